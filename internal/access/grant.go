@@ -1,0 +1,50 @@
+// Package access decides what a verified caller may see.
+package access
+
+import "time"
+
+// Identity is what a verified token says.
+type Identity struct {
+	Issuer  string
+	Subject string
+	// Claims holds numbers as json.Number, so that ids keep every digit.
+	Claims map[string]any
+	// Token is empty where the claims were given in the terminal.
+	Token string
+	// Expires is when the token must be verified again; zero for claims without a token.
+	Expires time.Time
+}
+
+// Grant is the outcome of every rule for one identity. It never changes, so
+// it is shared between requests until it expires.
+type Grant struct {
+	Identity *Identity
+	Store    Store
+	// Categories has one decision for each category, in the configured order.
+	Categories []Decision
+	// Expires is the earlier of the identity's and the lookup's expiry.
+	Expires time.Time
+}
+
+// Store is the connected store that search_docs reports.
+type Store struct {
+	ID   int64  `json:"id"`
+	Key  string `json:"key,omitempty"`
+	Name string `json:"name"`
+}
+
+// Decision says whether, and how far, a category may be searched. The zero value closes it.
+type Decision struct {
+	Allowed bool
+	// Failed marks a category that a failed lookup closed.
+	Failed bool
+	Scope  Scope
+}
+
+// Scope is the part of a category that a caller sees. The zero value is nothing.
+type Scope struct {
+	// All is set where there is no boundary, the source draws it, or `unless` exempts the caller.
+	All bool
+	// IDs is sorted, and holds no empty string and none twice.
+	IDs []string
+}

@@ -1,0 +1,61 @@
+// Package docs is the documentation search: what a page and a section are,
+// and the service that answers from the current index.
+package docs
+
+import "fmt"
+
+// Page is one document, as every reader of a format hands it to the index.
+type Page struct {
+	// URL is where the page is published, without an anchor.
+	URL      string
+	Title    string
+	Version  string
+	Language string
+	// Keywords is what the page says of itself outside its text, such as a description.
+	Keywords []string
+	Sections []Section
+}
+
+// Section is a heading and the text up to the next heading.
+type Section struct {
+	// Heading is plain text. The section under the page's own title repeats that title.
+	Heading string
+	// Level is the heading's depth, from 1; it gives a section its ancestors.
+	Level int
+	// Anchor is the fragment that opens the section, unescaped; empty under the page's own title.
+	Anchor string
+	// Aliases are the other ids inside the section, which links may point to.
+	Aliases []string
+	// Text is the plain text below the heading, code included. A line break
+	// ends each block, list item and table row; " | " parts a row's cells.
+	Text string
+	// Markdown is the same text for reading, without the heading.
+	Markdown string
+	// Terms are the names that the section defines: the term of a definition,
+	// the first cell of a row, the code or bold text that opens a list item,
+	// an operation's parameters and enum values.
+	Terms []string
+	Links []Link
+}
+
+// Link is a reference from a section, its URL resolved to where the target is published.
+type Link struct {
+	Text string
+	URL  string
+}
+
+// Problem is a file or page that was skipped, or read only in part.
+type Problem struct {
+	// Where is a path or a URL.
+	Where string
+	// Line is zero where there is none to name.
+	Line   int
+	Reason string
+}
+
+func (p Problem) Error() string {
+	if p.Line == 0 {
+		return fmt.Sprintf("%s: %s", p.Where, p.Reason)
+	}
+	return fmt.Sprintf("%s:%d: %s", p.Where, p.Line, p.Reason)
+}

@@ -1,0 +1,72 @@
+package docs
+
+import (
+	"errors"
+	"sync/atomic"
+)
+
+// The ways in which a call can fail.
+var (
+	ErrNoIndex  = errors.New("no documentation is loaded")
+	ErrNotFound = errors.New("no such page or section")
+	ErrNoPart   = errors.New("no such part")
+)
+
+// Query is a validated search.
+type Query struct {
+	Text     string
+	Limit    int
+	Version  string
+	Language string
+}
+
+// Result is a matching section.
+type Result struct {
+	Title   string `json:"title"`
+	Section string `json:"section"`
+	Excerpt string `json:"excerpt"`
+	URL     string `json:"url"`
+	Snippet string `json:"snippet,omitempty"`
+}
+
+// Reading is a section or a page as Markdown, or one part of a long one.
+type Reading struct {
+	Title    string `json:"title"`
+	URL      string `json:"url"`
+	Markdown string `json:"markdown"`
+	Part     int    `json:"part"`
+	Parts    int    `json:"parts"`
+}
+
+// Index is a searchable set of pages. It never changes.
+type Index interface {
+	Search(q Query) []Result
+	// Read counts parts from 1.
+	Read(url string, part int) (Reading, error)
+}
+
+// Service answers from the last good index. The zero value has none.
+type Service struct {
+	index atomic.Pointer[Index]
+}
+
+// Publish makes index the one that answers.
+func (s *Service) Publish(index Index) { s.index.Store(&index) }
+
+// Search returns the best sections, most relevant first.
+func (s *Service) Search(q Query) ([]Result, error) {
+	index := s.index.Load()
+	if index == nil {
+		return nil, ErrNoIndex
+	}
+	return (*index).Search(q), nil
+}
+
+// Read returns the section or page that url names.
+func (s *Service) Read(url string, part int) (Reading, error) {
+	index := s.index.Load()
+	if index == nil {
+		return Reading{}, ErrNoIndex
+	}
+	return (*index).Read(url, part)
+}

@@ -1,0 +1,62 @@
+package records
+
+import (
+	"context"
+
+	"github.com/dowser-search/dowser/internal/access"
+)
+
+// Cap is the most records that one category gives.
+const Cap = 10
+
+// Backend searches one category.
+type Backend interface {
+	// Search fills in s.Answer, or fails as a whole.
+	Search(ctx context.Context, s *Search) error
+}
+
+// BatchBackend serves several categories, and answers them in one round trip.
+type BatchBackend interface {
+	Backend
+	// SearchBatch returns the outcome of each search, in order.
+	SearchBatch(ctx context.Context, searches []*Search) []error
+}
+
+// Search is one category's share of a call. Its scope is never empty.
+type Search struct {
+	Category string
+	Query    *Query
+	Scope    *access.Scope
+	Identity *access.Identity
+	Answer
+}
+
+// Answer is a category's best records among those in scope, each ID once.
+type Answer struct {
+	// Hits is ordered by tier, and holds at most Cap.
+	Hits []Hit
+	// Close fills what Hits leaves of Cap.
+	Close []Card
+	// More is set where over Cap records would be Hits.
+	More bool
+}
+
+// Hit is a record that matches.
+type Hit struct {
+	Card
+	Tier Tier
+	// AsTyped is set where the query has accents and the record holds them too.
+	AsTyped bool
+}
+
+// Tier is how well a record matches. Lower is better.
+type Tier uint8
+
+// The tiers of the contract, and one for live sources.
+const (
+	Exact Tier = iota
+	Prefix
+	Substring
+	// Unseen is a row that a live source matched on a column that it did not send.
+	Unseen
+)
