@@ -1,0 +1,61 @@
+// The shapes that omnibox.js reads and hands out.
+
+/** A result of /api/search. */
+export interface RecordResult {
+  id: string;
+  type: string;
+  title: string;
+  subtitle: string;
+  metadata: Record<string, unknown>;
+  url?: string;
+}
+
+/** A result of /api/docs/search. */
+export interface DocsResult {
+  title: string;
+  section: string;
+  excerpt: string;
+  url: string;
+  snippet?: string;
+}
+
+/** The detail of a dowser-select event. */
+export type Result = RecordResult | DocsResult;
+
+export interface RecordsReply {
+  results: RecordResult[];
+  searched: string[];
+  failed?: string[];
+  more?: string[];
+  close_matches?: RecordResult[];
+}
+
+export interface DocsReply {
+  results: DocsResult[];
+}
+
+/** Why there is no reply: the search is not offered, the token was refused, or nothing usable came back. */
+export type Failure = "absent" | "signedOut" | "down";
+
+/** What has come back for one query; a search that is still out is undefined. */
+export interface Replies {
+  records?: RecordsReply | Failure;
+  docs?: DocsReply | Failure;
+}
+
+/** Gives the caller's bearer token. `refresh` is set after the server has refused the last one. */
+export type GetToken = (options: { refresh: boolean }) => Promise<string | null | undefined>;
+
+/** The start and end of a stretch of text, in UTF-16 units. */
+export type Span = [number, number];
+
+/** Finds what to mark in a text. */
+export type Marker = (text: string) => Span[];
+
+/** A headed part of the list. */
+export interface Group {
+  label: string;
+  kind: "records" | "docs" | "close";
+  more?: boolean | undefined;
+  results: Result[];
+}
