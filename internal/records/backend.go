@@ -41,6 +41,16 @@ type Answer struct {
 	More bool
 }
 
+// Lists reports whether id is among the Hits.
+func (a *Answer) Lists(id string) bool {
+	for i := range a.Hits {
+		if a.Hits[i].ID == id {
+			return true
+		}
+	}
+	return false
+}
+
 // Hit is a record that matches.
 type Hit struct {
 	Card

@@ -1,5 +1,21 @@
 package records
 
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/fold"
+)
+
+// The lengths, in characters, at which queries change their meaning.
+const (
+	MinQuery    = 2
+	MaxQuery    = 200
+	minTypoWord = 4
+)
+
 // Query is a search text, prepared once for all categories.
 type Query struct {
 	// Typed is the text as it came, trimmed.
@@ -8,8 +24,11 @@ type Query struct {
 	Text string
 	// Code is the letters and digits of Text, or empty where under two remain.
 	Code string
-	// Words is what close matches look for; empty where there can be none.
+	// Words is what close matches look for, each once; empty where there can be none.
 	Words []Word
+
+	// accented is Text with its accents, or empty where it has none.
+	accented string
 }
 
 // Word is a space-separated part of a query, folded and without apostrophes.
@@ -19,4 +38,66 @@ type Word struct {
 	Code string
 	// Typo is set where the word may be mistyped: it is four or more letters and nothing else.
 	Typo bool
+}
+
+// NewQuery prepares text, or returns nil if it is too short to search for.
+func NewQuery(text string) *Query {
+	typed := strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")
+	folded := fold.Text(typed)
+	if !longEnough(typed) || !longEnough(folded) {
+		return nil
+	}
+	q := &Query{Typed: typed, Text: folded, Code: codeOf(folded), Words: wordsOf(folded)}
+	if accented := fold.KeepAccents(typed); accented != folded {
+		q.accented = accented
+	}
+	return q
+}
+
+// AsTyped reports whether the query has accents and a record's value holds them too.
+func (q *Query) AsTyped(value string) bool {
+	return q.accented != "" && strings.Contains(fold.KeepAccents(value), q.accented)
+}
+
+// Accented reports whether AsTyped can hold.
+func (q *Query) Accented() bool { return q.accented != "" }
+
+func longEnough(s string) bool { return utf8.RuneCountInString(s) >= MinQuery }
+
+func codeOf(folded string) string {
+	var buf [64]byte
+	switch code := fold.AppendCode(buf[:0], []byte(folded)); {
+	case utf8.RuneCount(code) < MinQuery:
+		return ""
+	case len(code) == len(folded):
+		return folded
+	default:
+		return string(code)
+	}
+}
+
+func wordsOf(folded string) []Word {
+	words := make([]Word, 0, strings.Count(folded, " ")+1)
+	for text := range strings.SplitSeq(dropApostrophes(folded), " ") {
+		if text != "" && !slices.ContainsFunc(words, func(w Word) bool { return w.Text == text }) {
+			typo := AllLetters(text) && utf8.RuneCountInString(text) >= minTypoWord
+			words = append(words, Word{Text: text, Code: codeOf(text), Typo: typo})
+		}
+	}
+	if !slices.ContainsFunc(words, func(w Word) bool { return longEnough(w.Text) }) {
+		return nil
+	}
+	return words
+}
+
+func dropApostrophes(s string) string { return strings.ReplaceAll(s, "'", "") }
+
+// AllLetters reports whether a word can have a typo, or be the correction of one.
+func AllLetters(word string) bool {
+	for _, r := range word {
+		if !fold.InWord(r) || unicode.IsDigit(r) {
+			return false
+		}
+	}
+	return true
 }

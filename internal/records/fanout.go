@@ -1,0 +1,84 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// fanOut starts the remote backends, searches the local ones meanwhile, and waits.
+func fanOut(ctx context.Context, parts []part) {
+	var trips []*roundTrip
+	for i := range parts {
+		if parts[i].pending && parts[i].category.Timeout > 0 {
+			trips = append(trips, startRoundTrip(ctx, parts[i:]))
+		}
+	}
+	for i := range parts {
+		if p := &parts[i]; p.pending {
+			p.err = p.category.Backend.Search(ctx, &p.Search)
+		}
+	}
+	for _, trip := range trips {
+		trip.wait()
+	}
+}
+
+// A roundTrip is one call to a remote backend. It works on copies of its
+// searches, so a backend that overstays its deadline can be left behind.
+type roundTrip struct {
+	parts    []*part
+	searches []*Search
+	outcomes chan []error
+	expired  <-chan struct{}
+	cancel   context.CancelFunc
+}
+
+// startRoundTrip asks for the first of parts, and for the others that its backend can batch with it.
+func startRoundTrip(ctx context.Context, parts []part) *roundTrip {
+	category := parts[0].category
+	_, batches := category.Backend.(BatchBackend)
+	ctx, cancel := context.WithTimeout(ctx, category.Timeout)
+	trip := &roundTrip{outcomes: make(chan []error, 1), expired: ctx.Done(), cancel: cancel}
+	for i := range parts {
+		if p := &parts[i]; i == 0 || batches && p.pending && p.category.Backend == category.Backend {
+			search := p.Search
+			search.Answer, p.pending = Answer{}, false
+			trip.parts, trip.searches = append(trip.parts, p), append(trip.searches, &search)
+		}
+	}
+	go func() { trip.outcomes <- ask(ctx, category.Backend, trip.searches) }()
+	return trip
+}
+
+func ask(ctx context.Context, backend Backend, searches []*Search) (outcomes []error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcomes = slices.Repeat([]error{fmt.Errorf("the backend panicked: %v", cause)}, len(searches))
+		}
+	}()
+	if batch, ok := backend.(BatchBackend); ok {
+		return batch.SearchBatch(ctx, searches)
+	}
+	return []error{backend.Search(ctx, searches[0])}
+}
+
+func (t *roundTrip) wait() {
+	defer t.cancel()
+	var outcomes []error
+	select {
+	case outcomes = <-t.outcomes:
+	case <-t.expired:
+		// While another trip was awaited, this one may have both ended in time and expired.
+		if len(t.outcomes) > 0 {
+			outcomes = <-t.outcomes
+		}
+	}
+	for i, p := range t.parts {
+		if outcomes == nil {
+			p.err = fmt.Errorf("no answer within %s: %w", p.category.Timeout, context.DeadlineExceeded)
+		} else if p.err = outcomes[i]; p.err == nil {
+			p.Answer = t.searches[i].Answer
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package records
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/dowser-search/dowser/internal/jsonenc"
+)
+
+// Response is the outcome of one search over all of its categories.
+type Response struct {
+	parts []part
+}
+
+// Result is a record in a response.
+type Result struct {
+	*Card
+	Category *Category
+}
+
+// URL returns where the record opens, or nothing if its category has no template.
+func (r Result) URL() string {
+	if r.Link == "" {
+		return ""
+	}
+	return r.Category.URLStart + r.Link
+}
+
+var responses = sync.Pool{New: func() any { return new(Response) }}
+
+func newResponse(categories int) *Response {
+	r, _ := responses.Get().(*Response)
+	r.parts = slices.Grow(r.parts, categories)
+	return r
+}
+
+// Release lets a later search reuse the response's memory.
+func (r *Response) Release() {
+	for i := range r.parts {
+		p := &r.parts[i]
+		// Cards point into an index, which must not outlive its replacement.
+		clear(p.Hits)
+		clear(p.Close)
+		*p = part{Search: Search{Answer: Answer{Hits: p.Hits[:0], Close: p.Close[:0]}}}
+	}
+	r.parts = r.parts[:0]
+	responses.Put(r)
+}
+
+func (r *Response) add(category *Category) *part {
+	r.parts = r.parts[:len(r.parts)+1]
+	p := &r.parts[len(r.parts)-1]
+	p.category = category
+	return p
+}
+
+// Results yields the matches by tier, and within a tier by category.
+func (r *Response) Results() iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		for tier := range Unseen + 1 {
+			for i := range r.parts {
+				p := &r.parts[i]
+				for j := range p.Hits {
+					if hit := &p.Hits[j]; hit.Tier == tier && p.answered() && !yield(Result{&hit.Card, p.category}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// CloseMatches yields the close matches by category.
+func (r *Response) CloseMatches() iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		for i := range r.parts {
+			p := &r.parts[i]
+			for j := range p.Close {
+				if p.answered() && !yield(Result{&p.Close[j], p.category}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Outcomes yields each permitted category's name and why it failed: nil for those that were searched.
+func (r *Response) Outcomes() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for i := range r.parts {
+			if !yield(r.parts[i].Category, r.parts[i].err) {
+				return
+			}
+		}
+	}
+}
+
+// More yields the categories that had more matches than they gave.
+func (r *Response) More() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range r.parts {
+			if r.parts[i].hasMore() && !yield(r.parts[i].Category) {
+				return
+			}
+		}
+	}
+}
+
+func (p *part) answered() bool { return p.err == nil }
+func (p *part) failed() bool   { return p.err != nil }
+func (p *part) hasMore() bool  { return p.err == nil && p.More }
+
+// AppendJSON appends the response as the API sends it.
+func (r *Response) AppendJSON(dst []byte) []byte {
+	dst = append(dst, `{"results":[`...)
+	for result := range r.Results() {
+		dst = result.appendJSON(dst)
+	}
+	dst = r.appendNames(append(dst, `],"searched":[`...), (*part).answered)
+
+	// The additions are left out when empty.
+	dst = dropIfEmpty(r.appendNames(append(dst, `],"failed":[`...), (*part).failed), len(dst))
+	dst = dropIfEmpty(r.appendNames(append(dst, `],"more":[`...), (*part).hasMore), len(dst))
+	start := len(dst)
+	dst = append(dst, `],"close_matches":[`...)
+	for result := range r.CloseMatches() {
+		dst = result.appendJSON(dst)
+	}
+	return append(dropIfEmpty(dst, start), `]}`...)
+}
+
+func (r *Response) appendNames(dst []byte, listed func(*part) bool) []byte {
+	for i := range r.parts {
+		if p := &r.parts[i]; listed(p) {
+			dst = jsonenc.AppendString(nextItem(dst), p.Category)
+		}
+	}
+	return dst
+}
+
+func (r Result) appendJSON(dst []byte) []byte {
+	dst = jsonenc.AppendEscaped(append(nextItem(dst), `{"id":"`...), r.ID)
+	dst = append(dst, `","metadata":`...)
+	if r.Metadata == "" {
+		dst = append(dst, "{}"...)
+	}
+	dst = append(dst, r.Metadata...)
+	dst = jsonenc.AppendEscaped(append(dst, `,"subtitle":"`...), r.Subtitle)
+	dst = jsonenc.AppendEscaped(append(dst, `","title":"`...), r.Title)
+	dst = jsonenc.AppendEscaped(append(dst, `","type":"`...), r.Category.Name)
+	if r.Link != "" {
+		dst = jsonenc.AppendEscaped(append(dst, `","url":"`...), r.Category.URLStart)
+		dst = jsonenc.AppendEscaped(dst, r.Link)
+	}
+	return append(dst, `"}`...)
+}
+
+func nextItem(list []byte) []byte {
+	if list[len(list)-1] == '[' {
+		return list
+	}
+	return append(list, ',')
+}
+
+func dropIfEmpty(list []byte, start int) []byte {
+	if list[len(list)-1] == '[' {
+		return list[:start]
+	}
+	return list
+}

@@ -1,0 +1,97 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/health"
+)
+
+// ErrLookupFailed is the failure of a category that a failed lookup closed.
+var ErrLookupFailed = errors.New("the caller's lookup failed")
+
+// Category is one kind of record and the backend that searches it.
+type Category struct {
+	Name    string
+	Backend Backend
+	// Timeout bounds a backend that leaves the process. One without is called in line.
+	Timeout time.Duration
+	// Source, where there is one, must be usable for the category to answer.
+	Source *health.Source
+	// URLStart goes before each record's Link.
+	URLStart string
+}
+
+// Service is the omnibox. Every interface searches through it, so it is the
+// one place where a grant meets the records.
+type Service struct {
+	categories []Category
+}
+
+// NewService takes the categories in their configured order, which a grant's decisions share.
+func NewService(categories []Category) *Service { return &Service{categories} }
+
+// Categories returns the categories in their configured order.
+func (s *Service) Categories() []Category { return s.categories }
+
+// Search asks each category that the grant permits, or only the one named if
+// there is such a one. It never fails as a whole. The caller may Release the response.
+func (s *Service) Search(ctx context.Context, grant *access.Grant, text, category string) *Response {
+	response := newResponse(len(s.categories))
+	var query *Query
+	if utf8.RuneCountInString(strings.TrimSpace(text)) <= MaxQuery {
+		if query = NewQuery(text); query == nil {
+			return response
+		}
+	}
+	only := slices.IndexFunc(s.categories, func(c Category) bool { return c.Name == category })
+	for i := range s.categories {
+		decision := &grant.Categories[i]
+		if (only < 0 || only == i) && (decision.Allowed || decision.Failed) {
+			response.add(&s.categories[i]).prepare(query, grant.Identity, decision)
+		}
+	}
+	fanOut(ctx, response.parts)
+	for i := range response.parts {
+		response.parts[i].leadWithAsTyped()
+	}
+	return response
+}
+
+// part is one category's share of a response.
+type part struct {
+	Search
+	category *Category
+	// pending is set while the backend has yet to be asked.
+	pending bool
+	err     error
+}
+
+// prepare settles what needs no backend. A nil query is one so long that nothing matches it.
+func (p *part) prepare(query *Query, identity *access.Identity, decision *access.Decision) {
+	p.Category, p.Query, p.Identity, p.Scope = p.category.Name, query, identity, &decision.Scope
+	if decision.Failed {
+		p.err = ErrLookupFailed
+	} else if p.category.Source != nil {
+		p.err = p.category.Source.Usable()
+	}
+	p.pending = p.err == nil && query != nil && (p.Scope.All || len(p.Scope.IDs) > 0)
+}
+
+func (p *part) leadWithAsTyped() {
+	if p.Query == nil || !p.Query.Accented() {
+		return
+	}
+	place := func(h Hit) int {
+		if h.AsTyped {
+			return 2 * int(h.Tier)
+		}
+		return 2*int(h.Tier) + 1
+	}
+	slices.SortStableFunc(p.Hits, func(a, b Hit) int { return place(a) - place(b) })
+}

@@ -1,0 +1,95 @@
+package records
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/fold"
+)
+
+// Text is all that a record can match on, in one string. Each folded value
+// follows a byte that tells its kind and that UTF-8 never uses, so no match
+// runs from one value into the next:
+//
+//	‹search›renee kuhn‹search›renee@fern.example‹code›+1 555-0147‹bare code›15550147
+type Text string
+
+// Kind is the byte that opens a value in a Text. Values come in this order.
+type Kind byte
+
+// A code that has only letters and digits is held once, as a BareCode.
+const (
+	SearchValue Kind = 0xFF - iota
+	CodeValue
+	BareCode
+)
+
+func opensValue(b byte) bool { return b >= byte(BareCode) }
+
+// Text folds the record's values.
+func (r *Record) Text() Text { return Text(r.AppendText(nil)) }
+
+// AppendText appends r.Text() to dst.
+func (r *Record) AppendText(dst []byte) []byte {
+	for _, value := range r.Search {
+		if value != "" {
+			dst = fold.Append(append(dst, byte(SearchValue)), value)
+		}
+	}
+	var buf [64]byte
+	bare := buf[:0]
+	for _, value := range r.Codes {
+		start, bareStart := len(dst), len(bare)
+		dst = fold.Append(append(dst, byte(CodeValue)), value)
+		bare = fold.AppendCode(append(bare, byte(BareCode)), dst[start+1:])
+		if bytes.Equal(dst[start+1:], bare[bareStart+1:]) {
+			dst = dst[:start]
+		}
+	}
+	return append(dst, bare...)
+}
+
+// Values yields each folded value with its kind.
+func (t Text) Values() iter.Seq2[Kind, string] {
+	return func(yield func(Kind, string) bool) {
+		for start, end := 0, 1; start < len(t); start, end = end, end+1 {
+			for end < len(t) && !opensValue(t[end]) {
+				end++
+			}
+			if !yield(Kind(t[start]), string(t[start+1:end])) {
+				return
+			}
+		}
+	}
+}
+
+// WithoutApostrophes returns the text that close matches see.
+func (t Text) WithoutApostrophes() Text { return Text(dropApostrophes(string(t))) }
+
+// bareCodes returns the end of t that holds them.
+func (t Text) bareCodes() Text {
+	if at := strings.IndexByte(string(t), byte(BareCode)); at >= 0 {
+		return t[at:]
+	}
+	return ""
+}
+
+// WholeWords yields the words against which a typo counts: those of the search
+// values that are all letters. The text should be WithoutApostrophes.
+func (t Text) WholeWords() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for kind, value := range t.Values() {
+			if kind != SearchValue {
+				return
+			}
+			for word := range strings.FieldsFuncSeq(value, partsWords) {
+				if AllLetters(word) && !yield(word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func partsWords(r rune) bool { return !fold.InWord(r) }
