@@ -1,0 +1,144 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// maxShown is the most problems that one error lists.
+const maxShown = 20
+
+// place is where a value stands in the file, or would if it were given.
+type place struct {
+	parent *place
+	// step leads here from the parent: ".key" or "[index]".
+	step  string
+	line  int
+	given bool
+	// written is a single value before the environment is read into it.
+	// Messages quote only this, so that they cannot show a secret.
+	written string
+	// unset is a variable that the value needs and the environment lacks.
+	unset string
+}
+
+func (p *place) key(name string, line int) *place {
+	return &place{parent: p, step: "." + name, line: line}
+}
+
+func (p *place) index(i, line int) *place {
+	return &place{parent: p, step: fmt.Sprintf("[%d]", i), line: line}
+}
+
+// String returns the path to the place, such as categories[0].sql.url.
+func (p *place) String() string {
+	if p.parent == nil {
+		return ""
+	}
+	return strings.TrimPrefix(p.parent.String()+p.step, ".")
+}
+
+type problem struct {
+	line int
+	text string
+}
+
+// report gathers a file's problems, so that one run shows them all.
+type report struct {
+	file     string
+	problems []problem
+	// places is keyed by the pointer to each decoded value, so that a check
+	// names a field of the Config and the message names its line.
+	places map[any]*place
+	unset  []*place
+}
+
+func newReport(file string) *report {
+	return &report{file: file, places: map[any]*place{}}
+}
+
+func (r *report) failAt(at *place, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if path := at.String(); path != "" {
+		text = path + ": " + text
+	}
+	r.problems = append(r.problems, problem{at.line, text})
+}
+
+// fail reports a problem with the value that field points to, unless that value is unknown.
+func (r *report) fail(field any, format string, args ...any) {
+	if at := r.places[field]; at.unset == "" {
+		r.failAt(at, format, args...)
+	}
+}
+
+// check reports err, if there is one, as field's problem.
+func (r *report) check(field any, err error) {
+	if err != nil {
+		r.fail(field, "%v", err)
+	}
+}
+
+// given counts the fields that the file sets.
+func (r *report) given(fields ...any) int {
+	count := 0
+	for _, field := range fields {
+		if r.places[field].given {
+			count++
+		}
+	}
+	return count
+}
+
+// known reports whether none of the fields waits for an unset variable.
+func (r *report) known(fields ...any) bool {
+	return !slices.ContainsFunc(fields, func(field any) bool { return r.places[field].unset != "" })
+}
+
+// unsetVariables reports each unset variable that is not inside an unused value.
+func (r *report) unsetVariables(unused []any) {
+	skipped := map[*place]bool{}
+	for _, field := range unused {
+		skipped[r.places[field]] = true
+	}
+	for _, value := range r.unset {
+		at := value
+		for at != nil && !skipped[at] {
+			at = at.parent
+		}
+		if at == nil {
+			r.failAt(value, "the environment variable %s is not set", value.unset)
+		}
+	}
+}
+
+func (r *report) err() error {
+	slices.SortStableFunc(r.problems, func(a, b problem) int { return cmp.Compare(a.line, b.line) })
+	var errs []error
+	for _, p := range r.problems[:min(len(r.problems), maxShown)] {
+		errs = append(errs, fmt.Errorf("%s: %s", Position{r.file, p.line}, p.text))
+	}
+	if more := len(r.problems) - maxShown; more > 0 {
+		errs = append(errs, fmt.Errorf("%s: and %d more problems", r.file, more))
+	}
+	return errors.Join(errs...)
+}
+
+// Nearest returns the name that word is most likely a misspelling of. There must be at least one.
+func Nearest(word string, names []string) string {
+	word = strings.ToLower(word)
+	distance := func(name string) int {
+		d := levenshtein.ComputeDistance(word, strings.ToLower(name))
+		// "jwks" and "metadata_columns" are nearer their keys than their lengths suggest.
+		if len(word) > 2 && (strings.HasPrefix(name, word) || len(name) > 2 && strings.Contains(word, name)) {
+			return min(d, 2)
+		}
+		return d
+	}
+	return slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+}

@@ -1,0 +1,191 @@
+package config
+
+import (
+	"net/netip"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// validator checks what one key cannot tell, and fills in what follows from other keys.
+type validator struct {
+	*report
+	cfg *Config
+	// dir is the file's folder, which relative paths start from.
+	dir string
+}
+
+func (v validator) validate(uses Use) {
+	v.server(uses)
+	v.issuers()
+	v.docs(&v.cfg.Docs)
+	v.categories()
+	if v.cfg.OpenSearch != nil {
+		v.openSearch(v.cfg.OpenSearch)
+	}
+	for i := range v.cfg.Expect {
+		v.expectation(&v.cfg.Expect[i])
+	}
+	if !v.hasDocs() && len(v.cfg.Categories) == 0 {
+		v.fail(v.cfg, "there is nothing to search: add `docs.sources` or `categories`")
+	}
+}
+
+func (v validator) hasDocs() bool {
+	return v.cfg.Docs.Configured() || !v.known(&v.cfg.Docs.Artefact)
+}
+
+func (v validator) server(uses Use) {
+	c := v.cfg
+	// Only a command that listens can expose the docs, and categories get a message of their own.
+	if uses&Serving != 0 && len(c.Categories) == 0 {
+		v.check(&c.Listen, c.checkListen(c.Listen))
+	} else {
+		v.address(&c.Listen)
+	}
+	if c.AdminListen != "" {
+		v.address(&c.AdminListen)
+		if c.AdminListen == c.Listen && !strings.HasSuffix(c.Listen, ":0") {
+			v.fail(&c.AdminListen, "must differ from listen")
+		}
+	}
+	if c.PublicURL == "" {
+		c.PublicURL = listenURL(c.Listen)
+	} else if u, err := parseWebURL(c.PublicURL, false); err != nil {
+		v.check(&c.PublicURL, err)
+	} else if u.User != nil || strings.ContainsAny(c.PublicURL, "?#") {
+		v.fail(&c.PublicURL, "must have no user, query or fragment")
+	}
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
+	for i := range c.Origins {
+		var err error
+		c.Origins[i], err = origin(c.Origins[i])
+		v.check(&c.Origins[i], err)
+	}
+	for i, proxy := range c.TrustedProxies {
+		_, notAddress := netip.ParseAddr(proxy)
+		if _, notRange := netip.ParsePrefix(proxy); notAddress != nil && notRange != nil {
+			v.fail(&c.TrustedProxies[i], "must be an IP address or a range, such as 10.0.0.0/8")
+		}
+	}
+}
+
+func (v validator) docs(d *Docs) {
+	for i := range d.Sources {
+		source := &d.Sources[i]
+		switch {
+		case v.given(&source.Path, &source.Crawl) != 1:
+			v.fail(source, "needs exactly one of path and crawl")
+		case v.given(&source.Crawl) == 1:
+			v.webURL(&source.Crawl, false)
+		case strings.Contains(source.Path, "://"):
+			v.fail(&source.Path, "must be a folder or a file: a site goes under crawl")
+		default:
+			v.path(&source.Path)
+		}
+		v.check(&source.URL, checkLink(source.URL))
+	}
+	for i, group := range d.Synonyms {
+		if len(group) < 2 {
+			v.fail(&d.Synonyms[i], "a group needs two words or more, as in synonyms: [[voucher, coupon]]")
+		}
+	}
+	if strings.Contains(d.Artefact, "://") {
+		v.webURL(&d.Artefact, true)
+	} else if d.Artefact != "" {
+		v.path(&d.Artefact)
+	}
+}
+
+func (v validator) openSearch(o *OpenSearch) {
+	v.webURL(&o.URL, o.Username != "" || o.Password != "")
+	v.filled(&o.Prefix)
+	v.positive(&o.Timeout)
+	if o.CAFile != "" {
+		v.path(&o.CAFile)
+	}
+	if o.Shards == 0 {
+		v.fail(&o.Shards, "must be 1 or more")
+	}
+}
+
+func (v validator) expectation(e *Expectation) {
+	if len(e.Finds)+len(e.Never) == 0 {
+		v.fail(e, "expects nothing: add finds or never")
+	}
+	switch {
+	case v.given(&e.Search, &e.Docs) != 1:
+		v.fail(e, "needs exactly one of search and docs")
+	case v.given(&e.Search) == 1:
+		v.searchExpectation(e)
+	case !v.hasDocs():
+		v.fail(&e.Docs, "no docs are configured")
+	case v.given(&e.Category) == 1:
+		v.fail(&e.Category, "belongs with search, not with docs")
+	default:
+		v.filled(&e.Docs)
+	}
+}
+
+// searchExpectation refuses the slips that would let a `never` pass without looking.
+func (v validator) searchExpectation(e *Expectation) {
+	var names []string
+	for _, category := range v.cfg.Categories {
+		names = append(names, category.Name)
+	}
+	v.filled(&e.Search)
+	if v.given(&e.Claims, &e.Token) != 1 {
+		v.fail(e, "needs exactly one of claims and token, to say who searches")
+	}
+	if v.given(&e.Category) == 1 && !slices.Contains(names, e.Category) {
+		v.fail(&e.Category, "is not one of the categories (%s)", strings.Join(names, ", "))
+	} else if e.Category != "" {
+		names = []string{e.Category}
+	}
+	for _, list := range [][]string{e.Finds, e.Never} {
+		for i, record := range list {
+			if name, id, _ := strings.Cut(record, "/"); id == "" || !slices.Contains(names, name) {
+				v.fail(&list[i], "must be a category that is searched (%s), a slash and an id", strings.Join(names, ", "))
+			}
+		}
+	}
+}
+
+func (v validator) address(field *string) {
+	_, err := hostOf(*field)
+	v.check(field, err)
+}
+
+func (v validator) webURL(field *string, credentials bool) {
+	_, err := parseWebURL(*field, credentials)
+	v.check(field, err)
+}
+
+func (v validator) filled(fields ...*string) {
+	for _, field := range fields {
+		if strings.TrimSpace(*field) == "" {
+			v.fail(field, "is empty")
+		}
+	}
+}
+
+func (v validator) positive(field *time.Duration) {
+	if *field == 0 {
+		v.fail(field, "must be longer than 0s")
+	}
+}
+
+func (v validator) path(field *string) {
+	v.filled(field)
+	if *field != "" {
+		*field = v.absolute(*field)
+	}
+}
+
+func (v validator) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(v.dir, path)
+}

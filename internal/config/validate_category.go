@@ -1,0 +1,193 @@
+package config
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+var (
+	placeholder = regexp.MustCompile(`\{([\w.-]+)\}`)
+	// openHost matches a URL in which a placeholder could choose the server.
+	openHost = regexp.MustCompile(`^[^/]*//[^/?#]*\{`)
+	// sqlitePath splits a SQLite URL into its scheme, its path and its options.
+	sqlitePath = regexp.MustCompile(`^(?i:(sqlite3?|file)):(?://)?([^?:][^?]*)(.*)`)
+)
+
+func (v validator) categories() {
+	c := v.cfg
+	if len(c.Categories) > 0 && len(c.Auth) == 0 {
+		v.fail(&c.Categories, "records are served only to verified callers: add `auth`")
+	}
+	seen := map[string]bool{}
+	for i := range c.Categories {
+		category := &c.Categories[i]
+		v.filled(&category.Name)
+		if strings.ContainsFunc(category.Name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
+			v.fail(&category.Name, "must not hold a slash or a control character")
+		}
+		if seen[category.Name] {
+			v.fail(&category.Name, "another category has this name")
+		}
+		seen[category.Name] = true
+		v.check(&category.URL, checkLink(category.URL))
+		v.fields(&category.Fields)
+		if category.Scope.Kind == ScopeField {
+			v.filled(&category.Scope.Field)
+		}
+		v.engine(category)
+		v.acceptedIssuers(category, v.source(category))
+	}
+}
+
+func (v validator) fields(f *Fields) {
+	v.filled(&f.ID, &f.Title)
+	for _, list := range [][]string{f.Search, f.Codes, f.Metadata} {
+		for i := range list {
+			v.filled(&list[i])
+		}
+	}
+	if v.given(&f.Search) == 0 {
+		f.Search = []string{f.Title}
+		if f.Subtitle != "" && len(f.Codes) == 0 {
+			f.Search = append(f.Search, f.Subtitle)
+		}
+	}
+	if len(f.Search)+len(f.Codes) == 0 {
+		v.fail(&f.Search, "is empty and there are no codes, so nothing could match")
+	}
+	searched := map[string]bool{}
+	f.Codes, f.Search = unseen(f.Codes, searched), unseen(f.Search, searched)
+	f.Metadata = unseen(f.Metadata, map[string]bool{})
+}
+
+// unseen returns the columns that are not in seen, and adds them to it.
+func unseen(columns []string, seen map[string]bool) (fresh []string) {
+	for _, column := range columns {
+		if !seen[column] {
+			seen[column] = true
+			fresh = append(fresh, column)
+		}
+	}
+	return fresh
+}
+
+func (v validator) engine(c *Category) {
+	switch {
+	case c.Live() && v.given(&c.Engine) == 1:
+		v.fail(&c.Engine, "is for file and sql: a live source is asked at each search, and no engine holds its records")
+	case c.Engine == EngineOpenSearch && v.cfg.OpenSearch == nil:
+		v.fail(&c.Engine, "needs the cluster's address: add `opensearch: {url: ...}`")
+	}
+}
+
+// source checks where a category's records come from, and reports whether that is told who the caller is.
+func (v validator) source(c *Category) (toldCaller bool) {
+	switch {
+	case v.given(&c.File, &c.SQL, &c.HTTP, &c.LiveSQL) != 1:
+		v.fail(c, "needs exactly one of file, sql, http and live_sql")
+	case c.HTTP != nil:
+		return v.httpSource(c)
+	case c.LiveSQL != nil:
+		v.statement(&c.LiveSQL.Statement)
+		v.positive(&c.LiveSQL.Timeout)
+		return true
+	case c.Scope.Kind == ScopeSource:
+		v.fail(&c.Scope, "`source` is valid only with http and live_sql: records that are copied here need {field, to}, or none")
+	case c.SQL != nil:
+		v.statement(&c.SQL.Statement)
+		v.positive(&c.SQL.Refresh)
+		if v.given(&c.SQL.MaxAge) == 1 {
+			v.positive(&c.SQL.MaxAge)
+		}
+	default:
+		v.path(&c.File)
+	}
+	return false
+}
+
+func (v validator) httpSource(c *Category) (usesSub bool) {
+	used := v.endpoint(c.HTTP, []string{"q", "limit", "sub", "scope"})
+	switch {
+	case used == nil:
+	case c.Scope.Kind == ScopeSource && c.HTTP.Token.Kind == TokenNone && !used["sub"]:
+		v.fail(&c.Scope, "`source` needs a token or {sub}: without either, the endpoint cannot tell who is asking")
+	case c.Scope.Kind == ScopeField && !used["scope"]:
+		v.fail(&c.Scope, "needs {scope} in the endpoint's URL or headers, so that the boundary comes before the endpoint's limit")
+	case c.Scope.Kind != ScopeField && used["scope"]:
+		v.fail(&c.Scope, "must be {field, to}, since the endpoint is sent {scope}")
+	}
+	return used["sub"]
+}
+
+func (v validator) acceptedIssuers(c *Category, toldCaller bool) {
+	if len(c.Issuers) == 0 && v.given(&c.Issuers) == 1 {
+		v.fail(&c.Issuers, "is empty: list the issuers that the category accepts")
+	} else if len(c.Issuers) == 0 && toldCaller && len(v.cfg.Auth) > 1 {
+		v.fail(c, "hands claims or {sub} to its source, and two issuers may use the same ones: list the `issuers` that it accepts")
+	}
+	for i, name := range c.Issuers {
+		trusted := false
+		for j := range v.cfg.Auth {
+			issuer := &v.cfg.Auth[j].Issuer
+			trusted = trusted || *issuer == name || !v.known(issuer)
+		}
+		if !trusted {
+			v.fail(&c.Issuers[i], "no `auth` entry has exactly this issuer")
+		}
+	}
+}
+
+// statement makes the path of a SQLite database absolute, as every other path in the file is.
+func (v validator) statement(s *Statement) {
+	v.filled(&s.URL, &s.Query)
+	if parts := sqlitePath.FindStringSubmatch(s.URL); parts != nil {
+		s.URL = parts[1] + ":" + v.absolute(parts[2]) + parts[3]
+	}
+}
+
+// endpoint checks an endpoint whose templates may use the given names. It
+// returns those that they do use, or nil where a template is unknown.
+func (v validator) endpoint(h *HTTP, names []string) map[string]bool {
+	used, known := map[string]bool{}, true
+	scan := func(field any, template string) {
+		known = known && v.known(field)
+		for _, match := range placeholder.FindAllStringSubmatch(template, -1) {
+			used[match[1]] = true
+			if !slices.Contains(names, match[1]) {
+				v.fail(field, "has a placeholder that is not one of {%s}", strings.Join(names, "}, {"))
+				return
+			}
+		}
+	}
+	scan(&h.URL, h.URL)
+	if openHost.MatchString(h.URL) {
+		v.fail(&h.URL, "must not have a placeholder in its host, which would let a caller choose the server")
+	} else {
+		v.webURL(&h.URL, h.Token.Kind != TokenNone || len(h.Headers) > 0)
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Headers)) {
+		field := mapKey{&h.Headers, name}
+		scan(field, h.Headers[name])
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(h.Headers[name]) {
+			v.fail(field, "is not a valid HTTP header: a name has no spaces, and a value no line break")
+		} else if strings.EqualFold(name, "Authorization") && h.Token.Kind != TokenNone {
+			v.fail(field, "would replace the caller's token: remove it, or set token: none")
+		}
+	}
+	if h.Rows != "" && h.Rows[0] != '/' {
+		v.fail(&h.Rows, "must be a JSON Pointer, such as /data")
+	}
+	if h.Token.Exchange != nil {
+		v.webURL(&h.Token.Exchange.URL, true)
+	}
+	v.positive(&h.Timeout)
+	if !known {
+		return nil
+	}
+	return used
+}

@@ -1,0 +1,86 @@
+package config
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// minSecret is the size of HS256's hash, below which a key weakens it.
+const minSecret = 32
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (v validator) issuers() {
+	c := v.cfg
+	switch {
+	case c.Caller == nil:
+	case len(c.Auth) == 0:
+		v.fail(&c.Caller, "needs `auth`, to say whose claims it reads")
+	case len(c.Auth) > 1:
+		v.fail(&c.Caller, "with several issuers, each `auth` entry has a caller of its own: one issuer's claims are not another's")
+	case c.Auth[0].Caller != nil:
+		v.fail(&c.Caller, "the `auth` entry has a caller already: keep one of the two")
+	default:
+		c.Auth[0].Caller = c.Caller
+	}
+	seen := map[string]bool{}
+	for i := range c.Auth {
+		issuer := &c.Auth[i]
+		if seen[issuer.Issuer] {
+			v.fail(&issuer.Issuer, "is listed twice")
+		}
+		seen[issuer.Issuer] = true
+		v.issuer(issuer)
+		if issuer.Caller == nil {
+			issuer.Caller = &Caller{}
+		}
+		v.caller(issuer.Caller)
+	}
+}
+
+func (v validator) issuer(i *Issuer) {
+	v.filled(&i.Issuer)
+	if len(i.Audience) == 0 {
+		v.fail(&i.Audience, "is empty")
+	}
+	for at := range i.Audience {
+		v.filled(&i.Audience[at])
+	}
+	methods := v.given(&i.JWKSURL, &i.Secret, &i.Introspection)
+	// Where nothing is discovered, the issuer is only a name.
+	if i.Issuer != "" && (methods == 0 || strings.HasPrefix(strings.ToLower(i.Issuer), "http:")) {
+		v.webURL(&i.Issuer, true)
+	}
+	switch {
+	case methods > 1:
+		v.fail(i, "takes only one of jwks_url, secret and introspection")
+	case v.given(&i.JWKSURL) == 1:
+		v.webURL(&i.JWKSURL, true)
+	case v.given(&i.Secret) == 1 && len(i.Secret) < minSecret:
+		v.fail(&i.Secret, "must be at least %d bytes", minSecret)
+	case i.Introspection != nil:
+		v.webURL(&i.Introspection.URL, true)
+	}
+}
+
+func (v validator) caller(c *Caller) {
+	for name := range c.Keys {
+		if !identifier.MatchString(name) {
+			v.fail(mapKey{&c.Keys, name}, "a rule could not name this key: use letters, digits and _")
+		}
+	}
+	switch l := c.Lookup; {
+	case l == nil:
+	case v.given(&l.SQL, &l.HTTP) != 1:
+		v.fail(l, "needs exactly one of sql and http")
+	case l.SQL != nil:
+		v.statement(l.SQL)
+	default:
+		var names []string
+		for i := range l.Args {
+			names = append(names, strconv.Itoa(i+1))
+		}
+		v.endpoint(l.HTTP, names)
+	}
+}
