@@ -1,0 +1,101 @@
+package markdown
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// htmlState is what raw HTML has opened. Markdown may stand between a tag and
+// its end, so the two reach the writer apart.
+type htmlState struct {
+	hidden bool
+	inCell bool
+	cells  int // so far in this row
+
+	inTerm    bool
+	termStart int
+	href      string
+	linkStart int
+}
+
+func (w *writer) rawHTML(raw []byte) {
+	tokens := html.NewTokenizer(bytes.NewReader(raw))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		written := bytes.Clone(tokens.Raw())
+		switch token := tokens.Token(); {
+		case kind == html.TextToken:
+			w.words([]byte(token.Data))
+		case kind == html.EndTagToken:
+			w.closeTag(token.DataAtom)
+		case kind == html.StartTagToken && isPlaceholder(token, written):
+			tokens.NextIsNotRawText()
+			if !w.inHeading {
+				w.words(written)
+			}
+		case kind == html.StartTagToken || kind == html.SelfClosingTagToken:
+			w.openTag(token)
+		}
+	}
+}
+
+// isPlaceholder tells `<your-key>` and the `<T>` of `List<T>` from markup.
+func isPlaceholder(token html.Token, written []byte) bool {
+	return len(token.Attr) == 0 && !elements[token.Data] && !bytes.HasSuffix(written, []byte("/>"))
+}
+
+func (w *writer) openTag(token html.Token) {
+	for _, attribute := range token.Attr {
+		switch isAnchor := token.DataAtom == atom.A; {
+		case attribute.Key == "id" || isAnchor && attribute.Key == "name":
+			w.section.Aliases = append(w.section.Aliases, attribute.Val)
+			w.trailing++
+		case isAnchor && attribute.Key == "href":
+			w.html.href, w.html.linkStart = attribute.Val, len(w.text)
+		}
+	}
+	switch tag := token.DataAtom; {
+	case tag == atom.Script || tag == atom.Style || tag == atom.Svg:
+		w.html.hidden = token.Type == html.StartTagToken
+	case tag == atom.Tr:
+		w.html.inCell, w.html.cells = false, 0
+		w.endLine()
+	case tag == atom.Td || tag == atom.Th:
+		w.endTerm()
+		if w.html.cells++; w.html.cells > 1 {
+			w.endCell()
+		}
+		w.html.inCell, w.html.inTerm, w.html.termStart = true, w.html.cells == 1 && tag == atom.Td, len(w.text)
+	case tag == atom.Dt:
+		w.endLine()
+		w.html.inTerm, w.html.termStart = true, len(w.text)
+	case blockElements[token.Data] || tag == atom.Br:
+		w.endLine()
+	}
+}
+
+func (w *writer) closeTag(tag atom.Atom) {
+	switch {
+	case tag == atom.Script || tag == atom.Style || tag == atom.Svg:
+		w.html.hidden = false
+	case tag == atom.A:
+		w.link(w.html.linkStart, w.html.href)
+		w.html.href = ""
+	case tag == atom.Td || tag == atom.Dt:
+		w.endTerm()
+		w.endLine()
+	case tag == atom.Tr || tag == atom.Table:
+		w.html.inCell = false
+		w.endLine()
+	case blockElements[tag.String()]:
+		w.endLine()
+	}
+}
+
+func (w *writer) endTerm() {
+	if w.html.inTerm {
+		w.term(min(w.html.termStart, len(w.text)))
+	}
+	w.html.inTerm = false
+}

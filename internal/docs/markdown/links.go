@@ -1,0 +1,111 @@
+package markdown
+
+import (
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// Publish returns the pages among a site's documents, with their links resolved.
+// A file without a title that another one shows whole is a partial, not a page.
+func (s *Site) Publish(documents []*Document) []docs.Page {
+	included := map[string]bool{}
+	for _, document := range documents {
+		for _, name := range document.includes {
+			included[name] = true
+		}
+	}
+	targets := targets{byFile: map[string]string{}, byURL: map[string]string{}}
+	var published []*Document
+	for _, document := range documents {
+		if !document.hidden && (document.Titled || !included[document.name]) {
+			published = append(published, document)
+			targets.byFile[pageKey(document.name)] = document.Page.URL
+			targets.byURL[pageKey(document.Page.URL)] = document.Page.URL
+		}
+	}
+	pages := make([]docs.Page, len(published))
+	for i, document := range published {
+		if from, err := url.Parse(document.Page.URL); err == nil {
+			resolveLinks(&document.Page, func(link *url.URL) string { return targets.resolve(document.name, from, link) })
+		}
+		pages[i] = document.Page
+	}
+	return pages
+}
+
+// targets finds a page's URL by any of the names that authors give it.
+type targets struct {
+	byFile map[string]string
+	byURL  map[string]string
+}
+
+// pageKey drops what may be written or left out when a page is named.
+func pageKey(name string) string {
+	switch extension := path.Ext(name); strings.ToLower(extension) {
+	case ".md", ".mdx", ".markdown", ".html":
+		name = strings.TrimSuffix(name, extension)
+	}
+	if dir, last := path.Split(name); isIndex(last) {
+		name = dir
+	}
+	return strings.Trim(name, "/")
+}
+
+// resolve tries a link as the name of a file, then as a URL.
+func (t targets) resolve(file string, from, link *url.URL) string {
+	resolved := from.ResolveReference(link)
+	var target string
+	if link.Host == "" && link.Scheme == "" && link.Path != "" {
+		if !strings.HasPrefix(link.Path, "/") {
+			target = t.byFile[pageKey(path.Join("/", path.Dir(file), link.Path))]
+		}
+		if target == "" && t.byURL[urlKey(*resolved)] == "" {
+			target = t.byFile[pageKey(link.Path)]
+		}
+	}
+	if target == "" {
+		target = t.byURL[urlKey(*resolved)]
+	}
+	if target == "" {
+		return resolved.String()
+	}
+	return target + (&url.URL{Fragment: link.Fragment}).String()
+}
+
+func urlKey(u url.URL) string {
+	u.Fragment, u.RawQuery = "", ""
+	return pageKey(u.String())
+}
+
+// resolveLinks rewrites a page's links, in its Markdown too, so that a reader can follow them.
+func resolveLinks(page *docs.Page, resolve func(link *url.URL) string) {
+	for i := range page.Sections {
+		section := &page.Sections[i]
+		resolved := map[string]string{}
+		links := section.Links[:0]
+		for _, link := range section.Links {
+			if written, err := url.Parse(link.URL); err == nil {
+				resolved[link.URL] = resolve(written)
+				links = append(links, docs.Link{Text: link.Text, URL: resolved[link.URL]})
+			}
+		}
+		section.Links = links
+		if len(links) > 0 {
+			section.Markdown = replaceDestinations(section.Markdown, resolved)
+		}
+	}
+}
+
+func replaceDestinations(markdown string, resolved map[string]string) string {
+	parts := strings.Split(markdown, "](")
+	for i, part := range parts[1:] {
+		end := strings.IndexAny(part, ") ")
+		if target, ok := resolved[part[:max(end, 0)]]; ok && end > 0 {
+			parts[i+1] = target + part[end:]
+		}
+	}
+	return strings.Join(parts, "](")
+}

@@ -1,0 +1,127 @@
+// Package markdown reads Markdown and MDX as site generators write them.
+//
+// A file passes three stages. Its dialect (imports, includes, components,
+// shortcodes, admonitions) is flattened to plain Markdown; that is parsed and
+// cut into sections; and once all of a site's files are known, their links are
+// resolved to where the targets are published.
+package markdown
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+)
+
+// Site is a set of Markdown files that are published together.
+type Site struct {
+	Generator *generator.Site
+	// URL is where the site is published; it ends with a slash.
+	URL string
+	// Files holds the pages and what they include.
+	Files *folder.Folder
+	// Project is the folder of the generator's config file, or nil.
+	Project *folder.Folder
+}
+
+// Document is a parsed file whose links are still as they were written.
+type Document struct {
+	Page     docs.Page
+	Problems []docs.Problem
+	// Operation is what a Mintlify page says it documents, such as "GET /users".
+	Operation string
+	// Titled is false where the title had to be made from the file's name.
+	Titled bool
+
+	name string
+	// hidden is true for a draft, and for a file that may be one for all we can tell.
+	hidden   bool
+	includes []string // the files that it shows whole
+}
+
+// Parse reads one of the site's files. It is safe for concurrent use.
+func (s *Site) Parse(name, text string) *Document {
+	document, matter := s.parse(name, s.Files.Path(name), text)
+	document.Page.URL = s.Address(s.Generator.Path(matter.address(name)))
+	return document
+}
+
+// Address returns the URL of a path in the site.
+func (s *Site) Address(route string) string {
+	return s.URL + (&url.URL{Path: "/" + route}).EscapedPath()[1:]
+}
+
+func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
+	document := &Document{name: name, hidden: true}
+	matter, body, problem := cutFrontMatter(text)
+	if problem != nil {
+		problem.Where, problem.Reason = where, "skipped: front matter: "+problem.Reason
+		document.Problems = append(document.Problems, *problem)
+		return document, nil
+	}
+	if matter.hides(s.Generator.Style) {
+		return document, nil
+	}
+	flat := flatten(s, name, where, text, len(text)-len(body), matter)
+	document.Problems, document.includes = flat.problems, flat.includes
+	if flat.refused {
+		return document, nil
+	}
+	document.hidden = false
+	document.Operation = cmp.Or(matter.text("openapi"), matter.text("openapi-schema"))
+	document.Page = outline(s.Generator, flat, oneLine(cmp.Or(matter.text("title"), matter.text("hero.name"))))
+	document.Page.Keywords = matter.keywords()
+	if document.Titled = document.Page.Title != ""; !document.Titled {
+		document.SetTitle(titleFromName(name))
+	}
+	return document, matter
+}
+
+// SetTitle names the page, and the section under its title.
+func (d *Document) SetTitle(title string) {
+	d.Page.Title, d.Page.Sections[0].Heading = title, title
+}
+
+// Standalone reads a page that has no files around it, such as one that was
+// fetched. It returns no page for a draft.
+func Standalone(style generator.Style, pageURL, text string) ([]docs.Page, []docs.Problem) {
+	site := Site{Generator: &generator.Site{Style: style}}
+	address, err := url.Parse(pageURL)
+	if err != nil {
+		return nil, []docs.Problem{{Where: pageURL, Reason: "skipped: it is not a URL"}}
+	}
+	document, _ := site.parse(strings.Trim(address.Path, "/"), pageURL, text)
+	if document.hidden {
+		return nil, document.Problems
+	}
+	document.Page.URL = pageURL
+	resolveLinks(&document.Page, func(link *url.URL) string { return address.ResolveReference(link).String() })
+	return []docs.Page{document.Page}, document.Problems
+}
+
+// titleFromName makes "Getting started" of "guide/01-getting-started/index.md".
+func titleFromName(name string) string {
+	title := path.Base(strings.TrimSuffix(name, path.Ext(name)))
+	if dir := path.Dir(name); dir != "." && isIndex(title) {
+		title = path.Base(dir)
+	}
+	words := strings.FieldsFunc(title, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+	if len(words) > 1 && strings.TrimFunc(words[0], unicode.IsDigit) == "" && len(words[0]) < len("2006") {
+		words = words[1:]
+	}
+	title = cmp.Or(strings.Join(words, " "), "Home")
+	first, size := utf8.DecodeRuneInString(title)
+	return string(unicode.ToUpper(first)) + title[size:]
+}
+
+func isIndex(stem string) bool {
+	return stem == "index" || stem == "_index" || strings.EqualFold(stem, "readme")
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
