@@ -35,19 +35,19 @@ const STRINGS = {
 const LETTERS = { ß: "ss", ø: "o", ł: "l", đ: "d", ð: "d", æ: "ae", œ: "oe", ё: "е" };
 // A character with all that normalization may join to it.
 const CLUSTER = /\s+|\P{M}[\p{M}\u1160-\u11ff\uff9e\uff9f]*/gu;
-const SEPARATORS = /[^\p{L}\p{M}\p{N}]/gu;
+const SEPARATORS = /[^\p{L}\p{Nd}]/gu;
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const STOP_WORDS = /^(an?|and|are|can|do|for|how|i|in|is|it|my|of|on|or|s|the|to|what|with)$/;
 
 /** Folds as the server does. @param {string} text */
 const fold = (text) =>
   text
+    .replace(/[´‘’‛ʻʼ′]/g, "'")
     .normalize("NFKD")
-    .replace(/([\p{sc=Latn}\p{sc=Grek}])\p{M}+/gu, "$1")
+    .replace(/([\p{sc=Latn}\p{sc=Grek}])\p{Mn}+/gu, "$1")
     .normalize("NFC")
     .replace(/./gu, (c) => c.toUpperCase().toLowerCase())
     .replace(/[ßøłđðæœё]/g, (c) => LETTERS[c])
-    .replace(/[‘’‛ʼ′]/g, "'")
     .replace(/[‐-―−]/g, "-")
     .replace(/\s+/g, " ");
 
