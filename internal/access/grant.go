@@ -19,10 +19,9 @@ type Identity struct {
 // it is shared between requests until it expires.
 type Grant struct {
 	Identity *Identity
-	Store    Store
 	// Categories has one decision for each category, in the configured order.
 	Categories []Decision
-	// Expires is the earlier of the identity's and the lookup's expiry.
+	// Expires is the earlier of the identity's and the lookup's expiry. After a failed lookup it has passed.
 	Expires time.Time
 }
 
@@ -36,7 +35,7 @@ type Store struct {
 // Decision says whether, and how far, a category may be searched. The zero value closes it.
 type Decision struct {
 	Allowed bool
-	// Failed marks a category that a failed lookup closed.
+	// Failed marks a category that a fault closed, not a rule: a failed lookup, or over MaxIDs ids.
 	Failed bool
 	Scope  Scope
 }

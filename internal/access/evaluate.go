@@ -1,0 +1,220 @@
+package access
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+)
+
+// MaxIDs is the most ids that a caller's scope may hold.
+const MaxIDs = 50_000
+
+// storePatience is how long Store gives a lookup that is not cached. A healthy
+// one answers in that time; the others go on in the background.
+const storePatience = 50 * time.Millisecond
+
+// Grant evaluates every rule for an identity. It calls the lookup only if a rule needs it.
+func (p *Policy) Grant(ctx context.Context, id *Identity) *Grant {
+	e := p.evaluate(ctx, id)
+	grant := &Grant{Identity: id, Categories: make([]Decision, len(p.categories))}
+	for i := range p.categories {
+		var why reason
+		if grant.Categories[i], why = e.decide(&p.categories[i]); why == tooManyIDs {
+			p.log.Warn("a caller's scope has too many ids", "category", p.categories[i].name, "subject", id.Subject, "limit", MaxIDs)
+		}
+	}
+	grant.Expires = e.expires
+	return grant
+}
+
+// Store returns the identity's store, with defaults for whatever cannot be had at once. id may be nil.
+func (p *Policy) Store(ctx context.Context, id *Identity) Store {
+	if id == nil {
+		return Store{Name: p.product}
+	}
+	e := p.evaluate(ctx, id)
+	e.patience = storePatience
+	return e.store(p.product)
+}
+
+// evaluation is one identity's pass through the rules. It is their cel.Activation,
+// and works out each variable when it is first read.
+type evaluation struct {
+	*caller
+	ctx      context.Context //nolint:containedctx // cel.Activation has no other way to pass it
+	id       *Identity
+	patience time.Duration // for the lookup; zero for its own timeout
+	known    map[string]outcome
+	expires  time.Time
+	// readFault is set when the running expression reads an outcome with a fault.
+	readFault bool
+	// trace, if set, is told of each rule's outcome.
+	trace func(*expression, outcome)
+}
+
+// outcome is a value or a CEL error.
+type outcome struct {
+	value ref.Val
+	// fault marks an error that an outage may have caused, rather than the claims.
+	fault bool
+}
+
+func (p *Policy) evaluate(ctx context.Context, id *Identity) *evaluation {
+	return &evaluation{caller: p.callers[id.Issuer], ctx: ctx, id: id, known: map[string]outcome{}, expires: id.Expires}
+}
+
+// reason is why a category got its decision.
+type reason int
+
+const (
+	otherIssuer reason = iota
+	notAllowed
+	unbounded
+	exempt
+	bounded
+	tooManyIDs
+	outage
+)
+
+func (e *evaluation) decide(c *category) (Decision, reason) {
+	if e.caller == nil || len(c.issuers) > 0 && !slices.Contains(c.issuers, e.id.Issuer) {
+		return Decision{}, otherIssuer
+	}
+	switch allow := e.rule(c.allow); {
+	case allow.fault:
+		return Decision{Failed: true}, outage
+	case allow.value != types.True:
+		return Decision{}, notAllowed
+	case c.to == nil:
+		return Decision{Allowed: true, Scope: Scope{All: true}}, unbounded
+	}
+	var unless outcome
+	if c.unless != nil {
+		if unless = e.rule(c.unless); unless.value == types.True {
+			return Decision{Allowed: true, Scope: Scope{All: true}}, exempt
+		}
+	}
+	to := e.rule(c.to)
+	var ids []string
+	if set, ok := to.value.(*textSet); ok {
+		ids = set.texts
+	}
+	switch {
+	case len(ids) > MaxIDs:
+		return Decision{Failed: true}, tooManyIDs
+	case len(ids) == 0 && (to.fault || unless.fault):
+		return Decision{Failed: true}, outage
+	}
+	return Decision{Allowed: true, Scope: Scope{IDs: ids}}, bounded
+}
+
+func (e *evaluation) store(product string) Store {
+	store := Store{Name: product}
+	if e.caller == nil {
+		return store
+	}
+	if name, _ := e.variable(storeNameKey).value.(types.String); name != "" {
+		store.Name = string(name)
+	}
+	text, _ := idText(e.variable(storeIDKey).value)
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
+		store.ID = n
+	} else {
+		store.Key = text
+	}
+	return store
+}
+
+func (e *evaluation) rule(x *expression) outcome {
+	result := e.run(x)
+	if e.trace != nil {
+		e.trace(x, result)
+	}
+	return result
+}
+
+func (e *evaluation) run(x *expression) outcome {
+	outer := e.readFault
+	e.readFault = false
+	value := x.eval(e.ctx, e)
+	result := outcome{value: value, fault: types.IsError(value) && (e.readFault || e.ctx.Err() != nil)}
+	e.readFault = outer
+	if result.fault {
+		e.expireBy(time.Now())
+	}
+	return result
+}
+
+func (e *evaluation) expireBy(t time.Time) {
+	if e.expires.IsZero() || t.Before(e.expires) {
+		e.expires = t
+	}
+}
+
+// ResolveName implements cel.Activation.
+func (e *evaluation) ResolveName(name string) (any, bool) {
+	result := e.variable(name)
+	e.readFault = e.readFault || result.fault
+	return result.value, true
+}
+
+// Parent implements cel.Activation.
+func (*evaluation) Parent() cel.Activation { return nil }
+
+func (e *evaluation) variable(name string) outcome {
+	result, ok := e.known[name]
+	if !ok {
+		result = e.resolve(name)
+		e.known[name] = result
+	}
+	return result
+}
+
+func (e *evaluation) resolve(name string) outcome {
+	switch {
+	case name == claimsVariable:
+		return outcome{value: fromJSON(e.id.Claims)}
+	case name == lookupVariable && e.lookup != nil:
+		return e.lookUp()
+	}
+	for _, key := range e.keys {
+		if key.name == name {
+			result := e.run(key)
+			if err, ok := result.value.(*types.Err); ok {
+				result.value = types.WrapErr(fmt.Errorf("%s: %w", name, err))
+			}
+			return result
+		}
+	}
+	return outcome{value: types.NewErr("%s is not defined for this issuer", name)}
+}
+
+func (e *evaluation) lookUp() outcome {
+	args := make([]any, len(e.args))
+	for i, arg := range e.args {
+		result := e.run(arg)
+		if err, ok := result.value.(*types.Err); ok {
+			return outcome{value: types.WrapErr(fmt.Errorf("%s: %w", arg.name, err)), fault: result.fault}
+		}
+		args[i] = result.value.Value()
+	}
+	ctx := e.ctx
+	if e.patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, e.patience)
+		defer cancel()
+	}
+	rows, expires, err := e.lookup.Rows(ctx, e.id, args)
+	if err != nil {
+		e.expireBy(time.Now())
+		return outcome{value: types.WrapErr(fmt.Errorf("the lookup failed: %w", err)), fault: true}
+	}
+	e.expireBy(expires)
+	return outcome{value: rows.list}
+}

@@ -1,0 +1,130 @@
+package access
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+)
+
+// Explanation says what an identity may see, and why.
+type Explanation struct {
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+	Store   Store  `json:"store"`
+	// Lookup has the rows as its value. It is nil where there is no lookup.
+	Lookup *Step `json:"lookup,omitempty"`
+	// Caller has each key of `caller`, by name.
+	Caller     []Step    `json:"caller"`
+	Categories []Verdict `json:"categories"`
+}
+
+// Step is one expression and what it gave: a value or an error.
+type Step struct {
+	Name       string `json:"name"`
+	Expression string `json:"expression,omitempty"`
+	// At is the expression's file and line.
+	At    string          `json:"at,omitempty"`
+	Value json.RawMessage `json:"value,omitempty"`
+	Error string          `json:"error,omitempty"`
+}
+
+// Verdict is a category's Decision with its grounds.
+type Verdict struct {
+	Name    string   `json:"name"`
+	Allowed bool     `json:"allowed"`
+	Failed  bool     `json:"failed,omitempty"`
+	All     bool     `json:"all,omitempty"`
+	IDs     []string `json:"ids,omitempty"`
+	// Reason is a phrase for people.
+	Reason string `json:"reason"`
+	// Rules lists those that were evaluated, in order. The last one decided.
+	Rules []Step `json:"rules"`
+}
+
+// Explain evaluates the rules as Grant does, and keeps each step.
+func (p *Policy) Explain(ctx context.Context, id *Identity) *Explanation {
+	e := p.evaluate(ctx, id)
+	out := &Explanation{Issuer: id.Issuer, Subject: id.Subject, Store: e.store(p.product), Caller: []Step{}, Categories: []Verdict{}}
+	if e.caller != nil {
+		if e.lookup != nil {
+			out.Lookup = new(newStep(lookupVariable, e.variable(lookupVariable)))
+		}
+		for _, key := range e.keys {
+			out.Caller = append(out.Caller, key.step(e.run(key)))
+		}
+	}
+	for i := range p.categories {
+		rules := []Step{}
+		e.trace = func(x *expression, result outcome) { rules = append(rules, x.step(result)) }
+		decision, why := e.decide(&p.categories[i])
+		out.Categories = append(out.Categories, Verdict{
+			Name: p.categories[i].name, Allowed: decision.Allowed, Failed: decision.Failed,
+			All: decision.Scope.All, IDs: decision.Scope.IDs, Reason: why.phrase(decision), Rules: rules,
+		})
+	}
+	return out
+}
+
+func (r reason) phrase(d Decision) string {
+	switch r {
+	case otherIssuer:
+		return "the category does not accept this issuer"
+	case notAllowed:
+		return "allow is not true"
+	case unbounded:
+		return "allow is true, and no rule here limits the scope"
+	case exempt:
+		return "allow is true, and scope.unless exempts the caller"
+	case tooManyIDs:
+		return fmt.Sprintf("scope.to gives over %d ids", MaxIDs)
+	case outage:
+		return "the lookup failed"
+	case bounded:
+	}
+	if len(d.Scope.IDs) == 0 {
+		return "allow is true, but scope.to gives no ids"
+	}
+	return "allow is true, and scope.to limits the scope"
+}
+
+func (x *expression) step(result outcome) Step {
+	s := newStep(x.name, result)
+	s.Expression, s.At = x.Source, x.At.String()
+	return s
+}
+
+func newStep(name string, result outcome) Step {
+	if err, ok := result.value.(*types.Err); ok {
+		return Step{Name: name, Error: err.Error()}
+	}
+	value, err := json.Marshal(toJSON(result.value))
+	if err != nil {
+		return Step{Name: name, Error: err.Error()}
+	}
+	return Step{Name: name, Value: value}
+}
+
+func toJSON(value ref.Val) any {
+	switch value := value.(type) {
+	case traits.Mapper:
+		members := map[string]any{}
+		for it := value.Iterator(); it.HasNext() == types.True; {
+			name := it.Next()
+			members[fmt.Sprint(name.Value())] = toJSON(value.Get(name))
+		}
+		return members
+	case traits.Lister:
+		items := []any{}
+		for it := value.Iterator(); it.HasNext() == types.True; {
+			items = append(items, toJSON(it.Next()))
+		}
+		return items
+	case types.Null:
+		return nil
+	}
+	return value.Value()
+}

@@ -1,0 +1,84 @@
+package auth
+
+import (
+	"context"
+	"crypto/rsa"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"github.com/dowser-search/dowser/internal/endpoint"
+)
+
+const minRSABits = 2048
+
+// fetchKeys reads the issuer's signing keys, from jwksURL or else by discovery.
+// A provider that publishes none has withdrawn them all, which is no error.
+func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWebKey, err error) {
+	if jwksURL == "" {
+		if jwksURL, err = discover(ctx, issuer); err != nil {
+			return nil, fmt.Errorf("discovery: %w", err)
+		}
+	}
+	var set struct {
+		Keys []json.RawMessage `json:"keys"`
+	}
+	if err := endpoint.Document(ctx, jwksURL, &set); err != nil {
+		return nil, fmt.Errorf("key set: %w", err)
+	}
+	if set.Keys == nil {
+		return nil, errors.New("key set: the document has no `keys`")
+	}
+	for _, raw := range set.Keys {
+		// A key of a kind that we do not know must not spoil the others (RFC 7517, 5).
+		var key jose.JSONWebKey
+		if key.UnmarshalJSON(raw) == nil && verifies(&key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
+}
+
+func verifies(key *jose.JSONWebKey) bool {
+	if public, ok := key.Key.(*rsa.PublicKey); ok && public.N.BitLen() < minRSABits {
+		return false
+	}
+	return key.IsPublic() && (key.Use == "" || key.Use == "sig")
+}
+
+// discover finds the address of the issuer's keys, by OpenID Connect Discovery or RFC 8414.
+func discover(ctx context.Context, issuer string) (string, error) {
+	u, err := url.Parse(issuer)
+	if err != nil {
+		return "", err
+	}
+	const openID, oauth = "/.well-known/openid-configuration", "/.well-known/oauth-authorization-server"
+	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
+	places := []string{origin + path + openID, origin + oauth + path, origin + path + oauth}
+
+	var failure error
+	for _, place := range slices.Compact(places) {
+		var metadata struct {
+			Issuer string `json:"issuer"`
+			Keys   string `json:"jwks_uri"`
+		}
+		switch err := endpoint.Document(ctx, place, &metadata); {
+		case err != nil:
+			if failure == nil {
+				failure = err
+			}
+		case metadata.Issuer != issuer:
+			failure = fmt.Errorf("the provider calls itself %.200q, which `issuer` must equal exactly", metadata.Issuer)
+		case metadata.Keys == "":
+			failure = errors.New("the provider names no jwks_uri: set `jwks_url` or `introspection`")
+		default:
+			return metadata.Keys, nil
+		}
+	}
+	return "", failure
+}

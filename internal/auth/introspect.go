@@ -1,0 +1,70 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/lease"
+)
+
+// inactiveFor spares the provider a client that repeats a bad token. It is
+// short, since a new token may not have reached all of the provider's replicas.
+const inactiveFor = 2 * time.Second
+
+var errInactive = errors.New("the token is not active, says introspection")
+
+// introspector asks a provider about each token (RFC 7662).
+type introspector struct {
+	client  endpoint.OAuthClient
+	answers *lease.Cache[claims]
+	log     *slog.Logger
+}
+
+func newIntrospector(cfg *config.Introspection, log *slog.Logger) *introspector {
+	return &introspector{
+		client:  endpoint.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
+		answers: lease.NewCache[claims](32 << 20),
+		log:     log,
+	}
+}
+
+func (p *provider) introspect(ctx context.Context, token string) (*access.Identity, error) {
+	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (lease.Lease[claims], error) {
+		answer, err := p.introspector.ask(ctx, token)
+		if err != nil {
+			p.introspector.log.Warn("introspection failed", "error", err)
+		}
+		return answer, err
+	})
+	switch issuer, named := answer.Value["iss"]; {
+	case err != nil:
+		return nil, fmt.Errorf("%w: introspection failed", ErrUnavailable)
+	case answer.Value == nil:
+		return nil, errInactive
+	case named && issuer != p.issuer:
+		return nil, errors.New("the token's issuer (iss) is not the one that was asked, says introspection")
+	}
+	return p.identify(token, answer.Value, answer.Expires)
+}
+
+// ask returns the token's claims, or none where it is not active.
+func (i *introspector) ask(ctx context.Context, token string) (lease.Lease[claims], error) {
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, providerTimeout)
+	defer cancel()
+	var c claims
+	if err := i.client.Post(ctx, url.Values{"token": {token}, "token_type_hint": {"access_token"}}, &c); err != nil {
+		return lease.Lease[claims]{}, err
+	}
+	if active, _ := c["active"].(bool); !active {
+		return lease.Lease[claims]{Expires: began.Add(inactiveFor)}, nil
+	}
+	return lease.Lease[claims]{Value: c, Expires: began.Add(recheck), Size: access.SizeOf(map[string]any(c))}, nil
+}

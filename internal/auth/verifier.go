@@ -1,0 +1,170 @@
+// Package auth turns a bearer token into a verified identity.
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+)
+
+// ErrUnavailable is wrapped by the error for a token that could not be
+// checked, because its provider did not answer. The token may well be good.
+var ErrUnavailable = errors.New("the identity provider is unavailable")
+
+const (
+	// recheck is the longest that an identity is believed before its token is verified again.
+	recheck = time.Minute
+	// providerTimeout bounds one read of a provider's keys, or one introspection.
+	providerTimeout = 5 * time.Second
+)
+
+// Verifier checks tokens against the trusted issuers. It is safe for concurrent use.
+type Verifier struct {
+	providers []*provider
+}
+
+// provider is a trusted issuer. Exactly one of keys, secret and introspector is set.
+type provider struct {
+	issuer       string
+	audience     []string
+	keys         *keySet
+	secret       []byte
+	introspector *introspector
+}
+
+// New returns a verifier. It calls no provider, so one that is down cannot stop the start.
+func New(issuers []config.Issuer, log *slog.Logger) *Verifier {
+	v := &Verifier{}
+	for _, cfg := range issuers {
+		p := &provider{issuer: cfg.Issuer, audience: cfg.Audience}
+		switch log := log.With("issuer", cfg.Issuer); {
+		case cfg.Secret != "":
+			p.secret = []byte(cfg.Secret)
+		case cfg.Introspection != nil:
+			p.introspector = newIntrospector(cfg.Introspection, log)
+		default:
+			p.keys = newKeySet(cfg.Issuer, cfg.JWKSURL, log)
+		}
+		v.providers = append(v.providers, p)
+	}
+	return v
+}
+
+// Verify returns the token's identity. An error names the check that failed,
+// never the token, and may be shown to the client.
+func (v *Verifier) Verify(ctx context.Context, token string) (*access.Identity, error) {
+	if len(v.providers) == 0 {
+		return nil, errors.New("no issuer of tokens is configured")
+	}
+	signed, claims, err := parse(token)
+	if err != nil {
+		return v.verifyOpaque(ctx, token, err)
+	}
+	// The claims are unverified so far: they only choose whose keys to try.
+	p, err := v.providerOf(claims)
+	if err != nil {
+		return nil, err
+	}
+	if p.introspector != nil {
+		return p.introspect(ctx, token)
+	}
+	if _, ok := claims["exp"]; !ok {
+		return nil, errors.New("the token has no expiry (exp)")
+	}
+	id, err := p.identify(token, claims, time.Now().Add(recheck))
+	if err != nil {
+		return nil, err
+	}
+	if err := p.checkSignature(ctx, signed); err != nil {
+		return nil, err
+	}
+	return id, nil
+}
+
+// verifyOpaque offers a token that does not name its issuer to each one that introspects.
+func (v *Verifier) verifyOpaque(ctx context.Context, token string, refusal error) (*access.Identity, error) {
+	for _, p := range v.providers {
+		if p.introspector == nil {
+			continue
+		}
+		id, err := p.introspect(ctx, token)
+		switch {
+		case !errors.Is(err, errInactive) && !errors.Is(err, ErrUnavailable):
+			return id, err
+		case !errors.Is(refusal, ErrUnavailable):
+			refusal = err
+		}
+	}
+	return nil, refusal
+}
+
+func (v *Verifier) providerOf(c claims) (*provider, error) {
+	issuer, ok := c["iss"].(string)
+	if !ok {
+		return nil, errors.New("the token has no issuer (iss)")
+	}
+	for _, p := range v.providers {
+		if p.issuer == issuer {
+			return p, nil
+		}
+	}
+	return nil, fmt.Errorf("the token's issuer (iss) %.100q is not a trusted one", issuer)
+}
+
+func (p *provider) checkSignature(ctx context.Context, signed *jose.JSONWebSignature) error {
+	switch algorithm := jose.SignatureAlgorithm(signed.Signatures[0].Header.Algorithm); {
+	case (algorithm == jose.HS256) != (p.secret != nil):
+		return fmt.Errorf("the token's algorithm %s does not fit the issuer's kind of key", algorithm)
+	case p.secret == nil:
+		return p.keys.verify(ctx, signed)
+	}
+	if _, err := signed.Verify(p.secret); err != nil {
+		return errSignature
+	}
+	return nil
+}
+
+// Assume returns the identity of someone with these claims, a JSON object, and no
+// token. It verifies nothing: it is for the terminal, whose user can read the sources anyway.
+func (v *Verifier) Assume(object []byte) (*access.Identity, error) {
+	c, err := decodeClaims(object)
+	if err != nil {
+		return nil, err
+	}
+	if _, named := c["iss"]; !named {
+		if len(v.providers) != 1 {
+			return nil, fmt.Errorf("the claims need an iss to choose among %d issuers", len(v.providers))
+		}
+		c["iss"] = v.providers[0].issuer
+	}
+	p, err := v.providerOf(c)
+	if err != nil {
+		return nil, err
+	}
+	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c}, nil
+}
+
+// Reach reads every provider's keys and tries every introspection endpoint.
+func (v *Verifier) Reach(ctx context.Context) error {
+	var problems []error
+	for _, p := range v.providers {
+		var err error
+		switch {
+		case p.keys != nil:
+			err = p.keys.refresh(ctx).err
+		case p.introspector != nil:
+			_, err = p.introspector.ask(ctx, "dowser-check")
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("issuer %s: %w", p.issuer, err))
+		}
+	}
+	return errors.Join(problems...)
+}
