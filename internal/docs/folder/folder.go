@@ -55,13 +55,13 @@ func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
 		return nil, ErrOutside
 	}
-	f.seen.note(f.Path(name))
+	_, unconfined := f.seen.Stat(f.Path(name))
 	info, err := f.root.Stat(name)
 	var failure *fs.PathError
 	if !errors.As(err, &failure) {
 		return info, err
 	}
-	if _, err := os.Stat(f.Path(name)); err == nil {
+	if unconfined == nil {
 		return nil, ErrOutside
 	}
 	return nil, failure.Err
@@ -110,8 +110,9 @@ type Snapshot struct {
 	files map[string]fs.FileInfo // nil for a file that was absent
 }
 
-func (s *Snapshot) note(file string) {
-	info, _ := os.Stat(file)
+// Stat describes a file and adds it to the snapshot.
+func (s *Snapshot) Stat(file string) (fs.FileInfo, error) {
+	info, err := os.Stat(file)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.files == nil {
@@ -120,6 +121,7 @@ func (s *Snapshot) note(file string) {
 	if _, known := s.files[file]; !known {
 		s.files[file] = info
 	}
+	return info, err
 }
 
 // Changed reports whether any of the files was since written, replaced,

@@ -1,0 +1,110 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+	"github.com/dowser-search/dowser/internal/docs/markdown"
+)
+
+// local is a folder or a single file.
+type local struct {
+	config config.DocsSource
+	seen   *folder.Snapshot
+}
+
+func (l *local) Changed() bool { return l.seen.Changed() }
+
+func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
+	l.seen = &folder.Snapshot{}
+	info, err := l.seen.Stat(l.config.Path)
+	if err != nil {
+		return nil, nil, fmt.Errorf("docs source %s: %w", l.config.Path, errors.Unwrap(err))
+	}
+	r := reading{config: l.config}
+	defer r.close()
+	if info.IsDir() {
+		err = r.openFolder(l.seen)
+	} else {
+		err = r.openFile(l.seen)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("docs source: %w", err)
+	}
+	return r.pages(ctx)
+}
+
+// reading is one pass over a local source.
+type reading struct {
+	config   config.DocsSource
+	site     markdown.Site
+	names    []string
+	isFile   bool
+	problems []docs.Problem
+}
+
+func (r *reading) close() {
+	for _, files := range []*folder.Folder{r.site.Files, r.site.Project} {
+		if files != nil {
+			files.Close()
+		}
+	}
+}
+
+func (r *reading) openFolder(seen *folder.Snapshot) (err error) {
+	dir := r.config.Path
+	site := generator.Detect(dir, generator.Style(r.config.Style), seen)
+	r.site.Generator, r.site.URL = site, siteURL(r.config.URL, dir)
+	if site.Route != "" && !strings.HasSuffix(r.site.URL, "/"+site.Route+"/") {
+		r.site.URL = r.site.Address(site.Route + "/")
+	}
+	if r.site.Files, err = folder.Open(filepath.Join(dir, site.Content), seen); err != nil {
+		return err
+	}
+	if site.Project != "" {
+		if r.site.Project, err = folder.Open(site.Project, seen); err != nil {
+			return err
+		}
+	}
+	r.names, r.problems, err = r.site.Files.List(".", func(name string) bool {
+		return generator.Matches(r.config.Exclude, path.Join(site.Content, name))
+	})
+	return err
+}
+
+// openFile follows a link, since the user named it. What the file refers to
+// must then lie beside the link's target.
+func (r *reading) openFile(seen *folder.Snapshot) error {
+	file, err := filepath.EvalSymlinks(r.config.Path)
+	if err != nil {
+		return err
+	}
+	r.isFile, r.names = true, []string{filepath.Base(file)}
+	r.site.Generator = &generator.Site{Style: generator.Style(r.config.Style)}
+	r.site.URL = siteURL(r.config.URL, filepath.Dir(r.config.Path))
+	r.site.Files, err = folder.Open(filepath.Dir(file), seen)
+	return err
+}
+
+// siteURL returns the URL of a folder's pages, with a last slash and without
+// the part that only operations use.
+func siteURL(configured, dir string) string {
+	if configured == "" {
+		absolute := "/" + strings.TrimPrefix(filepath.ToSlash(dir), "/")
+		configured = (&url.URL{Scheme: "file", Path: absolute}).String()
+	}
+	if before, _, ok := strings.Cut(configured, "{"); ok {
+		before, _, _ = strings.Cut(before, "#")
+		configured = before[:strings.LastIndexByte(before, '/')+1]
+	}
+	return strings.TrimSuffix(configured, "/") + "/"
+}
