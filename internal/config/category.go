@@ -118,7 +118,7 @@ type LiveSQL struct {
 
 // HTTP is an endpoint that answers with rows of JSON.
 type HTTP struct {
-	// URL may hold {q}, {limit}, {sub} and {scope}; in a lookup, {1}, {2} and so on.
+	// URL may hold {q}, {limit}, {sub} and {scope}; in a lookup, {sub} and {1}, {2} and so on.
 	URL string `yaml:"url" required:"https://api.acme.example/users?search={q}"`
 	// Rows is a JSON Pointer to the list of rows in the reply; by default the reply itself.
 	Rows string `yaml:"rows"`
@@ -159,6 +159,7 @@ type Exchange struct {
 
 // OpenSearch is the cluster behind `engine: opensearch`.
 type OpenSearch struct {
+	// URL is a node's address, or several with commas between.
 	URL string `yaml:"url" required:"http://127.0.0.1:9200"`
 	// Prefix starts the name of every index and alias.
 	Prefix   string `yaml:"prefix" default:"dowser"`

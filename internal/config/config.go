@@ -8,6 +8,7 @@ package config
 
 import (
 	"fmt"
+	"net/netip"
 	"time"
 )
 
@@ -23,8 +24,10 @@ type Config struct {
 	Product string `yaml:"product"`
 	// Origins are the browser origins that may call, besides the server's own.
 	Origins []string `yaml:"origins"`
+	// Hosts are the Host names that are accepted besides public_url's, localhost and IP addresses.
+	Hosts []string `yaml:"hosts"`
 	// TrustedProxies are the addresses and CIDR ranges whose X-Forwarded-For is believed.
-	TrustedProxies []string `yaml:"trusted_proxies"`
+	TrustedProxies []netip.Prefix `yaml:"trusted_proxies"`
 	// RateLimit is the calls a second that each subject may make; 0 turns it off.
 	RateLimit float64 `yaml:"rate_limit" default:"50"`
 	// Audit logs each call's subject, categories and returned ids; never the query.

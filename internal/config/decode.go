@@ -71,7 +71,6 @@ func (d *decoder) value(node *yaml.Node, v reflect.Value, at *place) {
 	target := v.Addr().Interface()
 	d.places[target], at.given = at, true
 	choice, isUnion := target.(union)
-	_, isExpr := target.(*Expr)
 	switch {
 	case v.Kind() == reflect.Interface:
 		d.claim(node, v, at)
@@ -88,7 +87,7 @@ func (d *decoder) value(node *yaml.Node, v reflect.Value, at *place) {
 		for _, entry := range d.entries(node, at) {
 			d.mapEntry(entry, v, at)
 		}
-	case v.Kind() == reflect.Struct && !isExpr:
+	case isObject(v.Type()):
 		d.object(node, v, at)
 	case node.Kind != yaml.ScalarNode:
 		d.failAt(at, "must be a single value: put quotes round text that starts with { or [")
@@ -173,7 +172,7 @@ func (d *decoder) defaults(v reflect.Value, at *place) {
 			}
 			d.scalar(text, value, fieldAt)
 		}
-		if field.Kind() == reflect.Struct && field.Type() != reflect.TypeFor[Expr]() {
+		if isObject(key.Type) {
 			d.defaults(field, fieldAt)
 		}
 		d.places[field.Addr().Interface()] = fieldAt

@@ -80,5 +80,6 @@ func ForDocs(path, url string) (*Config, error) {
 	decoder := decoder{report: newReport(path)}
 	decoder.defaults(reflect.ValueOf(cfg).Elem(), &place{})
 	cfg.PublicURL = listenURL(cfg.Listen)
+	cfg.RateLimit = 0 // Only this machine can call, and there is no file to turn the limit off in.
 	return cfg, nil
 }

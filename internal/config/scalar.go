@@ -3,6 +3,7 @@ package config
 import (
 	"encoding/json"
 	"math"
+	"net/netip"
 	"os"
 	"reflect"
 	"regexp"
@@ -42,6 +43,11 @@ func (d *decoder) expand(written string, at *place) (text string, ok bool) {
 
 var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
+// isObject reports whether t is a struct that is written as a mapping, not as one value.
+func isObject(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t != reflect.TypeFor[Expr]() && t != reflect.TypeFor[netip.Prefix]()
+}
+
 // scalar reads text by the type of its field, not by how it looks, so that
 // `version: 1.10` and `id: 007` stay as they are written.
 func (d *decoder) scalar(text string, v reflect.Value, at *place) {
@@ -68,6 +74,12 @@ func (d *decoder) scalar(text string, v reflect.Value, at *place) {
 	case *time.Duration:
 		span, err := time.ParseDuration(trimmed)
 		*target, valid, want = span, err == nil && span >= 0, "a length of time with its unit, such as 500ms, 30s, 5m or 24h"
+	case *netip.Prefix:
+		*target, _ = netip.ParsePrefix(trimmed)
+		if ip, err := netip.ParseAddr(trimmed); err == nil {
+			*target = netip.PrefixFrom(ip, ip.BitLen())
+		}
+		valid, want = target.IsValid(), "an IP address or a range, such as 10.0.0.0/8"
 	}
 	if !valid {
 		d.failAt(at, "%q is not %s", at.written, want)

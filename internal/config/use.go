@@ -26,7 +26,7 @@ func (c *Config) unused(uses Use) []any {
 			unused = append(unused, fields...)
 		}
 	}
-	only(Serving, &c.Listen, &c.AdminListen, &c.PublicURL, &c.Origins, &c.TrustedProxies, &c.RateLimit, &c.DrainDelay)
+	only(Serving, &c.Listen, &c.AdminListen, &c.PublicURL, &c.Origins, &c.Hosts, &c.TrustedProxies, &c.RateLimit, &c.DrainDelay)
 	only(Serving|Rules|DocsIndex, &c.Product, &c.Audit, &c.Docs.Public)
 	only(Expectations, &c.Expect)
 	only(Records|Sync, &c.OpenSearch)

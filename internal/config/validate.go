@@ -1,11 +1,16 @@
 package config
 
 import (
-	"net/netip"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+)
+
+var (
+	hostName    = regexp.MustCompile(`^[\w.-]+$`)
+	indexPrefix = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]*$`)
 )
 
 // validator checks what one key cannot tell, and fills in what follows from other keys.
@@ -63,10 +68,9 @@ func (v validator) server(uses Use) {
 		c.Origins[i], err = origin(c.Origins[i])
 		v.check(&c.Origins[i], err)
 	}
-	for i, proxy := range c.TrustedProxies {
-		_, notAddress := netip.ParseAddr(proxy)
-		if _, notRange := netip.ParsePrefix(proxy); notAddress != nil && notRange != nil {
-			v.fail(&c.TrustedProxies[i], "must be an IP address or a range, such as 10.0.0.0/8")
+	for i, host := range c.Hosts {
+		if c.Hosts[i] = strings.ToLower(host); !hostName.MatchString(host) {
+			v.fail(&c.Hosts[i], "must be a host name with no scheme, port or wildcard, such as dowser.internal")
 		}
 	}
 }
@@ -99,8 +103,13 @@ func (v validator) docs(d *Docs) {
 }
 
 func (v validator) openSearch(o *OpenSearch) {
-	v.webURL(&o.URL, o.Username != "" || o.Password != "")
-	v.filled(&o.Prefix)
+	for node := range strings.SplitSeq(o.URL, ",") {
+		_, err := parseWebURL(strings.TrimSpace(node), o.Username != "" || o.Password != "")
+		v.check(&o.URL, err)
+	}
+	if !indexPrefix.MatchString(o.Prefix) {
+		v.fail(&o.Prefix, "must be lower-case letters and digits, with _ . or - after the first")
+	}
 	v.positive(&o.Timeout)
 	if o.CAFile != "" {
 		v.path(&o.CAFile)

@@ -77,7 +77,7 @@ func (v validator) caller(c *Caller) {
 	case l.SQL != nil:
 		v.statement(l.SQL)
 	default:
-		var names []string
+		names := []string{"sub"}
 		for i := range l.Args {
 			names = append(names, strconv.Itoa(i+1))
 		}
