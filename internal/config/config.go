@@ -87,6 +87,10 @@ type DocsSource struct {
 	Language string `yaml:"language"`
 	// Exclude lists patterns of the paths to leave out.
 	Exclude []string `yaml:"exclude"`
+	// Refresh is the pause between crawls; by default an hour.
+	Refresh time.Duration `yaml:"refresh"`
+	// MaxPages is the most pages that a crawl fetches.
+	MaxPages int `yaml:"max_pages"`
 }
 
 // Expectation is a case that `check` runs: a search of records or of docs.

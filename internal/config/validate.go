@@ -83,6 +83,8 @@ func (v validator) docs(d *Docs) {
 			v.fail(source, "needs exactly one of path and crawl")
 		case v.given(&source.Crawl) == 1:
 			v.webURL(&source.Crawl, false)
+		case v.given(&source.Refresh, &source.MaxPages) > 0:
+			v.fail(source, "refresh and max_pages are for crawl: a path is read again when it changes")
 		case strings.Contains(source.Path, "://"):
 			v.fail(&source.Path, "must be a folder or a file: a site goes under crawl")
 		default:
