@@ -1,0 +1,107 @@
+package endpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+)
+
+// ErrNeedsToken is the error for an identity of claims alone, at an endpoint that wants the caller's token.
+var ErrNeedsToken = errors.New("the endpoint needs a real token, and only claims were given")
+
+// Endpoint is a URL that is asked on a caller's behalf. It is safe for concurrent use.
+type Endpoint struct {
+	url       template
+	headers   map[string]template
+	token     config.TokenKind
+	exchanger *exchanger // nil unless tokens are exchanged
+}
+
+// New prepares a validated endpoint.
+func New(cfg *config.HTTP) *Endpoint {
+	e := &Endpoint{url: parseTemplate(cfg.URL, inPath), headers: map[string]template{}, token: cfg.Token.Kind}
+	for name, value := range cfg.Headers {
+		e.headers[name] = parseTemplate(value, inHeader)
+	}
+	if e.token == config.TokenExchange {
+		e.exchanger = newExchanger(cfg.Token.Exchange)
+	}
+	return e
+}
+
+// Uses reports whether the URL or a header has the placeholder.
+func (e *Endpoint) Uses(name string) bool {
+	for _, header := range e.headers {
+		if header.uses(name) {
+			return true
+		}
+	}
+	return e.url.uses(name)
+}
+
+// SendsToken reports whether the answer may depend on the caller's token.
+func (e *Endpoint) SendsToken() bool { return e.token != config.TokenNone }
+
+// Get returns the body of a successful reply. ctx should have a deadline.
+func (e *Endpoint) Get(ctx context.Context, id *access.Identity, values Values) ([]byte, error) {
+	token, err := e.tokenFor(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	address, err := e.url.expand(values)
+	if err != nil {
+		return nil, err
+	}
+	req, err := newRequest(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	for name, header := range e.headers {
+		value, err := header.expand(values)
+		if err != nil {
+			return nil, err
+		}
+		req.Header.Set(name, value)
+	}
+	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	return send(direct, req)
+}
+
+func (e *Endpoint) tokenFor(ctx context.Context, id *access.Identity) (string, error) {
+	switch {
+	case !e.SendsToken():
+		return "", nil
+	case id.Token == "":
+		return "", ErrNeedsToken
+	case e.exchanger != nil:
+		return e.exchanger.exchange(ctx, id.Token)
+	}
+	return id.Token, nil
+}
+
+// Reach reports whether the server answers at all. It has no caller to ask
+// for, so it sends OPTIONS with no credential, and any status will do.
+func (e *Endpoint) Reach(ctx context.Context) error {
+	address, err := e.url.expand(nil)
+	if err != nil {
+		return err
+	}
+	req, err := newRequest(ctx, http.MethodOptions, address, nil)
+	if err != nil {
+		return err
+	}
+	req.URL.User, req.URL.RawQuery = nil, ""
+	resp, err := direct.Do(req)
+	if err != nil {
+		return fmt.Errorf("%s: %w", req.URL.Host, cause(ctx, err))
+	}
+	return resp.Body.Close()
+}
