@@ -1,0 +1,117 @@
+// Package httpdal searches a category by asking the product's own HTTP API,
+// its data access layer, at each search. The API finds the rows; ranking and
+// the cap happen here, so that they are the same as for every other source.
+package httpdal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+const (
+	// Limit is the value of {limit}. It is well over the cap, as the API's first ten need not be our best ten.
+	Limit = 5 * records.Cap
+
+	// Common servers refuse a request line or a header of over 8 KiB, so a
+	// longer {scope} than this is split over several requests.
+	maxScopeBytes = 4 << 10
+	maxParallel   = 8
+)
+
+// Backend is a records.Backend over one endpoint.
+type Backend struct {
+	endpoint *endpoint.Endpoint
+	pointer  string
+	mapper   *table.Mapper
+}
+
+// New returns the backend of a category that has an `http` source.
+func New(category *config.Category) *Backend {
+	return &Backend{endpoint: endpoint.New(category.HTTP), pointer: category.HTTP.Rows, mapper: table.NewMapper(category)}
+}
+
+// Reach reports whether the API's server answers.
+func (b *Backend) Reach(ctx context.Context) error { return b.endpoint.Reach(ctx) }
+
+// Search implements records.Backend.
+func (b *Backend) Search(ctx context.Context, s *records.Search) error {
+	scopes := split(s.Scope.IDs)
+	replies := make([][]table.Value, len(scopes))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxParallel)
+	for i, scope := range scopes {
+		group.Go(func() (err error) {
+			// The service's recovery does not cover this goroutine.
+			defer func() {
+				if recover() != nil {
+					err = errors.New("the request panicked")
+				}
+			}()
+			replies[i], err = b.ask(ctx, s, scope)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	ranking := records.NewRanking(s)
+	for _, rows := range replies {
+		if err := b.rank(ranking, s.Query, rows); err != nil {
+			return err
+		}
+	}
+	ranking.Finish()
+	return nil
+}
+
+func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([]table.Value, error) {
+	body, err := b.endpoint.Get(ctx, s.Identity, endpoint.Values{
+		"q":     {strings.Join(strings.Fields(s.Query.Typed), " ")},
+		"limit": {strconv.Itoa(Limit)},
+		"sub":   {s.Identity.Subject},
+		"scope": scope,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return table.Rows(body, b.pointer)
+}
+
+func (b *Backend) rank(ranking *records.Ranking, query *records.Query, rows []table.Value) error {
+	// An API that is not told the query cannot have matched it on a column that it kept back.
+	told := b.endpoint.Uses("q")
+	var record records.Record
+	for i, row := range rows {
+		switch err := b.mapper.MapObject(row, &record); {
+		case errors.Is(err, table.ErrLimit):
+			// One person's oversize name must not fail everyone's search.
+		case err != nil:
+			return fmt.Errorf("row %d of the answer: %w", i+1, err)
+		case told || query.Grade(record.Text()).Tier() != records.Unseen:
+			ranking.Add(&record)
+		}
+	}
+	return nil
+}
+
+// split cuts a scope into the parts that each fit a request. No ids make one empty part.
+func split(ids []string) (parts [][]string) {
+	start, size := 0, 0
+	for i, id := range ids {
+		length := len(endpoint.Escape(id)) + len(",")
+		if size += length; size > maxScopeBytes && i > start {
+			parts, start, size = append(parts, ids[start:i]), i, length
+		}
+	}
+	return append(parts, ids[start:])
+}
