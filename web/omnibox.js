@@ -1,7 +1,7 @@
 // <dowser-omnibox>: a Cmd-K palette over Dowser's two searches.
 // One file, served as written: replies become groups, groups become DOM nodes, and no text is ever parsed as HTML.
 
-/** @import { DocsReply, Failure, GetToken, Group, Marker, RecordsReply, Replies, Result, Span } from "./types.js" */
+/** @import { Failure, GetToken, Group, Marker, Notice, Replies, Result, Span } from "./types.js" */
 
 const TIMEOUT_MS = 8000;
 // How long one reply waits for the other, so that the list changes once for a keystroke.
@@ -22,6 +22,7 @@ const STRINGS = {
   forbidden: "You don’t have permission to search records.",
   signedOut: "Sign in to search.",
   failed: "Not answering right now: {names}.",
+  waiting: "Searching too fast. One moment…",
   close: "Close",
   move: "Move",
   open: "Open",
@@ -147,15 +148,17 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 class Session {
   #endpoint;
   #getToken;
+  #onWait;
   #token;
   #notBefore = 0;
   /** @type {Set<string>} */
   #absent = new Set();
 
-  /** @param {string} endpoint @param {GetToken} [getToken] */
-  constructor(endpoint, getToken) {
+  /** @param {string} endpoint @param {GetToken | undefined} getToken @param {() => void} onWait */
+  constructor(endpoint, getToken, onWait) {
     this.#endpoint = endpoint.replace(/\/+$/, "");
     this.#getToken = getToken;
+    this.#onWait = onWait;
     this.#token = this.#askForToken(false);
   }
 
@@ -210,6 +213,7 @@ class Session {
         if (used === this.#token) this.#token = this.#askForToken(true);
       } else if (response.status === 429 && waits++ < 5) {
         this.#notBefore = Date.now() + 1000 * (Number(response.headers.get("Retry-After")) || 1);
+        this.#onWait();
       } else {
         return response;
       }
@@ -244,17 +248,18 @@ function toGroups({ records, docs }, strings) {
 }
 
 /**
- * Says why results are missing, as [part name, text].
+ * Says why results are missing.
  * @param {Replies} replies @param {string} query @param {boolean} empty @param {typeof STRINGS} strings
  */
 function toNotices({ records, docs }, query, empty, strings) {
   const { searched = [], failed = [] } = typeof records === "object" ? records : {};
   const down = failed.map((name) => categoryLabel(name, strings));
-  // A server that offers neither search is not the one that was meant.
-  if (records === "down" || (records === "absent" && docs === "absent")) down.push(strings.records);
-  if (docs === "down") down.push(strings.docs);
+  // One search may be missing from a server; where none is there, the endpoint is wrong.
+  const silence = [records, docs].every((reply) => reply === "absent" || reply === "unasked") ? "absent" : "down";
+  if (records === silence) down.push(strings.records);
+  if (docs === silence) down.push(strings.docs);
 
-  /** @type {[string, string][]} */
+  /** @type {Notice[]} */
   const notices = [];
   if (empty && (searched.length || typeof docs === "object")) {
     notices.push(["no-matches", fill(strings.noMatches, { query })]);
@@ -319,7 +324,8 @@ function drawOption(result, markers, badges) {
   const texts = [result.title, isRecord ? result.subtitle : (result.snippet ?? result.excerpt)];
   const [titleSpans, spans] = findSpans(texts, markers);
   // An excerpt starts a few words before its first mark, which one line would otherwise cut off.
-  const lead = isRecord || titleSpans.length ? 0 : texts[1].lastIndexOf(" ", (spans[0]?.[0] ?? 0) - 24) + 1;
+  const firstMark = spans[0]?.[0] ?? 0;
+  const lead = isRecord || titleSpans.length || firstMark < 36 ? 0 : texts[1].indexOf(" ", firstMark - 20) + 1;
   const url = safeURL(result);
   return h(
     "a",
@@ -331,7 +337,7 @@ function drawOption(result, markers, badges) {
       "text",
       {},
       h("span", "title", {}, h("bdi", "", {}, ...marked(texts[0], titleSpans))),
-      h("span", "subtitle", {}, h("bdi", "", {}, ...marked(texts[1], spans, (spans[0]?.[0] ?? 0) > 40 ? lead : 0))),
+      h("span", "subtitle", {}, h("bdi", "", {}, ...marked(texts[1], spans, Math.min(lead, firstMark)))),
     ),
     ...badges.map((text) => h("span", "badge", {}, text)),
   );
@@ -354,6 +360,9 @@ function drawGroup({ label, kind, more, results }, query, strings) {
     ...results.map((result) => drawOption(result, markers, badges(result))),
   );
 }
+
+/** @param {Notice} notice */
+const drawNotice = ([name, text]) => h("p", `notice ${name}`, {}, text);
 
 // A constructed sheet needs no 'unsafe-inline'.
 const sheet = new CSSStyleSheet();
@@ -486,7 +495,7 @@ export class DowserOmnibox extends HTMLElement {
     root.adoptedStyleSheets = [sheet];
     root.append(this.#trigger, this.#dialog);
     this.#listen();
-    this.strings = Object.hasOwn(this, "strings") ? this.#takeEarly("strings") : {};
+    this.strings = this.#takeEarly("strings");
     this.#getToken = this.#takeEarly("getToken");
   }
 
@@ -510,12 +519,11 @@ export class DowserOmnibox extends HTMLElement {
     this.#session = undefined;
   }
 
-  /** @returns {typeof STRINGS} */
+  /** @returns {Partial<typeof STRINGS>} */
   get strings() {
     return this.#strings;
   }
 
-  /** @param {Partial<typeof STRINGS>} replaced */
   set strings(replaced) {
     const { label, placeholder, results, close, move, open } = (this.#strings = { ...STRINGS, ...replaced });
     this.#label.textContent = this.#dialog.ariaLabel = this.#input.ariaLabel = label;
@@ -652,7 +660,8 @@ export class DowserOmnibox extends HTMLElement {
     this.#search.abort();
     const { signal } = (this.#search = new AbortController());
     const attribute = (/** @type {string} */ name) => this.getAttribute(name) ?? undefined;
-    const session = (this.#session ??= new Session(attribute("endpoint") ?? "", this.#getToken));
+    const onWait = () => this.#status.replaceChildren(drawNotice(["waiting", this.#strings.waiting]));
+    const session = (this.#session ??= new Session(attribute("endpoint") ?? "", this.#getToken, onWait));
     const query = this.#input.value.trim();
     const short = [query, fold(query).trim()].some((text) => [...text].length < 2);
     this.#moved = false;
@@ -666,7 +675,7 @@ export class DowserOmnibox extends HTMLElement {
     /** @template {keyof Replies} Name @param {Name} name @param {string} path @param {object} request */
     const send = async (name, path, request) => {
       const wanted = (attribute("only") ?? name) === name;
-      replies[name] = /** @type {Replies[Name]} */ (wanted ? await session.post(path, request, signal) : "absent");
+      replies[name] = /** @type {Replies[Name]} */ (wanted ? await session.post(path, request, signal) : "unasked");
       if (replies.records && replies.docs) paint();
       else setTimeout(() => (replies.records && replies.docs) || paint(), GRACE_MS);
     };
@@ -687,7 +696,7 @@ export class DowserOmnibox extends HTMLElement {
     if (replies.records && enter) this.#choose(this.#active);
   }
 
-  /** @param {Group[]} groups @param {[string, string][]} notices */
+  /** @param {Group[]} groups @param {Notice[]} notices */
   #show(groups, notices, query = "") {
     const picked = this.#moved ? this.#results[this.#active] : undefined;
     this.#results = groups.flatMap((group) => group.results);
@@ -699,7 +708,7 @@ export class DowserOmnibox extends HTMLElement {
     this.#input.ariaExpanded = String(count > 0);
     this.#status.replaceChildren(
       count ? h("span", "count", {}, fill(this.#strings.count, { count })) : "",
-      ...notices.map(([name, text]) => h("p", `notice ${name}`, {}, text)),
+      ...notices.map(drawNotice),
     );
     const kept = picked ? this.#results.indexOf(picked) : -1;
     this.#activate(Math.max(kept, 0));

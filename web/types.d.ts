@@ -34,8 +34,8 @@ export interface DocsReply {
   results: DocsResult[];
 }
 
-/** Why there is no reply: the search is not offered, the token was refused, or nothing usable came back. */
-export type Failure = "absent" | "signedOut" | "down";
+/** Why there is no reply: the page wants none, the server lacks that search, it refused the token, or nothing usable came. */
+export type Failure = "unasked" | "absent" | "signedOut" | "down";
 
 /** What has come back for one query; a search that is still out is undefined. */
 export interface Replies {
@@ -59,3 +59,6 @@ export interface Group {
   more?: boolean | undefined;
   results: Result[];
 }
+
+/** A message below the list. */
+export type Notice = [part: string, text: string];

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -36,7 +35,7 @@ type company struct {
 }
 
 func main() {
-	c := &company{Rand: rand.New(rand.NewPCG(1, 1)), taken: map[string]bool{}} //nolint:gosec // sample data, and it must repeat
+	c := &company{Rand: rand.New(rand.NewPCG(1, 1)), taken: map[string]bool{}}
 	c.addAdminsOrganization()
 	for len(c.organizations) < organizationCount {
 		c.addRandomOrganization()
@@ -50,7 +49,8 @@ func main() {
 		write("vouchers.csv", c.vouchers, "id", "code", "offer", "status"),
 	)
 	if err != nil {
-		log.Fatal(err)
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
 }
 
@@ -149,5 +149,5 @@ func write(name string, rows [][]string, header ...string) error {
 	if err := csv.NewWriter(&out).WriteAll(append([][]string{header}, rows...)); err != nil {
 		return fmt.Errorf("encoding %s: %w", name, err)
 	}
-	return os.WriteFile(name, out.Bytes(), 0o600)
+	return os.WriteFile(name, out.Bytes(), 0o644)
 }
