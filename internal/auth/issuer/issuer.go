@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
-	"github.com/go-jose/go-jose/v4/jwt"
 )
 
 const (
@@ -64,10 +63,18 @@ func (i *Issuer) Token(audience string, lifetime time.Duration, claims map[strin
 	all := map[string]any{"iss": i.URL, "aud": audience, "iat": now.Unix(), "exp": now.Add(lifetime).Unix()}
 	maps.Copy(all, claims)
 	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
+	payload, err := json.Marshal(all)
+	if err != nil {
+		return "", fmt.Errorf("encode claims: %w", err)
+	}
 
 	i.mu.RLock()
 	defer i.mu.RUnlock()
-	return jwt.Signed(i.signer).Claims(all).Serialize()
+	signed, err := i.signer.Sign(payload)
+	if err != nil {
+		return "", fmt.Errorf("sign token: %w", err)
+	}
+	return signed.CompactSerialize()
 }
 
 // Rotate signs with a new key from now on. Older keys stay published until Withdraw.
