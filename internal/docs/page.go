@@ -7,7 +7,9 @@ import "fmt"
 // Page is one document, as every reader of a format hands it to the index.
 type Page struct {
 	// URL is where the page is published, without an anchor.
-	URL      string
+	URL string
+	// Path is what URL adds to its source's address. The versions of a page share it.
+	Path     string
 	Title    string
 	Version  string
 	Language string
