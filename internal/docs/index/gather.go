@@ -1,0 +1,183 @@
+package index
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// A hit is one occurrence of a key in a section.
+type hit struct {
+	// tag holds, from the top, the key, the field and the weight.
+	tag     uint64
+	section uint32
+	// at is the byte offset in the section's text, for a hit in fieldText.
+	at uint32
+}
+
+const fullWeight = 1<<12 - 1
+
+func (h hit) key() key        { return key(h.tag >> 16) }
+func (h hit) field() field    { return field(h.tag >> 12 & 15) }
+func (h hit) weight() float32 { return float32(h.tag&fullWeight) / fullWeight }
+
+// Hits are kept apart by the top byte of their key, so that each shard is sorted within the processor's cache.
+const shards = 256
+
+// A gatherer collects the hits of a run of pages.
+type gatherer struct {
+	analyzer
+	// words and stems spare doing anything twice. stems ends up as the vocabulary.
+	words map[string]*word
+	stems map[string]key
+	hits  [shards][]hit
+
+	section uint32
+	field   field
+	weight  float32
+}
+
+func newGatherer(stem stemmer) *gatherer {
+	g := &gatherer{words: make(map[string]*word), stems: make(map[string]key)}
+	g.stem = func(folded string) key {
+		k, ok := g.stems[folded]
+		if !ok {
+			k = stem.key(folded)
+			g.stems[folded] = k
+		}
+		return k
+	}
+	return g
+}
+
+// addPage gathers a page whose first section has the number first.
+// links holds, by section, the texts of the links that lead to it.
+func (g *gatherer) addPage(page *docs.Page, first uint32, links [][]string) {
+	var above outline
+	path := unescaped(strings.TrimSuffix(page.Path, ".html"))
+	for i := range page.Sections {
+		s := &page.Sections[i]
+		g.section = first + uint32(i)
+		g.add(fieldText, s.Text)
+		g.addNames(fieldHeading, s.Heading)
+		g.addNames(fieldTerm, s.Terms...)
+		g.addNames(fieldLink, links[g.section]...)
+		g.addNames(fieldID, s.Aliases...)
+		g.add(fieldAncestor, page.Title)
+		for _, parent := range above.enter(s) {
+			if parent.Heading != page.Title {
+				g.add(fieldAncestor, parent.Heading)
+			}
+		}
+		if i == 0 {
+			g.addNames(fieldTitle, page.Title)
+			g.addNames(fieldKeyword, page.Keywords...)
+			g.add(fieldPath, path)
+		}
+	}
+}
+
+// An outline is the sections that enclose the one being read.
+type outline []*docs.Section
+
+// enter moves on to s, and returns its ancestors.
+func (o *outline) enter(s *docs.Section) []*docs.Section {
+	n := len(*o)
+	for n > 0 && (*o)[n-1].Level >= s.Level {
+		n--
+	}
+	*o = append((*o)[:n], s)
+	return (*o)[:n]
+}
+
+// addNames gathers the words of each name, and the name as a whole.
+func (g *gatherer) addNames(f field, names ...string) {
+	for _, name := range names {
+		whole := g.add(f, name)
+		if bare := bareName(name); bare != name {
+			g.addBag(g.bagOf(bare))
+		}
+		g.addBag(whole)
+	}
+}
+
+func (g *gatherer) addBag(b bag) {
+	g.weight = 1
+	if b.stems != 0 {
+		g.emit(newKey(kindName, b.stems), 0)
+	}
+	if b.exact != 0 {
+		g.emit(newKey(kindExactName, b.exact), 0)
+	}
+}
+
+func (g *gatherer) bagOf(text string) (b bag) {
+	for t := range tokens(text) {
+		b.add(g.word(t))
+	}
+	return b
+}
+
+// add gathers the words of text and their pairs.
+func (g *gatherer) add(f field, text string) (all bag) {
+	g.field, g.weight = f, brevity(f, text)
+	var phrase phrase
+	var before token
+	for t := range tokens(text) {
+		w := g.word(t)
+		all.add(w)
+		g.addWord(w, t.at)
+		for pair := range phrase.pairs(t, w) {
+			g.emit(pair, t.at)
+		}
+		if t.joint == jointHyphen {
+			g.emit(g.word(hyphenated(before, t)).whole.key, before.at)
+		}
+		before = t
+	}
+	return all
+}
+
+func (g *gatherer) addWord(w *word, at int) {
+	keepStops := g.field == fieldHeading || g.field == fieldTerm
+	if keepStops || !w.whole.stop {
+		g.emit(w.exact, at)
+	}
+	for _, part := range w.parts {
+		if !part.stop {
+			g.emit(part.key, at)
+		} else if g.field == fieldHeading {
+			g.emit(stopKey(part), at)
+		}
+	}
+	if w.compound() {
+		g.emit(w.whole.key, at)
+	}
+	for _, join := range w.joins {
+		g.emit(join.key, at)
+	}
+}
+
+func (g *gatherer) word(t token) *word {
+	w, ok := g.words[t.text]
+	if !ok {
+		g.forms = make([]form, 0, 1)
+		w = new(g.analyze(t))
+		g.words[t.text] = w
+	}
+	return w
+}
+
+func (g *gatherer) emit(k key, at int) {
+	shard := &g.hits[k>>(keyBits-8)]
+	tag := uint64(k)<<16 | uint64(g.field)<<12 | uint64(g.weight*fullWeight)
+	*shard = append(*shard, hit{tag: tag, section: g.section, at: uint32(at)})
+}
+
+func unescaped(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}

@@ -1,0 +1,212 @@
+package index
+
+import (
+	"math/bits"
+	"slices"
+)
+
+const (
+	// maxName is the most tokens in a run of the query that is looked up as a name.
+	maxName = 10
+	// maxCompletions is how many ways to finish the last word are ranked: the commonest.
+	maxCompletions = 6
+	// maxTokens keeps the sum of a query's terms within a lane. A valid query has no more.
+	maxTokens = 200
+)
+
+// A term is a posting list that adds to the score.
+type term struct {
+	key    key
+	list   list
+	weight float32
+	gain   gain
+}
+
+// A clause is one way to match: to be in all of plan.needed[start:end].
+type clause struct {
+	start, end int
+	// rarest is the list whose place in the text is the most worth showing.
+	rarest list
+}
+
+// A queryWord is a token of the query.
+type queryWord struct {
+	token
+	word
+	weight float32
+}
+
+// completions is a range of the vocabulary, and what a section needs beside a word of it.
+type completions struct {
+	first, end int
+	beside     []key
+}
+
+// A plan is a query turned into posting lists.
+type plan struct {
+	*Index
+	analyzer
+	words   []queryWord
+	terms   []term
+	clauses []clause
+	needed  []list
+	// unranked is set where there are more ways to finish the last word than are ranked.
+	unranked completions
+}
+
+func (p *plan) make(query string) {
+	*p = plan{
+		Index: p.Index, analyzer: analyzer{stem: p.stem, forms: p.forms[:0]},
+		words: p.words[:0], terms: p.terms[:0], clauses: p.clauses[:0], needed: p.needed[:0],
+	}
+	for t := range tokens(query) {
+		if len(p.words) == maxTokens {
+			break
+		}
+		p.words = append(p.words, queryWord{token: t, word: p.analyze(t)})
+	}
+	p.weighWords()
+	p.weighNames()
+	p.requireWords()
+	p.addSynonyms()
+	p.setGains()
+}
+
+// weigh adds a key to the terms, at a share of its rarity, and returns its weight.
+// A key that comes twice counts once.
+func (p *plan) weigh(k key, share float32) float32 {
+	l := p.find(k)
+	if l.len() == 0 {
+		return 0
+	}
+	weight := share * rarity(l.len(), len(p.sections))
+	if p.addTerm(k, l, weight) && k.kind() == kindStem {
+		p.addTerm(k|kindPageStem, p.find(k|kindPageStem), weight*pageWeight)
+	}
+	return weight
+}
+
+// addTerm reports whether it changed anything.
+func (p *plan) addTerm(k key, l list, weight float32) bool {
+	if l.len() == 0 || weight == 0 {
+		return false
+	}
+	for i := range p.terms {
+		if t := &p.terms[i]; t.key == k {
+			t.weight = max(t.weight, weight)
+			return t.weight == weight
+		}
+	}
+	p.terms = append(p.terms, term{key: k, list: l, weight: weight})
+	return true
+}
+
+func (p *plan) weighWords() {
+	var phrase phrase
+	for i := range p.words {
+		w := &p.words[i]
+		w.weight = p.weighWord(&w.word)
+		for pair := range phrase.pairs(w.token, &w.word) {
+			p.weigh(pair, pairWeight)
+		}
+	}
+}
+
+func (p *plan) weighWord(w *word) float32 {
+	if w.whole.stop {
+		return p.weigh(w.exact, stopWeight)
+	}
+	weight := p.weigh(w.whole.key, 1) + p.weigh(w.exact, exactWeight)
+	if !w.compound() {
+		return weight
+	}
+	for _, part := range w.parts {
+		if !part.stop {
+			weight += p.weigh(part.key, partWeight)
+		}
+	}
+	for _, join := range w.joins {
+		p.weigh(join.key, joinWeight)
+	}
+	return weight
+}
+
+// weighNames looks up each run of the query as the whole of a heading, term or link.
+// A run counts by its words' weight, and again by its share of the query.
+func (p *plan) weighNames() {
+	var total float32
+	for i := range p.words {
+		total += p.words[i].weight
+	}
+	for first := range p.words {
+		var b bag
+		var weight float32
+		for i := first; i < min(len(p.words), first+maxName); i++ {
+			b.add(&p.words[i].word)
+			if weight += p.words[i].weight; weight == 0 {
+				continue
+			}
+			worth := weight * (1 - nameShare + nameShare*weight/total)
+			name, exact := newKey(kindName, b.stems), newKey(kindExactName, b.exact)
+			l := p.find(name)
+			p.addTerm(name, l, worth*nameWeight)
+			if l.len() > 0 || b.stems == 0 {
+				p.addTerm(exact, p.find(exact), worth*exactNameWeight)
+			}
+		}
+	}
+}
+
+// setGains scales the weights to whole numbers, as large as no lane can overflow with.
+func (p *plan) setGains() {
+	var heaviest float32
+	for i := range p.terms {
+		heaviest = max(heaviest, p.terms[i].weight)
+	}
+	var most uint
+	for i := range p.terms {
+		t := &p.terms[i]
+		t.gain.times = uint8(max(1, 255*t.weight/heaviest))
+		most += 255 * uint(t.gain.times)
+	}
+	for i := range p.terms {
+		p.terms[i].gain.shift = uint8(bits.Len(most / (maxScore + 1)))
+	}
+}
+
+// complete lets the last word match as the start of another, in a section that has all of beside too.
+func (p *plan) complete(typed form, beside []key) {
+	first, end := p.starting(typed.text)
+	commonest := make([]int, 0, maxCompletions+1)
+	for i := first; i < end; i++ {
+		at := len(commonest)
+		for at > 0 && p.counts[commonest[at-1]] < p.counts[i] {
+			at--
+		}
+		if at == maxCompletions {
+			continue
+		}
+		same := func(j int) bool { return p.stems[j] == p.stems[i] }
+		if p.stems[i] != typed.key && !slices.ContainsFunc(commonest, same) {
+			commonest = slices.Insert(commonest, at, i)
+			commonest = commonest[:min(len(commonest), maxCompletions)]
+		}
+	}
+	if len(commonest) == 0 {
+		return
+	}
+	if len(commonest) == maxCompletions {
+		p.unranked = completions{first, end, slices.Clone(beside)}
+	}
+
+	// A rare way to finish the word is no likelier for being rare, so all weigh as the commonest does.
+	own, most := p.find(typed.key).len(), int(p.counts[commonest[0]])
+	weight := completionWeight * rarity(max(own, most), len(p.sections))
+	if own > 0 {
+		weight *= needlessCompletionWeight
+	}
+	for _, i := range commonest {
+		p.addTerm(p.stems[i], p.find(p.stems[i]), weight)
+		p.require(append(beside, p.stems[i])...)
+	}
+}

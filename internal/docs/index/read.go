@@ -1,0 +1,76 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// partBytes is about 6,000 tokens, well within what assistants take from one call.
+const partBytes = 24_000
+
+// Read returns a page or, where url has an anchor, a section with those below it.
+func (x *Index) Read(url string, part int) (docs.Reading, error) {
+	asked := addressOf(strings.TrimSpace(url))
+	section, ok := x.byAddress()[asked]
+	if !ok {
+		return docs.Reading{}, docs.ErrNotFound
+	}
+	page := x.page(section)
+	reading, sections := docs.Reading{Title: page.Title, URL: page.URL}, page.Sections
+	if asked.anchor != "" {
+		sections = withSubsections(sections[section-x.firstOf[x.pageOf[section]]:])
+		reading.Title, reading.URL = sections[0].Heading, x.cards[section].url
+	}
+	parts := inParts(sections)
+	if part < 1 || part > len(parts) {
+		return docs.Reading{}, docs.ErrNoPart
+	}
+	reading.Markdown, reading.Part, reading.Parts = strings.Join(parts[part-1], ""), part, len(parts)
+	return reading, nil
+}
+
+func withSubsections(from []docs.Section) []docs.Section {
+	n := 1
+	for n < len(from) && from[n].Level > from[0].Level {
+		n++
+	}
+	return from[:n]
+}
+
+// inParts lays out sections as pieces of Markdown, and deals those into parts.
+// Only a section too long for a part of its own is cut.
+func inParts(sections []docs.Section) [][]string {
+	var parts [][]string
+	room := 0
+	for i := range sections {
+		s := &sections[i]
+		heading := strings.Repeat("#", min(max(s.Level, 1), 6)) + " " + s.Heading + "\n\n"
+		for body := strings.TrimSpace(s.Markdown); heading != "" || body != ""; heading = "" {
+			if room < len(heading)+len(body) {
+				parts, room = append(parts, nil), partBytes
+			}
+			n := fitting(body, max(room-len(heading), partBytes/2))
+			last := &parts[len(parts)-1]
+			*last = append(*last, heading, body[:n])
+			room, body = room-len(heading)-n, body[n:]
+			if n > 0 && body == "" {
+				*last, room = append(*last, "\n\n"), room-2
+			}
+		}
+	}
+	return parts
+}
+
+// fitting returns how much of text to take into room bytes: whole paragraphs, or else lines, or else words.
+func fitting(text string, room int) int {
+	if len(text) <= room {
+		return len(text)
+	}
+	for _, seam := range [...]string{"\n\n", "\n"} {
+		if i := strings.LastIndex(text[:room], seam); i > room/2 {
+			return i + len(seam)
+		}
+	}
+	return max(room/2, wordBreakBefore(text, room))
+}

@@ -1,0 +1,142 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// A searcher is the memory that one search needs, kept for the next.
+type searcher struct {
+	plan
+	sectionScores, pageScores lanes
+	// chosen says, by edition, whether it was asked for.
+	chosen     []bool
+	anyVersion bool
+	best       []ranked
+}
+
+type ranked struct{ section, score uint32 }
+
+func (x *Index) newSearcher() *searcher {
+	return &searcher{
+		plan:          plan{Index: x, analyzer: analyzer{stem: x.stemKey}},
+		sectionScores: newLanes(len(x.sections)),
+		pageScores:    newLanes(len(x.pages)),
+	}
+}
+
+// Search returns the best sections that match, most relevant first.
+func (x *Index) Search(q docs.Query) []docs.Result {
+	s := x.searchers.Get().(*searcher)
+	defer x.searchers.Put(s)
+
+	s.prepare(q)
+	if len(s.clauses) > 0 && q.Limit > 0 {
+		s.score()
+		s.pick(q.Limit)
+		s.fill(q.Limit)
+	}
+	results := make([]docs.Result, len(s.best))
+	for i, r := range s.best {
+		results[i] = s.result(r.section)
+	}
+	return results
+}
+
+func (s *searcher) prepare(q docs.Query) {
+	s.make(q.Text)
+	s.chosen, s.anyVersion = s.editions.choose(s.chosen[:0], q), q.Version == ""
+	s.best = s.best[:0]
+}
+
+func (s *searcher) score() {
+	clear(s.sectionScores)
+	clear(s.pageScores)
+	for _, t := range s.terms {
+		scores := s.sectionScores
+		if t.key.kind() == kindPageStem {
+			scores = s.pageScores
+		}
+		if s.isCommon(t.key, t.list) {
+			scores.addDense(s.common[t.key], t.gain)
+		} else {
+			scores.addSparse(s.ids[t.list.start:t.list.end], s.impacts[t.list.start:t.list.end], t.gain)
+		}
+	}
+}
+
+// pick keeps the best sections by their own score plus their page's. Once it
+// has enough, it skips those that not even the best page could lift among them.
+func (s *searcher) pick(limit int) {
+	bestPage := s.pageScores.max()
+	var toBeat, floor uint32
+	for word := s.sectionScores.next(0, 0); word < len(s.sectionScores); word = s.sectionScores.next(word+1, floor) {
+		for section := uint32(word) * 4; section < uint32(word+1)*4; section++ {
+			score := s.sectionScores.at(section)
+			if score <= floor {
+				continue
+			}
+			score += s.pageScores.at(s.pageOf[section])
+			if score <= toBeat || !s.answers(section) {
+				continue
+			}
+			if s.keep(ranked{section, score}, limit); len(s.best) == limit {
+				toBeat = s.best[limit-1].score
+				floor = toBeat - min(toBeat, bestPage)
+			}
+		}
+	}
+}
+
+// keep puts r in its place. Of equals, the one that came first leads.
+func (s *searcher) keep(r ranked, limit int) {
+	if len(s.best) < limit {
+		s.best = append(s.best, r)
+	}
+	i := len(s.best) - 1
+	for ; i > 0 && s.best[i-1].score < r.score; i-- {
+		s.best[i] = s.best[i-1]
+	}
+	s.best[i] = r
+}
+
+// answers reports whether a section matches, is in an edition that was asked
+// for, and is not a later version of one that answers.
+func (s *searcher) answers(section uint32) bool {
+	if !s.chosen[s.editions.ofPage[s.pageOf[section]]] || !s.matches(section) {
+		return false
+	}
+	for earlier := s.editions.earlier; earlier != nil && s.anyVersion && earlier[section] != section; {
+		if section = earlier[section]; s.matches(section) {
+			return false
+		}
+	}
+	return true
+}
+
+// fill gives the places that are left to sections which match with no score
+// to show for it: by a way to finish the last word that was too rare to rank.
+func (s *searcher) fill(limit int) {
+	for c := 0; len(s.best) < limit; c++ {
+		for c == len(s.clauses) {
+			u := &s.unranked
+			if u.first == u.end {
+				return
+			}
+			s.require(append(u.beside, s.stems[u.first])...)
+			u.first++
+		}
+		s.fillFrom(s.clauses[c], limit)
+	}
+}
+
+func (s *searcher) fillFrom(c clause, limit int) {
+	for _, section := range s.ids[c.rarest.start:c.rarest.end] {
+		listed := func(r ranked) bool { return r.section == section }
+		if len(s.best) < limit && s.inAll(s.needed[c.start:c.end], section) &&
+			!slices.ContainsFunc(s.best, listed) && s.answers(section) {
+			s.best = append(s.best, ranked{section: section})
+		}
+	}
+}

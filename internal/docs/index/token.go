@@ -1,0 +1,196 @@
+package index
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/fold"
+)
+
+// A token is a word as written (max_retry_count, --force, C++), one character
+// of a script that has no spaces, or an operator that stands alone.
+type token struct {
+	text  string
+	at    int
+	shape shape
+	joint joint
+}
+
+type shape uint8
+
+const (
+	shapeWord shape = iota
+	shapeGlyph
+	shapeOperator
+)
+
+// A joint is how a token follows the one before it.
+type joint uint8
+
+const (
+	jointBreak  joint = iota // a new line, cell or sentence: no phrase runs across
+	jointSpace               // the next word of a phrase
+	jointDot                 // the next piece of a name: os.path, std::vec, /v1/charges, or the next glyph
+	jointHyphen              // the next piece of re-send
+)
+
+const (
+	operatorChars = `!#$%&*+-/:<=>?@\^|~`
+	sigilChars    = `-$@.\%:#/`
+	maxOperator   = 4
+	// maxWord leaves out what nobody types, such as inline images. No longer query is valid.
+	maxWord = 200
+)
+
+func tokens(text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		s := scanner{text: text}
+		for t, ok := s.next(); ok && yield(t); {
+			t, ok = s.next()
+		}
+	}
+}
+
+type scanner struct {
+	text string
+	end  int   // of the last token
+	last shape // of the last token
+	// inPath is set within a name that began with a slash. Elsewhere a slash means "or".
+	inPath bool
+}
+
+func (s *scanner) next() (token, bool) {
+	for i := s.end; i < len(s.text); {
+		t, end := s.tokenAt(i)
+		if t.text == "" || len(t.text) > maxWord {
+			i = end
+			continue
+		}
+		t.joint = s.jointBefore(t)
+		s.inPath = t.text[0] == '/' || s.inPath && t.joint >= jointDot
+		s.end, s.last = end, t.shape
+		return t, true
+	}
+	return token{}, false
+}
+
+// tokenAt returns the token that starts at i, if one does, and where to look next.
+func (s *scanner) tokenAt(i int) (token, int) {
+	text := s.text
+	if text[i] == ' ' {
+		return token{}, i + 1
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch {
+	case isGlyph(r):
+		end := skip(text, i+size, isGlyphMark)
+		return token{text: text[i:end], at: i, shape: shapeGlyph}, end
+	case inWord(r):
+		end := wordEnd(text, i)
+		return token{text: text[i:end], at: i}, end
+	case r >= utf8.RuneSelf || i > 0 && !isFence(text[i-1]):
+		return token{}, i + size
+	}
+	if end := skip(text, i, isSigil); end > i && end-i <= 2 {
+		if r, _ := utf8.DecodeRuneInString(text[end:]); inWord(r) {
+			end = wordEnd(text, end)
+			return token{text: text[i:end], at: i}, end
+		}
+	}
+	end := skip(text, i, isOperator)
+	if end-i <= maxOperator && text[i:end] != "|" && (end == len(text) || isFence(text[end])) {
+		return token{text: text[i:end], at: i, shape: shapeOperator}, max(end, i+1)
+	}
+	return token{}, max(end, i+1)
+}
+
+func (s *scanner) jointBefore(t token) joint {
+	gap := s.text[s.end:t.at]
+	switch {
+	case s.end == 0:
+		return jointBreak
+	case gap == " ":
+		return jointSpace
+	case gap == "" && t.shape == shapeGlyph && s.last == shapeGlyph:
+		return jointDot
+	case t.shape == shapeWord && s.last == shapeWord:
+		if gap == "-" || gap == "‑" || gap == "‐" {
+			return jointHyphen
+		}
+		if gap == "." || gap == ":" || gap == "::" || gap == "/" && s.inPath {
+			return jointDot
+		}
+	}
+	if strings.ContainsAny(gap, "\n|.;?!。") {
+		return jointBreak
+	}
+	return jointSpace
+}
+
+// wordEnd returns the end of the word that starts at i.
+func wordEnd(text string, i int) int {
+	for i < len(text) {
+		if c := text[i]; 'a' <= c && c <= 'z' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r == '\'' || r == '’' || r == '\u00ad' {
+			if after, _ := utf8.DecodeRuneInString(text[i+size:]); !unicode.IsLetter(after) || isGlyph(after) {
+				break
+			}
+		} else if !inWord(r) {
+			break
+		}
+		i += size
+	}
+	return i + len(languageSuffix(text[i:]))
+}
+
+// languageSuffix returns the ending that tells C++ and C# from C, if rest starts with one.
+func languageSuffix(rest string) string {
+	if strings.HasPrefix(rest, "++") {
+		return "++"
+	}
+	if after, ok := strings.CutPrefix(rest, "#"); ok {
+		if r, _ := utf8.DecodeRuneInString(after); !inWord(r) {
+			return "#"
+		}
+	}
+	return ""
+}
+
+func skip(text string, i int, while func(rune) bool) int {
+	for i < len(text) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if !while(r) {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+func inWord(r rune) bool { return r == '_' || fold.InWord(r) && !isGlyph(r) }
+
+// isGlyph reports whether r is of a script whose words cannot be told by spaces.
+// Korean has spaces, but joins particles to its words.
+func isGlyph(r rune) bool {
+	return r >= 0x0e00 && (r == 'ー' || r == 'ｰ' || unicode.IsLetter(r) &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// isGlyphMark reports whether r belongs to the glyph before it: a mark, the
+// voicing of half-width kana, or the vowel or final of a decomposed Hangul syllable.
+func isGlyphMark(r rune) bool {
+	return unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ' || 0x1160 <= r && r <= 0x11ff
+}
+
+func isSigil(r rune) bool    { return strings.ContainsRune(sigilChars, r) }
+func isOperator(r rune) bool { return strings.ContainsRune(operatorChars, r) }
+
+// isFence reports whether c can stand beside an operator, or before a sigil.
+func isFence(c byte) bool { return c <= ' ' || strings.IndexByte("([`\"',", c) >= 0 || c == ']' }
