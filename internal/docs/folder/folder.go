@@ -50,6 +50,12 @@ func (f *Folder) Path(name string) string {
 	return filepath.Join(f.dir, filepath.FromSlash(name))
 }
 
+// Name is the reverse of Path. It reports false for a file outside the folder.
+func (f *Folder) Name(file string) (string, bool) {
+	name, err := filepath.Rel(f.dir, file)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
 // Stat describes a file, following links that stay inside the folder.
 func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {

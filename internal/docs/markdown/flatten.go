@@ -1,19 +1,216 @@
 package markdown
 
-import "github.com/dowser-search/dowser/internal/docs"
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
 
-type origin struct{ from, file int }
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+)
 
+// flattened is a page as plain Markdown, with its includes in place.
 type flattened struct {
-	text     []byte
+	text []byte
+	// origins says which included file each stretch of text came from.
 	origins  []origin
 	includes []string
 	problems []docs.Problem
 	refused  bool
 }
 
-func flatten(_ *Site, _, _, text string, at int, _ frontMatter) *flattened {
-	return &flattened{text: []byte(text[at:]), origins: []origin{{}}}
+type origin struct{ from, file int }
+
+// file is a page, or something that it includes.
+type file struct {
+	folder *folder.Folder // nil where the page was fetched
+	name   string
+	where  string
+	text   string
 }
 
-func tooDeep(string) int { return 0 }
+// flattener is what a page shares with the files that it includes.
+type flattener struct {
+	flattened
+	site   *Site
+	matter frontMatter
+	// margin is the indentation that the next new line gets.
+	margin        int
+	including     []string
+	includeCount  int
+	includedBytes int
+}
+
+// scanner flattens one file, a line at a time.
+type scanner struct {
+	*flattener
+	file file
+	id   int
+	at   int
+	// lookahead is how many more bytes may be searched in vain for the end of
+	// something, which keeps a file of unclosed tags from taking quadratic time.
+	lookahead int
+
+	isMDX     bool
+	bindings  map[string]binding
+	closers   map[string]bool
+	layout    layout
+	inHeading bool
+	headingID string
+	// wrapper is the fence that will close an mdx-code-block.
+	wrapper string
+}
+
+func flatten(site *Site, name, where, text string, bodyAt int, matter frontMatter) *flattened {
+	f := flattener{site: site, matter: matter}
+	f.text = make([]byte, 0, len(text)-bodyAt+1)
+	f.scan(file{site.Files, name, where, text}, bodyAt, map[string]binding{})
+	if line := tooDeep(string(f.text)); line > 0 {
+		f.refused = true
+		f.problems = append(f.problems, docs.Problem{
+			Where: where, Line: tooDeep(text), Reason: fmt.Sprintf("skipped: it nests more than %d levels deep", maxNesting),
+		})
+	}
+	return &f.flattened
+}
+
+func (f *flattener) scan(file file, at int, bindings map[string]binding) {
+	style := f.site.Generator.Style
+	s := scanner{
+		flattener: f, file: file, id: len(f.origins), at: at, bindings: bindings, lookahead: 8*len(file.text) + 1024,
+		isMDX:  strings.EqualFold(path.Ext(file.name), ".mdx") || style == generator.Docusaurus || style == generator.Mintlify,
+		layout: layout{containers: []container{{to: f.margin, from: 0}}},
+	}
+	f.origins = append(f.origins, origin{len(f.text), s.id})
+	f.including = append(f.including, file.where)
+	for s.at < len(file.text) {
+		s.scanLine()
+	}
+	f.including = f.including[:len(f.including)-1]
+}
+
+func (s *scanner) rest() string { return s.file.text[s.at:] }
+
+// line returns the rest of the current line.
+func (s *scanner) line() string {
+	line, _, _ := strings.Cut(s.rest(), "\n")
+	return line
+}
+
+func (s *scanner) skipLine() { s.at = min(s.at+len(s.line())+1, len(s.file.text)) }
+
+// atLineEnd reports whether only white space is left on the line.
+func (s *scanner) atLineEnd() bool {
+	rest := strings.TrimLeft(s.rest(), " \t")
+	return rest == "" || rest[0] == '\n'
+}
+
+// find returns the offset of the next end in the rest of the file, or -1.
+func (s *scanner) find(end string) int {
+	i := strings.Index(s.ahead(), end)
+	if i < 0 {
+		s.lookahead -= len(s.ahead())
+	}
+	return i
+}
+
+// ahead returns as much of the rest as may still be searched.
+func (s *scanner) ahead() string { return s.rest()[:max(0, min(len(s.rest()), s.lookahead))] }
+
+func (s *scanner) report(format string, args ...any) {
+	const maxProblems = 20
+	if len(s.problems) < maxProblems {
+		line := 1 + strings.Count(s.file.text[:max(s.at-1, 0)], "\n")
+		s.problems = append(s.problems, docs.Problem{Where: s.file.where, Line: line, Reason: fmt.Sprintf(format, args...)})
+	}
+}
+
+var atxHeading = regexp.MustCompile(`^#{1,6}[ \t]`)
+
+func (s *scanner) scanLine() {
+	indent, content := cutIndent(s.line())
+	if content == "" {
+		s.endBlock()
+		s.skipLine()
+		return
+	}
+	s.at += len(s.line()) - len(content)
+	var isCode bool
+	s.margin, isCode = s.layout.place(indent, content, s.isMDX, s.atBlockStart())
+	switch {
+	case isCode:
+		s.write(content)
+		s.endLine()
+		s.skipLine()
+	case s.scanFence(indent, content):
+	case indent == 0 && s.scanModuleStatement():
+	case s.scanDirective(indent, strings.TrimSpace(content)):
+	default:
+		s.inHeading = content[0] == '#' && atxHeading.MatchString(content)
+		s.scanInline()
+		s.endLine()
+	}
+}
+
+func (f *flattener) atLineStart() bool { return len(f.text) == 0 || f.text[len(f.text)-1] == '\n' }
+
+func (f *flattener) atBlockStart() bool {
+	return len(f.text) == 0 || bytes.HasSuffix(f.text, []byte("\n\n"))
+}
+
+// write adds to the current line.
+func (f *flattener) write(text string) {
+	if f.atLineStart() {
+		if text = strings.TrimLeft(text, " \t"); text == "" {
+			return
+		}
+		f.indent(f.margin)
+	}
+	f.text = append(f.text, text...)
+}
+
+func (f *flattener) indent(width int) {
+	for range width {
+		f.text = append(f.text, ' ')
+	}
+}
+
+func (f *flattener) endLine() {
+	if !f.atLineStart() {
+		f.text = append(f.text, '\n')
+	}
+}
+
+func (f *flattener) endBlock() {
+	if f.endLine(); !f.atBlockStart() {
+		f.text = append(f.text, '\n')
+	}
+}
+
+// writeBlock writes a paragraph of its own.
+func (f *flattener) writeBlock(text string) {
+	f.endBlock()
+	f.write(text)
+	f.endBlock()
+}
+
+// writeCallout opens a note or a warning in GitHub's way, which a reader sees and the index does not.
+func (f *flattener) writeCallout(kind, title string) {
+	if kind = strings.ToLower(kind); calloutKinds[kind] {
+		f.writeBlock("[!" + strings.ToUpper(kind) + "]")
+	}
+	if strings.EqualFold(kind, title) {
+		title = ""
+	}
+	f.writeBlock(bold(title))
+}
+
+func bold(text string) string {
+	if text = oneLine(text); text == "" || strings.Contains(text, "**") {
+		return text
+	}
+	return "**" + text + "**"
+}

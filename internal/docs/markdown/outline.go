@@ -64,9 +64,9 @@ func outline(site *generator.Site, flat *flattened, title string) docs.Page {
 }
 
 var (
-	// attributes matches "{#id}", "{: #id .class }" and their kin at the end of a heading.
-	attributes = regexp.MustCompile(`\s*\\?\{:?\s*(?:[#.][^\s{}]|[\w-]+=)[^{}]*\}\s*$`)
-	explicitID = regexp.MustCompile(`[{:\s](?:#|id=["']?)([^\s{}"'\\]+)`)
+	// headingAttributes matches "{#id}", "{: #id .class }" and their kin at the end of a heading.
+	headingAttributes = regexp.MustCompile(`\s*\\?\{:?\s*(?:[#.][^\s{}]|[\w-]+=)[^{}]*\}\s*$`)
+	explicitID        = regexp.MustCompile(`[{:\s](?:#|id=["']?)([^\s{}"'\\]+)`)
 )
 
 func (o *outliner) startSection(node *ast.Heading) {
@@ -76,7 +76,7 @@ func (o *outliner) startSection(node *ast.Heading) {
 	start, end := headingSpan(node, o.source)
 	inner := writer{source: o.source, inHeading: true}
 	inner.inlines(node)
-	written := attributes.ReplaceAllString(string(inner.text), "")
+	written := headingAttributes.ReplaceAllString(string(inner.text), "")
 	if strings.TrimSpace(written) == "" {
 		return
 	}
@@ -99,7 +99,7 @@ func (o *outliner) startSection(node *ast.Heading) {
 // name gives a heading its anchor: the author's id, or else the generator's.
 func (o *outliner) name(heading *docs.Section, written, raw string, at int) {
 	anchors := o.anchorsAt(at)
-	switch id := explicitID.FindStringSubmatch(attributes.FindString(raw)); {
+	switch id := explicitID.FindStringSubmatch(headingAttributes.FindString(raw)); {
 	case id != nil:
 		heading.Anchor = id[1]
 		anchors.Reserve(id[1])

@@ -1,0 +1,172 @@
+package markdown
+
+import (
+	"html"
+	"regexp"
+	"strings"
+)
+
+// tag is an HTML or JSX tag, or a shortcode.
+type tag struct {
+	name       string
+	attributes attributeList
+	closes     bool
+	isEmpty    bool // it closes itself
+}
+
+// attributeList holds the attributes whose values are literal.
+type attributeList struct {
+	named map[string]string
+	// bare holds flags, and a shortcode's positional arguments.
+	bare []string
+}
+
+// first returns the first of the named attributes that has a value.
+func (a attributeList) first(names ...string) string {
+	for _, name := range names {
+		if value := a.named[name]; value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func (a attributeList) argument() string {
+	if len(a.bare) == 0 {
+		return ""
+	}
+	return a.bare[0]
+}
+
+var tagStart = regexp.MustCompile(`^<(/?)([A-Za-z][\w.-]*)(?:\s|/?>)`)
+
+// parseTag reads the tag that opens text. Where there is none, it returns a
+// tag with no name, and length tells how far it looked.
+func parseTag(text string) (_ tag, length int) {
+	match := tagStart.FindStringSubmatch(text)
+	if match == nil {
+		return tag{}, 0
+	}
+	start := 1 + len(match[1]) + len(match[2])
+	for at := start; at < len(text); at++ {
+		switch c := text[at]; {
+		case c == '>':
+			inner, isEmpty := strings.CutSuffix(text[start:at], "/")
+			return tag{match[2], parseAttributes(inner), match[1] != "", isEmpty}, at + 1
+		case c == '{' || text[at-1] == '=' && (c == '"' || c == '\''):
+			skip := valueLength(text[at:])
+			if skip < 0 {
+				return tag{}, len(text)
+			}
+			at += skip - 1
+		case strings.IndexByte("<,(`", c) >= 0:
+			return tag{}, at
+		}
+	}
+	return tag{}, len(text)
+}
+
+func parseShortcode(inner string) tag {
+	inner = strings.Trim(inner, "- \t\n")
+	inner, closes := strings.CutPrefix(inner, "/")
+	inner, isEmpty := strings.CutSuffix(inner, "/")
+	name, _, _ := strings.Cut(oneLine(inner), " ")
+	_, arguments, _ := strings.Cut(inner, name)
+	if opener, ok := strings.CutPrefix(name, "end"); ok {
+		name, closes = opener, true
+	}
+	return tag{name, parseAttributes(arguments), closes, isEmpty}
+}
+
+func parseAttributes(text string) attributeList {
+	list := attributeList{named: map[string]string{}}
+	for {
+		if text = strings.TrimLeft(text, " \t\n="); text == "" {
+			return list
+		}
+		name, rest := cutValue(text, " \t\n=")
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), "="); ok {
+			list.named[name], text = cutValue(strings.TrimLeft(rest, " "), " \t\n")
+			continue
+		}
+		list.bare, text = append(list.bare, name), rest
+	}
+}
+
+// cutValue reads a quoted string, an expression in braces, or a word. An
+// expression that is not a literal has no value.
+func cutValue(text, stops string) (value, rest string) {
+	if text == "" || strings.IndexByte("\"'`{", text[0]) < 0 {
+		if end := strings.IndexAny(text, stops); end >= 0 {
+			return text[:end], text[end:]
+		}
+		return text, ""
+	}
+	length := valueLength(text)
+	if length < 0 {
+		return "", ""
+	}
+	value = text[1 : length-1]
+	if text[0] == '{' {
+		value, _ = stringLiteral(strings.TrimSpace(value))
+	}
+	return html.UnescapeString(value), text[length:]
+}
+
+// valueLength measures the quoted or braced value that opens text; it is -1 for one that never ends.
+func valueLength(text string) int {
+	if text[0] == '{' {
+		return bracedLength(text)
+	}
+	if end := strings.IndexByte(text[1:], text[0]); end >= 0 {
+		return end + 2
+	}
+	return -1
+}
+
+func bracedLength(text string) int {
+	depth := 0
+	for i := range len(text) {
+		if text[i] == '{' {
+			depth++
+		} else if text[i] == '}' {
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}
+
+// stringLiteral returns the value of a JavaScript string, number or boolean.
+func stringLiteral(expression string) (value string, ok bool) {
+	if expression == "" {
+		return "", false
+	}
+	if expression == "true" || expression == "false" || strings.Trim(expression, "0123456789.") == "" {
+		return expression, true
+	}
+	if strings.IndexByte("\"'`", expression[0]) >= 0 && valueLength(expression) == len(expression) {
+		return expression[1 : len(expression)-1], true
+	}
+	return "", false
+}
+
+// String writes an HTML tag again, with only the attributes that a reader needs.
+func (t tag) String() string {
+	if t.closes {
+		return "</" + t.name + ">"
+	}
+	text := "<" + t.name
+	for _, name := range []string{"id", "name", "href", "src", "alt"} {
+		if value := t.attributes.named[name]; value != "" {
+			text += " " + name + `="` + html.EscapeString(oneLine(value)) + `"`
+		}
+	}
+	if t.isEmpty && t.name == "a" {
+		return text + "></a>"
+	}
+	return text + ">"
+}
+
+func anchorTag(id string) string { return `<a id="` + html.EscapeString(id) + `"></a>` }
