@@ -1,0 +1,138 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/jsonenc"
+)
+
+// The bounds of the docs calls' arguments.
+const (
+	MaxDocsQuery     = 200
+	DefaultDocsLimit = 5
+	MaxDocsLimit     = 20
+	maxURL           = 4096
+	maxPart          = 10_000
+	maxFetchedParts  = 10
+)
+
+// DocsAnswer is the result of search_docs.
+type DocsAnswer struct {
+	RequestID string
+	Store     access.Store
+	Query     string
+	Results   []docs.Result
+}
+
+// SearchDocs is search_docs, with the arguments query, limit, version and language.
+func (a *API) SearchDocs(ctx context.Context, call Call, args Args) (DocsAnswer, error) {
+	if err := call.Caller.admitToDocs(); err != nil {
+		return DocsAnswer{}, err
+	}
+	a.metrics.docsSearches.Inc()
+	f := form{Args: args}
+	query := docs.Query{
+		Text:     f.required("query", MaxDocsQuery),
+		Limit:    f.count("limit", DefaultDocsLimit, MaxDocsLimit),
+		Version:  f.optional("version"),
+		Language: f.optional("language"),
+	}
+	if err := f.err(); err != nil {
+		return DocsAnswer{}, err
+	}
+	results, err := a.docs.Search(query)
+	if err != nil {
+		return DocsAnswer{}, docsError(err)
+	}
+	return DocsAnswer{call.RequestID, a.policy.Store(ctx, call.Caller.identity), query.Text, results}, nil
+}
+
+// Reading is the result of read_docs.
+type Reading struct {
+	RequestID string `json:"request_id"`
+	docs.Reading
+}
+
+// ReadDocs is read_docs, with the arguments url and part.
+func (a *API) ReadDocs(call Call, args Args) (Reading, error) {
+	f := form{Args: args}
+	url, part := f.required("url", maxURL), f.count("part", 1, maxPart)
+	reading, err := a.read(call, &f, url, part)
+	return Reading{call.RequestID, reading}, err
+}
+
+// FetchDocs is ReadDocs for clients that know nothing of parts: it takes the
+// URL as the argument id, and joins the parts. Part is the last one joined.
+func (a *API) FetchDocs(call Call, args Args) (docs.Reading, error) {
+	f := form{Args: args}
+	url := f.required("id", maxURL)
+	whole, err := a.read(call, &f, url, 1)
+	for err == nil && whole.Part < min(whole.Parts, maxFetchedParts) {
+		var next docs.Reading
+		next, err = a.docs.Read(url, whole.Part+1)
+		whole.Markdown, whole.Part = whole.Markdown+next.Markdown, next.Part
+	}
+	return whole, docsError(err)
+}
+
+func (a *API) read(call Call, f *form, url string, part int) (docs.Reading, error) {
+	if err := call.Caller.admitToDocs(); err != nil {
+		return docs.Reading{}, err
+	}
+	a.metrics.docsReads.Inc()
+	if err := f.err(); err != nil {
+		return docs.Reading{}, err
+	}
+	reading, err := a.docs.Read(url, part)
+	return reading, docsError(err)
+}
+
+func (c *Caller) admitToDocs() error {
+	if !c.readsDocs {
+		return errForbidden
+	}
+	return c.admit()
+}
+
+func docsError(err error) error {
+	switch {
+	case errors.Is(err, docs.ErrNoIndex):
+		return internalError("The reference artefact is not present in this deployment.", err)
+	case errors.Is(err, docs.ErrNoPart):
+		return validationFailed(FieldError{Pointer: "/part", Detail: "The part field is past the last part of this page."})
+	case errors.Is(err, docs.ErrNotFound):
+		return NotFound("The documentation has no page or section at this URL.", "Search the documentation, and pass the URL of a result unchanged.")
+	}
+	return err
+}
+
+// AppendJSON appends the answer as the API sends it.
+func (d *DocsAnswer) AppendJSON(dst []byte) []byte {
+	dst = jsonenc.AppendString(append(dst, `{"request_id":`...), d.RequestID)
+	dst = strconv.AppendInt(append(dst, `,"store":{"id":`...), d.Store.ID, 10)
+	if d.Store.Key != "" {
+		dst = jsonenc.AppendString(append(dst, `,"key":`...), d.Store.Key)
+	}
+	dst = jsonenc.AppendString(append(dst, `,"name":`...), d.Store.Name)
+	dst = jsonenc.AppendString(append(dst, `},"query":`...), d.Query)
+	dst = append(dst, `,"results":[`...)
+	for i := range d.Results {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		r := &d.Results[i]
+		dst = jsonenc.AppendString(append(dst, `{"title":`...), r.Title)
+		dst = jsonenc.AppendString(append(dst, `,"section":`...), r.Section)
+		dst = jsonenc.AppendString(append(dst, `,"excerpt":`...), r.Excerpt)
+		dst = jsonenc.AppendString(append(dst, `,"url":`...), r.URL)
+		if r.Snippet != "" {
+			dst = jsonenc.AppendString(append(dst, `,"snippet":`...), r.Snippet)
+		}
+		dst = append(dst, '}')
+	}
+	return append(dst, `]}`...)
+}

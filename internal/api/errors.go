@@ -1,0 +1,143 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+)
+
+// Error is a refusal or a failure, as every interface shows it.
+type Error struct {
+	Code     string `json:"code"`
+	Title    string `json:"title"`
+	Detail   string `json:"detail"`
+	Recovery string `json:"recovery"`
+	// Pointer is that of the first of Errors.
+	Pointer string       `json:"pointer,omitempty"`
+	Errors  []FieldError `json:"errors,omitempty"`
+	Status  int          `json:"status"`
+	// RetryAfter is in seconds.
+	RetryAfter int    `json:"retry_after,omitempty"`
+	RequestID  string `json:"request_id,omitempty"`
+	// Cause goes to the log, and never to the caller.
+	Cause error `json:"-"`
+}
+
+// FieldError is what is wrong with one argument.
+type FieldError struct {
+	Pointer string `json:"pointer"`
+	Detail  string `json:"detail"`
+}
+
+func (e *Error) Error() string {
+	if e.Cause != nil {
+		return fmt.Sprintf("%s (%v)", e.Detail, e.Cause)
+	}
+	return e.Detail
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Failure is the body of a reply that failed.
+type Failure struct {
+	RequestID string `json:"request_id"`
+	Error     *Error `json:"error"`
+}
+
+// Report logs a call's error under its request id, and returns what the caller
+// is told. The operation is a route or a tool's name.
+func (a *API) Report(ctx context.Context, call Call, operation string, err error) Failure {
+	known, ok := errors.AsType[*Error](err)
+	if !ok {
+		known = internalError("The server could not answer this request.", err)
+	}
+	shown := *known
+	shown.RequestID = call.RequestID
+
+	level := slog.LevelWarn
+	if shown.Status >= http.StatusInternalServerError {
+		level = slog.LevelError
+	}
+	a.log.Log(ctx, level, "request failed", "request_id", call.RequestID, "operation", operation,
+		"status", shown.Status, "code", shown.Code, "error", shown.Error())
+	a.metrics.errors.WithLabelValues(shown.Code).Inc()
+	return Failure{call.RequestID, &shown}
+}
+
+// Panicked turns a recovered value into an error that holds the stack.
+func Panicked(value any) error { return fmt.Errorf("panic: %v\n%s", value, debug.Stack()) }
+
+// ErrNoToken answers a request that needs a token and has none.
+var ErrNoToken = &Error{
+	Status: http.StatusUnauthorized, Code: "unauthenticated", Title: "Authentication required",
+	Detail:   "The request has no bearer token.",
+	Recovery: "Sign in, and send the access token in the Authorization header after the word Bearer.",
+}
+
+// errForbidden answers a caller who got past the transport with no token, as one can over stdio.
+var errForbidden = &Error{
+	Status: http.StatusForbidden, Code: "forbidden", Title: "Forbidden",
+	Detail:   "The request reached the handler with no bearer token.",
+	Recovery: "Start the server with the caller's access token in DOWSER_TOKEN.",
+}
+
+var errNotPublic = &Error{
+	Status: http.StatusForbidden, Code: "forbidden", Title: "Forbidden",
+	Detail:   "This documentation is served only to the machine that the server runs on.",
+	Recovery: "Set docs.public, or add an issuer under auth, in the server's configuration.",
+}
+
+// CodeInvalidToken is the code of the error that answers a token which was refused.
+const CodeInvalidToken = "invalid_token"
+
+func invalidToken(why error) *Error {
+	return &Error{
+		Status: http.StatusUnauthorized, Code: CodeInvalidToken, Title: "Invalid token",
+		Detail:   fmt.Sprintf("The bearer token was refused: %v.", why),
+		Recovery: "Get a new access token for this server, then call again.",
+	}
+}
+
+func providerUnavailable(cause error) *Error {
+	return &Error{
+		Status: http.StatusServiceUnavailable, Code: "provider_unavailable", Title: "Identity provider unavailable",
+		Detail:     "The token could not be checked, because its issuer is not answering.",
+		Recovery:   "Keep the token, and call again after retry_after seconds.",
+		RetryAfter: 5, Cause: cause,
+	}
+}
+
+func rateLimited(seconds int) *Error {
+	return &Error{
+		Status: http.StatusTooManyRequests, Code: "rate_limited", Title: "Too many requests",
+		Detail:     "This caller has gone over the rate limit.",
+		Recovery:   "Call again after retry_after seconds.",
+		RetryAfter: seconds,
+	}
+}
+
+func validationFailed(fields ...FieldError) *Error {
+	return &Error{
+		Status: http.StatusUnprocessableEntity, Code: "validation_failed", Title: "Validation failed",
+		Detail:   fields[0].Detail,
+		Recovery: "Correct every field listed in errors, using its pointer to locate the value and allowed_values where one is given, then call the tool again.",
+		Pointer:  fields[0].Pointer, Errors: fields,
+	}
+}
+
+// NotFound answers a request for something that is not there.
+func NotFound(detail, recovery string) *Error {
+	return &Error{Status: http.StatusNotFound, Code: "not_found", Title: "Not found", Detail: detail, Recovery: recovery}
+}
+
+func internalError(detail string, cause error) *Error {
+	return &Error{
+		Status: http.StatusInternalServerError, Code: "internal_error", Title: "Internal error",
+		Detail:   detail,
+		Recovery: "Quote request_id when reporting it; no argument change will help.",
+		Cause:    cause,
+	}
+}
