@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"net/url"
@@ -17,24 +18,19 @@ type Args struct {
 	query  string
 }
 
-// JSONArgs reads a JSON object. Any other value holds no arguments.
-func JSONArgs(data []byte) Args {
-	var args Args
-	_ = json.Unmarshal(data, &args.object) // leaves it nil
-	return args
+// JSONArgs reads a JSON object. Any other JSON value, like no text at all, holds no arguments.
+func JSONArgs(data []byte) (Args, error) {
+	var object map[string]json.RawMessage
+	// The decoder's message is left out: it quotes the input.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &object)); ok && len(data) > 0 {
+		return Args{}, BadRequest(fmt.Sprintf("The body is not valid JSON, or is nested too deeply, at byte %d.", syntax.Offset),
+			"Send the arguments as one JSON object.")
+	}
+	return Args{object: object}, nil
 }
 
 // QueryArgs reads the raw query of a URL.
 func QueryArgs(raw string) Args { return Args{query: raw} }
-
-// ValueArgs holds arguments given as text, as a command line gives them. Empty ones count as missing.
-func ValueArgs(values map[string]string) Args {
-	query := url.Values{}
-	for name, value := range values {
-		query.Set(name, value)
-	}
-	return QueryArgs(query.Encode())
-}
 
 // param finds the first value of a query parameter, without the map that url.ParseQuery builds.
 func (a Args) param(name string) string {

@@ -128,6 +128,11 @@ func validationFailed(fields ...FieldError) *Error {
 	}
 }
 
+// BadRequest answers a request that could not be read.
+func BadRequest(detail, recovery string) *Error {
+	return &Error{Status: http.StatusBadRequest, Code: "bad_request", Title: "Bad request", Detail: detail, Recovery: recovery}
+}
+
 // NotFound answers a request for something that is not there.
 func NotFound(detail, recovery string) *Error {
 	return &Error{Status: http.StatusNotFound, Code: "not_found", Title: "Not found", Detail: detail, Recovery: recovery}

@@ -46,7 +46,7 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 		// The method hands over raw arguments. The generic function would refuse
 		// `q: 5` in its own words, where the contract says that it is an empty query.
 		server.AddTool(tool.listing, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			call, result, err := tool.call(ctx, t, api.JSONArgs(req.Params.Arguments))
+			call, result, err := tool.call(ctx, t, req.Params.Arguments)
 			if err == nil {
 				t.end(ctx, nil)
 				return result, nil
@@ -62,14 +62,18 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 	return server
 }
 
-func (tool *Tool) call(ctx context.Context, t transport, args api.Args) (call api.Call, result *mcp.CallToolResult, err error) {
+func (tool *Tool) call(ctx context.Context, t transport, arguments json.RawMessage) (call api.Call, result *mcp.CallToolResult, err error) {
 	// The SDK runs a tool on a goroutine of its own, where a panic would end the process.
 	defer func() {
 		if value := recover(); value != nil {
 			err = api.Panicked(value)
 		}
 	}()
-	if call, err = t.begin(ctx, tool); err == nil {
+	if call, err = t.begin(ctx, tool); err != nil {
+		return call, nil, err
+	}
+	args, err := api.JSONArgs(arguments)
+	if err == nil {
 		result, err = tool.run(ctx, call, args)
 	}
 	return call, result, err

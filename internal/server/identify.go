@@ -1,0 +1,59 @@
+package server
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/api"
+)
+
+func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
+	return s.api.Authenticate(x.r.Context(), bearerToken(x.r))
+}
+
+func (s *Server) identifyReader(x *exchange) (*api.Caller, error) {
+	return s.api.AuthenticateReader(x.r.Context(), bearerToken(x.r), clientAddress(x.r, s.config.TrustedProxies))
+}
+
+// bearerToken is empty unless there is exactly one: of two, a proxy may have read the other.
+func bearerToken(r *http.Request) string {
+	values := r.Header["Authorization"]
+	if len(values) != 1 {
+		return ""
+	}
+	scheme, token, _ := strings.Cut(values[0], " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// clientAddress walks X-Forwarded-For from the right, to the first hop that is
+// not a trusted proxy. Whatever lies left of that, the client wrote itself.
+func clientAddress(r *http.Request, trusted []netip.Prefix) netip.Addr {
+	client := parseHop(r.RemoteAddr)
+	for _, header := range slices.Backward(r.Header["X-Forwarded-For"]) {
+		for header != "" {
+			if !slices.ContainsFunc(trusted, func(p netip.Prefix) bool { return p.Contains(client) }) {
+				return client
+			}
+			comma := strings.LastIndexByte(header, ',')
+			client, header = parseHop(header[comma+1:]), header[:max(comma, 0)]
+		}
+	}
+	return client
+}
+
+// parseHop reads an address with or without a port. All unreadable ones count as one stranger.
+func parseHop(hop string) netip.Addr {
+	hop = strings.TrimSpace(hop)
+	if withPort, err := netip.ParseAddrPort(hop); err == nil {
+		return withPort.Addr().Unmap().WithZone("")
+	}
+	if addr, err := netip.ParseAddr(hop); err == nil {
+		return addr.Unmap().WithZone("")
+	}
+	return netip.IPv4Unspecified()
+}

@@ -1,0 +1,81 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/mcptools"
+	"github.com/dowser-search/dowser/web"
+)
+
+// route is a path, who may ask for it, and what answers.
+type route struct {
+	reach reach
+	// methods is nil where serve decides.
+	methods []string
+	// identify is nil where there is no caller to know.
+	identify func(*exchange) (*api.Caller, error)
+	serve    func(*exchange) error
+	// resource is the MCP endpoint whose metadata a 401 points to; empty for the server as a whole.
+	resource string
+
+	name    string
+	metrics *routeMetrics
+}
+
+var (
+	get       = []string{http.MethodGet, http.MethodHead}
+	getOrPost = []string{http.MethodGet, http.MethodHead, http.MethodPost}
+	post      = []string{http.MethodPost}
+)
+
+func (s *Server) addRoutes(extra http.Handler) {
+	s.routes = map[string]*route{
+		"/healthz":      {reach: anyHost, methods: get, serve: serveAlive},
+		"/readyz":       {reach: anyHost, methods: get, serve: s.serveReady},
+		"/openapi.json": publicFile("application/json", s.openAPI()),
+		"/omnibox.js":   publicFile("text/javascript; charset=utf-8", web.Omnibox),
+	}
+	s.addResourceMetadata("")
+
+	// Clients sign in only on a 401, so with records /mcp always asks for a token.
+	identify := s.identifyReader
+	if s.api.HasRecords() {
+		identify = s.identifyBearer
+		s.routes["/api/search"] = &route{methods: getOrPost, identify: identify, serve: s.serveSearch}
+	}
+	s.addMCP("/mcp", identify, mcptools.AllTools(s.api))
+
+	if s.api.HasDocs() {
+		s.routes["/api/docs/search"] = &route{methods: getOrPost, identify: s.identifyReader, serve: s.serveDocsSearch}
+		s.routes["/api/docs/read"] = &route{methods: getOrPost, identify: s.identifyReader, serve: s.serveDocsRead}
+		s.addMCP("/mcp/docs", s.identifyReader, mcptools.DocsTools(s.api))
+		s.addMCP("/mcp/research", s.identifyReader, mcptools.ResearchTools(s.api))
+	}
+
+	metrics := newMetrics(s.api.Metrics())
+	for path, route := range s.routes {
+		route.name, route.metrics = path, metrics.forRoute(path)
+	}
+	s.fallback = &route{name: "other", metrics: metrics.forRoute("other"), serve: serveNotFound}
+	if extra != nil {
+		s.fallback.serve = func(x *exchange) error { return x.delegate(extra) }
+	}
+}
+
+func (s *Server) addMCP(path string, identify func(*exchange) (*api.Caller, error), tools []mcptools.Tool) {
+	endpoint := mcptools.NewEndpoint(s.api, s.version, tools)
+	s.routes[path] = &route{methods: post, identify: identify, resource: path, serve: func(x *exchange) error {
+		body, err := x.body()
+		if err == nil {
+			x.status = endpoint.Serve(x.w, x.r, x.Call, body)
+		}
+		return err
+	}}
+	s.addResourceMetadata(path)
+}
+
+func serveNotFound(*exchange) error {
+	return api.NotFound("This server has no such route.",
+		"See /openapi.json for the routes. Those of a search with nothing configured are left out.")
+}
