@@ -1,0 +1,77 @@
+# Before applying this: build and push the image, edit the config, and create the secret:
+#   kubectl create secret generic dowser --from-literal=DATABASE_URL=postgres://...
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: dowser
+data:
+  dowser.yaml: |
+    listen: :8080
+    admin_listen: 127.0.0.1:9090   # reached with kubectl port-forward; use :9090 to let Prometheus in
+    public_url: https://search.acme.example
+    hosts: [dowser]                # the Service's name, for callers inside the namespace
+    drain_delay: 5s                # the time that it takes the Service to drop a pod
+    auth:
+      - issuer: https://id.acme.example/
+        audience: [https://search.acme.example/mcp]
+    caller:
+      orgs: claims.org_ids
+    categories:
+      - name: users
+        allow: true
+        scope: {field: org_id, to: caller.orgs}
+        fields: {id: id, title: name, subtitle: email}
+        sql: {url: "${DATABASE_URL}", query: "select id, name, email, org_id from users"}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: dowser
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: dowser}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: dowser}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 45
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: dowser
+          image: registry.acme.example/dowser:0.1.0
+          args: [serve, --config, /etc/dowser/dowser.yaml]
+          envFrom:
+            - secretRef: {name: dowser}
+          ports:
+            - {name: http, containerPort: 8080}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 2
+          resources:
+            requests: {cpu: 250m, memory: 1Gi}
+            limits: {memory: 1Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/dowser, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: dowser}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: dowser
+spec:
+  selector: {app.kubernetes.io/name: dowser}
+  ports:
+    - {name: http, port: 80, targetPort: http}
