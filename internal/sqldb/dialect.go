@@ -1,0 +1,75 @@
+package sqldb
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Dialect writes the parts of a statement in which databases differ.
+type Dialect struct {
+	// Param is the placeholder of a statement's only argument.
+	Param string
+	// Tables lists the schema and name of each table and view that the user may read.
+	// The schema is empty where a query need not give it.
+	Tables string
+
+	quote    string
+	verbatim string
+	open     func(address string) (pool, error)
+}
+
+// The dialects. MariaDB's is MySQL.
+var (
+	Postgres = &Dialect{
+		Param: "$1", quote: `"`, verbatim: "(%s)::text", open: openPostgres,
+		Tables: `select case when pg_table_is_visible(c.oid) then '' else n.nspname end, c.relname
+			from pg_class c join pg_namespace n on n.oid = c.relnamespace
+			where c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition
+			and n.nspname !~ '^(pg_|information_schema$)' and has_schema_privilege(n.oid, 'usage')
+			and has_table_privilege(c.oid, 'select') order by 1, 2`,
+	}
+	MySQL = &Dialect{
+		Param: "?", quote: "`", verbatim: "cast(%s as char)", open: openMySQL,
+		Tables: `select '', table_name from information_schema.tables where table_schema = database() order by 2`,
+	}
+	SQLite = &Dialect{
+		Param: "?", quote: "`", verbatim: "%s", open: openSQLite,
+		Tables: `select '', name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by 2`,
+	}
+)
+
+// Quote makes a name an identifier.
+func (d *Dialect) Quote(name string) string {
+	return d.quote + strings.ReplaceAll(name, d.quote, d.quote+d.quote) + d.quote
+}
+
+// List names columns for a select list.
+func (d *Dialect) List(columns []Column) string {
+	names := Names(columns)
+	for i, name := range names {
+		names[i] = d.Quote(name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Verbatim selects an aggregate in the database's own spelling, so that it can go back as an argument.
+func (d *Dialect) Verbatim(aggregate string) string { return fmt.Sprintf(d.verbatim, aggregate) }
+
+// NotFuture is a condition that fails only where the column holds a time that is still to come.
+func (d *Dialect) NotFuture(column Column) string {
+	name := d.Quote(column.Name)
+	switch {
+	case d == SQLite:
+		return fmt.Sprintf("(typeof(%[1]s) <> 'text' or coalesce(julianday(%[1]s), 0) <= julianday('now'))", name)
+	case column.Type == Time:
+		return name + " <= current_timestamp(6)"
+	}
+	return "true"
+}
+
+// terminator matches a query's closing semicolon and any comments after it.
+var terminator = regexp.MustCompile(`;(\s|;|--[^\n']*)*$`)
+
+// Subquery makes a user's query fit to select from. The line break ends a trailing comment.
+func Subquery(query string) string { return "(" + terminator.ReplaceAllString(query, "") + "\n)" }

@@ -1,0 +1,102 @@
+package sqldb
+
+import (
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// pgType says how to read one of PostgreSQL's types from its text form.
+type pgType struct {
+	kind    Type
+	array   bool
+	convert convert
+}
+
+var pgTypes = map[uint32]pgType{
+	pgtype.TextOID:        {kind: Text, convert: asText},
+	pgtype.VarcharOID:     {convert: asText},
+	pgtype.BPCharOID:      {convert: asPadded},
+	pgtype.BoolOID:        {convert: asBool},
+	pgtype.Int2OID:        {kind: Integer, convert: asInteger},
+	pgtype.Int4OID:        {kind: Integer, convert: asInteger},
+	pgtype.Int8OID:        {kind: Integer, convert: asInteger},
+	pgtype.NumericOID:     {convert: table.FromNumber},
+	pgtype.Float4OID:      {convert: table.FromNumber},
+	pgtype.Float8OID:      {convert: table.FromNumber},
+	pgtype.UUIDOID:        {kind: UUID, convert: asText},
+	pgtype.JSONOID:        {kind: JSON, convert: table.FromJSON},
+	pgtype.JSONBOID:       {kind: JSON, convert: table.FromJSON},
+	pgtype.DateOID:        {kind: Time, convert: asText},
+	pgtype.TimestampOID:   {kind: Time, convert: asLocalTime},
+	pgtype.TimestamptzOID: {kind: Time, convert: asInstant},
+}
+
+func asInteger(text string) table.Value { return table.Value{Kind: table.Number, Text: text} }
+
+// asPadded drops the spaces that fill a char(n), as PostgreSQL does when it compares one.
+func asPadded(text string) table.Value { return asText(strings.TrimRight(text, " ")) }
+
+// asInstant writes a time in UTC, whatever the session's zone. Infinity stays as it is.
+func asInstant(text string) table.Value {
+	for _, layout := range [...]string{time.DateTime + "-07", time.DateTime + "-07:00", time.DateTime + "-07:00:00"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return asText(t.UTC().Format(time.RFC3339Nano))
+		}
+	}
+	return asText(text)
+}
+
+func (t pgType) arrayOf() pgType {
+	return pgType{kind: t.kind, array: true, convert: func(text string) table.Value { return parseArray(text, t.convert) }}
+}
+
+// parseArray turns an array such as {{1,NULL},{"a b",c}} into a JSON list. It is
+// ours because pgx's parser needs the type in its registry and allocates for each element.
+func parseArray(text string, element convert) table.Value {
+	rest := text
+	if strings.HasPrefix(rest, "[") { // bounds other than 1 come first: [0:1]={a,b}
+		_, rest, _ = strings.Cut(rest, "=")
+	}
+	if !strings.HasPrefix(rest, "{") {
+		return asText(text)
+	}
+	var scratch [128]byte
+	list := scratch[:0]
+	for rest != "" {
+		if at := strings.IndexByte("{},", rest[0]); at >= 0 {
+			list, rest = append(list, "[],"[at]), rest[1:]
+			continue
+		}
+		var value table.Value
+		value, rest = cutElement(rest, element)
+		list = value.AppendJSON(list)
+	}
+	return table.Value{Kind: table.List, Text: string(list)}
+}
+
+var arrayUnescapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+
+func cutElement(text string, element convert) (value table.Value, rest string) {
+	if text[0] != '"' {
+		end := strings.IndexAny(text, ",}")
+		if end < 0 {
+			end = len(text)
+		}
+		if text[:end] == "NULL" {
+			return asNull(""), text[end:]
+		}
+		return element(text[:end]), text[end:]
+	}
+	end := 1
+	for ; end < len(text) && text[end] != '"'; end++ {
+		if text[end] == '\\' {
+			end++
+		}
+	}
+	end = min(end, len(text))
+	return element(arrayUnescapes.Replace(text[1:end])), text[min(end+1, len(text)):]
+}

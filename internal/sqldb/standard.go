@@ -1,0 +1,138 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// standard reads through database/sql: MySQL, MariaDB and SQLite.
+type standard struct {
+	db *sql.DB
+	// name says which database failed, where the driver does not.
+	name string
+	// reader says how to read a column of the named type.
+	reader func(typeName string) columnReader
+}
+
+func (s *standard) close() { _ = s.db.Close() }
+
+func (s *standard) scan(ctx context.Context, st Statement, visit func([]table.Value) bool) ([]Column, error) {
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, fmt.Errorf("connect to %s: %w", s.name, err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	rows, err := tx.QueryContext(ctx, st.SQL, flatten(st.Args)...)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return nil, err
+	}
+	var row rowBuffer
+	columns, readers := make([]Column, len(types)), make([]any, len(types))
+	for i, t := range types {
+		reader := s.reader(t.DatabaseTypeName())
+		reader.row = &row
+		columns[i], readers[i] = Column{Name: t.Name(), Type: reader.kind}, &reader
+	}
+	for rows.Next() {
+		if err := rows.Scan(readers...); err != nil {
+			return nil, err
+		}
+		if !visit(row.take()) {
+			abandon() // drops the connection, which is quicker than reading the rest
+			return columns, nil
+		}
+	}
+	return columns, rows.Err()
+}
+
+// flatten sends lists and objects as JSON, since these databases have neither.
+func flatten(args []any) []any {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch arg.(type) {
+		case []any, map[string]any:
+			encoded, _ := json.Marshal(arg) // it was decoded from JSON
+			args[i] = string(encoded)
+		}
+	}
+	return args
+}
+
+// columnReader adds one column's values to a row, straight from the driver's buffer.
+type columnReader struct {
+	row     *rowBuffer
+	kind    Type
+	bytes   convert
+	integer convert
+	layout  string // for a value that the driver has parsed as a time
+}
+
+// Scan implements sql.Scanner.
+func (c *columnReader) Scan(value any) error {
+	switch text := c.row.text; v := value.(type) {
+	case nil:
+		c.row.add(text, asNull)
+	case string:
+		c.row.add(append(text, v...), asUntyped)
+	case []byte:
+		c.row.add(append(text, v...), c.bytes)
+	case int64:
+		c.row.add(strconv.AppendInt(text, v, 10), c.integer)
+	case uint64:
+		c.row.add(strconv.AppendUint(text, v, 10), c.integer)
+	case float32:
+		c.row.add(strconv.AppendFloat(text, float64(v), 'f', -1, 32), table.FromNumber)
+	case float64:
+		c.row.add(strconv.AppendFloat(text, v, 'f', -1, 64), table.FromNumber)
+	case time.Time:
+		c.row.add(v.UTC().AppendFormat(text, c.layout), asText)
+	default:
+		return fmt.Errorf("the driver gave a value of the unexpected type %T", value)
+	}
+	return nil
+}
+
+func asUntyped(text string) table.Value {
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return table.Value{Kind: table.Untyped, Text: text}
+}
+
+// asBinary reads bytes as the text that they spell, or else as asUUID does.
+func asBinary(raw string) table.Value {
+	if utf8.ValidString(raw) && !strings.ContainsFunc(raw, isUnprintable) {
+		return asUntyped(raw)
+	}
+	return asUUID(raw)
+}
+
+func isUnprintable(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+
+// asUUID reads sixteen bytes as a UUID, and any other number of them as hexadecimal.
+func asUUID(raw string) table.Value {
+	if id, err := uuid.FromBytes([]byte(raw)); err == nil {
+		return asText(id.String())
+	}
+	return asText(hex.EncodeToString([]byte(raw)))
+}

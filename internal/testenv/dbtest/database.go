@@ -1,0 +1,145 @@
+package dbtest
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/dowser-search/dowser/internal/testenv"
+)
+
+// Database is an empty database of one test's own.
+type Database struct {
+	// Kind is "postgres", "mariadb" or "sqlite".
+	Kind string
+	// URL reaches it as its administrator.
+	URL string
+	// DB is the test's own connection, which may write.
+	DB *sql.DB
+
+	server *Server
+}
+
+// shared is a server that the tests of one binary start at most once.
+type shared struct {
+	once   sync.Once
+	server *Server
+	err    error
+}
+
+var (
+	postgres, mariadb shared
+	databases         atomic.Int64
+)
+
+func (s *shared) get(t testing.TB, start func() (*Server, error), debian string) *Server {
+	t.Helper()
+	s.once.Do(func() { s.server, s.err = start() })
+	check(t, s.err, debian)
+	return s.server
+}
+
+func check(t testing.TB, err error, debian string) {
+	t.Helper()
+	if errors.Is(err, exec.ErrNotFound) {
+		testenv.Missing(t, debian, "install it, as with `apt install "+debian+"`")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Shutdown stops the servers that tests have started. TestMain calls it after m.Run.
+func Shutdown() {
+	for _, s := range []*shared{&postgres, &mariadb} {
+		if s.server != nil {
+			s.server.Stop()
+		}
+	}
+}
+
+// Postgres returns a new PostgreSQL database. Its server's zone is not UTC, so that tests notice what depends on that.
+func Postgres(t testing.TB) *Database {
+	t.Helper()
+	server := postgres.get(t, func() (*Server, error) {
+		return StartPostgres("fsync=off", "shared_buffers=32MB", "max_connections=300", "timezone=Asia/Kolkata")
+	}, "postgresql")
+	url := strings.Replace(server.URL, "/postgres?", "/"+create(t, "pgx", server.URL)+"?", 1)
+	return &Database{"postgres", url, open(t, "pgx", url), server}
+}
+
+// MariaDB returns a new MariaDB database.
+func MariaDB(t testing.TB) *Database {
+	t.Helper()
+	server := mariadb.get(t, startMariaDB, "mariadb-server")
+	name := create(t, "mysql", mysqlDSN(server.Addr, ""))
+	return &Database{"mariadb", server.URL + name, open(t, "mysql", mysqlDSN(server.Addr, name)), server}
+}
+
+// SQLite returns a new SQLite database.
+func SQLite(t testing.TB) *Database {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "test.db")
+	db := open(t, "sqlite", path+"?_pragma=journal_mode(wal)&_pragma=synchronous(off)&_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)")
+	d := &Database{Kind: "sqlite", URL: "sqlite:" + path, DB: db}
+	d.Exec(t, "vacuum") // makes the file
+	return d
+}
+
+// Each runs a test on all three databases, in parallel.
+func Each(t *testing.T, test func(*testing.T, *Database)) {
+	t.Helper()
+	for name, open := range map[string]func(testing.TB) *Database{"postgres": Postgres, "mariadb": MariaDB, "sqlite": SQLite} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, open(t))
+		})
+	}
+}
+
+func create(t testing.TB, driver, dsn string) string {
+	t.Helper()
+	name := fmt.Sprint("test", databases.Add(1))
+	admin := Database{DB: open(t, driver, dsn)}
+	admin.Exec(t, "create database "+name)
+	_ = admin.DB.Close()
+	return name
+}
+
+func open(t testing.TB, driver, dsn string) *sql.DB {
+	t.Helper()
+	db, err := sql.Open(driver, dsn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// Exec runs one statement with arguments, or several without.
+func (d *Database) Exec(t testing.TB, statements string, args ...any) {
+	t.Helper()
+	if _, err := d.DB.ExecContext(t.Context(), statements, args...); err != nil {
+		t.Fatalf("%v\n%s", err, statements)
+	}
+}
+
+// As returns the URL by which another role of a PostgreSQL server logs in.
+func (d *Database) As(user string) string {
+	return strings.Replace(d.URL, "postgres@", user+"@", 1)
+}
+
+// PgBouncer returns a URL that logs in as user through PgBouncer in transaction mode.
+func (d *Database) PgBouncer(t testing.TB, user string) string {
+	t.Helper()
+	pooler, err := startPgBouncer(d.server, user)
+	check(t, err, "pgbouncer")
+	t.Cleanup(pooler.Stop)
+	return strings.Replace(d.As(user), d.server.Addr, pooler.Addr, 1)
+}
