@@ -26,14 +26,16 @@ type Caller struct {
 	grant atomic.Pointer[access.Grant]
 }
 
-// callerCacheBytes bounds the cache of verified tokens, at some 80,000 of a usual size.
+// callerCacheBytes bounds the cache of verified tokens, at some 100,000 of a usual size.
 const callerCacheBytes = 256 << 20
 
 func newCallerCache() *otter.Cache[string, *Caller] {
 	return otter.Must(&otter.Options[string, *Caller]{
 		MaximumWeight: callerCacheBytes,
-		// The token is held once as text, and again as claims and as a grant's ids.
-		Weigher: func(token string, _ *Caller) uint32 { return uint32(1024 + 3*len(token)) },
+		Weigher: func(token string, c *Caller) uint32 {
+			const overhead = 1 << 10 // the entry, the caller and a usual grant
+			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims))
+		},
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *Caller]) time.Duration {
 			return max(time.Until(e.Value.identity.Expires), time.Nanosecond)
 		}),
