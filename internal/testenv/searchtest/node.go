@@ -103,7 +103,7 @@ func (n *Node) furnish(config map[string]string) error {
 		errs = append(errs, os.Symlink(filepath.Join(n.install, dir), filepath.Join(n.home, dir)))
 	}
 	// The other modules would double the time that a start takes.
-	for _, module := range []string{"analysis-common", "transport-netty4"} {
+	for _, module := range []string{"analysis-common", "lang-painless", "transport-netty4"} {
 		errs = append(errs, os.CopyFS(filepath.Join(n.home, "modules", module), os.DirFS(filepath.Join(n.install, "modules", module))))
 	}
 	for name, text := range config {

@@ -1,0 +1,92 @@
+package opensearch
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/dowser-search/dowser/internal/config"
+)
+
+// format must rise with any change to what a row becomes, folding included.
+// TestFormatCoversTheDocument fails until it does.
+const format = 1
+
+// indexTemplate takes the numbers of shards and replicas. Documents lie in
+// `rank` order, so a search for one tier stops at its eleventh match. Nothing
+// shows until a write asks for a refresh.
+const indexTemplate = `{
+"settings": {
+  "index": {"number_of_shards": %d, "number_of_replicas": %d, "refresh_interval": -1, "sort.field": "rank"},
+  "analysis": {
+    "tokenizer": {
+      "trigrams": {"type": "ngram", "min_gram": 3, "max_gram": 3},
+      "short":    {"type": "ngram", "min_gram": 1, "max_gram": 2}},
+    "analyzer": {"trigrams": {"tokenizer": "trigrams"}, "short": {"tokenizer": "short"}}}},
+"mappings": {
+  "dynamic": "strict",
+  "_source": {"enabled": false},
+  "properties": {
+    "text": ` + gramField + `, "code": ` + gramField + `, "loose": ` + gramField + `,
+    "whole_text": ` + termField + `, "whole_code": ` + termField + `, "word": ` + termField + `,
+    "id": ` + termField + `, "scope": ` + termField + `,
+    "rank":     {"type": "long", "index": false},
+    "bucket":   {"type": "integer"},
+    "checksum": {"type": "long", "index": false},
+    "row":      {"type": "binary", "doc_values": true}}}}`
+
+const (
+	gramField = `{"type": "text", "analyzer": "trigrams", "norms": false,
+      "fields": {"short": {"type": "text", "analyzer": "short", "norms": false, "index_options": "docs"}}}`
+	termField = `{"type": "keyword", "doc_values": false}`
+)
+
+// names is where one category lives:
+//
+//	dowser-users-1f0c9a2e-                    stem: the prefix and the category
+//	dowser-users-1f0c9a2e-77b1d034            alias: what searches ask for
+//	dowser-users-1f0c9a2e-77b1d034-k3q7zm2a   an index: one rebuild
+//
+// The alias ends in a fingerprint of the format and of `fields`, so an index
+// that was written for others is not misread: it is not found.
+type names struct {
+	stem, alias string
+}
+
+var (
+	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	afterStem = regexp.MustCompile(`^[0-9a-f]{8}-[a-z2-7]{8}$`)
+)
+
+func namesOf(prefix string, c *config.Category) names {
+	// The hash parts "Users" from "users", and prefix a-b's category c from prefix a's b-c.
+	stem := fmt.Sprintf("%s-%.40s-%s-", prefix, notInName.ReplaceAllString(strings.ToLower(c.Name), "_"), fingerprint(prefix, c.Name))
+	_, link := c.SplitURL()
+	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, fmt.Sprintf("%q", c.Fields), c.Scope.Field, link)
+	return names{stem, stem + layout}
+}
+
+func fingerprint(parts ...string) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// index is the name of one physical index.
+type index string
+
+func (n names) newIndex() index { return index(n.alias + "-" + strings.ToLower(rand.Text()[:8])) }
+
+// owns reports whether a sync of this category made i, whatever its fields were.
+func (n names) owns(i index) bool {
+	rest, ok := strings.CutPrefix(string(i), n.stem)
+	return ok && afterStem.MatchString(rest)
+}
+
+// fits reports whether i has this layout.
+func (n names) fits(i index) bool { return strings.HasPrefix(string(i), n.alias) }
+
+// inlet is the alias through which i is written. A write to the name of an
+// index that another sync has deleted would create it again, with no mapping.
+func (i index) inlet() string { return string(i) + "-in" }

@@ -1,0 +1,173 @@
+package opensearch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// A rebuild reads no further ahead of the cluster than these allow.
+const (
+	fillBytes    = 2 << 20
+	fillRequests = 4
+)
+
+const discardTimeout = 5 * time.Second
+
+// rebuild fills a new index, and only then points searches at it.
+func (s *Store) rebuild(ctx context.Context, rows records.Rows) error {
+	i, began := s.names.newIndex(), time.Now()
+	s.log.InfoContext(ctx, "building a new index", "index", i)
+	count, err := s.fill(ctx, i, rows)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil {
+		err = s.finish(ctx, i, count)
+	}
+	if err != nil {
+		s.discard(ctx, i)
+		return err
+	}
+	// A swap that reports a failure may yet have happened, so from here on the index stays.
+	if err := s.publish(ctx, i); err != nil {
+		return err
+	}
+	s.live = i
+	s.log.InfoContext(ctx, "the new index is live", "index", i, "rows", count, "took", time.Since(began).Round(time.Millisecond))
+	return nil
+}
+
+func (s *Store) fill(ctx context.Context, i index, rows records.Rows) (count int, err error) {
+	if err := s.create(ctx, i); err != nil {
+		return 0, err
+	}
+	requests, sending := errgroup.WithContext(ctx)
+	requests.SetLimit(fillRequests)
+	b := &batch{index: i}
+	flush := func() {
+		full := b
+		requests.Go(func() error { return s.cluster.send(sending, full, false) })
+		b = &batch{index: i, body: make([]byte, 0, cap(full.body))}
+	}
+	var packed row
+	for rec, err := range rows {
+		if err != nil {
+			requests.Go(func() error { return err })
+			return 0, requests.Wait()
+		}
+		packed = appendRow(packed[:0], rec)
+		b.put(rec, packed, keyOf(rec.ID, packed))
+		if count++; len(b.body) >= fillBytes {
+			if flush(); sending.Err() != nil {
+				return 0, cmp.Or(requests.Wait(), ctx.Err())
+			}
+		}
+	}
+	flush()
+	if err := requests.Wait(); err != nil {
+		return 0, err
+	}
+	return count, s.cluster.refresh(ctx, i)
+}
+
+// finish brings a filled index up to the present.
+func (s *Store) finish(ctx context.Context, i index, count int) error {
+	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.meanwhile))); err != nil {
+		return err
+	}
+	first := state{Rows: count}
+	if s.continuous {
+		first.Expires = time.Now().Add(untilVouchedFor)
+	}
+	return s.cluster.writeState(ctx, i, first)
+}
+
+func (s *Store) create(ctx context.Context, i index) error {
+	cfg := &s.cluster.config
+	body := fmt.Sprintf(`{"aliases":{"%s":{}},`, i.inlet()) + fmt.Sprintf(indexTemplate[1:], cfg.Shards, cfg.Replicas)
+	err := s.cluster.insist(ctx, http.MethodPut, "/"+string(i), []byte(body), nil)
+	if refusal, ok := errors.AsType[*refusalError](err); ok && refusal.kind == "resource_already_exists_exception" {
+		return nil // the reply to an earlier try was lost
+	}
+	return err
+}
+
+// discard deletes an unfinished index, even while the process is stopping. If that fails, publish will.
+func (s *Store) discard(ctx context.Context, i index) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), discardTimeout)
+	defer cancel()
+	if err := s.cluster.call(ctx, http.MethodDelete, "/"+string(i), nil, nil); err != nil && !gone(err) {
+		s.log.WarnContext(ctx, "an unfinished index stays until the next sync", "index", i, "error", err)
+	}
+}
+
+// about is what the cluster tells of an index.
+type about struct {
+	Aliases  map[string]struct{} `json:"aliases"`
+	Settings struct {
+		Index struct {
+			Shards   int `json:"number_of_shards,string"`
+			Replicas int `json:"number_of_replicas,string"`
+		} `json:"index"`
+	} `json:"settings"`
+}
+
+func (s *Store) serves(a about) bool {
+	_, ok := a.Aliases[s.names.alias]
+	return ok
+}
+
+// list returns the category's indexes. It does not wait for a cluster that is down, so a wrong address shows at once.
+func (s *Store) list(ctx context.Context) (map[index]about, error) {
+	var indexes map[index]about
+	get := func(ctx context.Context) error {
+		return s.cluster.call(ctx, http.MethodGet, "/"+s.names.stem+"*", nil, &indexes)
+	}
+	err := bounded(ctx, get)
+	if passing(err) && !errors.Is(err, errUnreachable) {
+		err = persist(ctx, get)
+	}
+	maps.DeleteFunc(indexes, func(i index, _ about) bool { return !s.names.owns(i) })
+	return indexes, err
+}
+
+// publish points the alias at i and deletes the category's other indexes, in one
+// step that fails if i is gone. So of two rebuilds the first to end wins, and
+// the other finds its index deleted and compares its rows with the winner's.
+func (s *Store) publish(ctx context.Context, i index) (err error) {
+	for range attempts {
+		if err = persist(ctx, func(ctx context.Context) error { return s.swap(ctx, i) }); !gone(err) {
+			break
+		}
+	}
+	return err
+}
+
+func (s *Store) swap(ctx context.Context, i index) error {
+	indexes, err := s.list(ctx)
+	if err != nil {
+		return err
+	}
+	if replicas := s.cluster.config.Replicas; indexes[i].Settings.Index.Replicas != replicas {
+		body := fmt.Appendf(nil, `{"number_of_replicas":%d}`, replicas)
+		if err := s.cluster.call(ctx, http.MethodPut, "/"+string(i)+"/_settings", body, nil); err != nil {
+			return err
+		}
+	}
+	actions := []string{fmt.Sprintf(`{"add":{"index":"%s","alias":"%s"}}`, i, s.names.alias)}
+	for other := range indexes {
+		if other != i && (!s.settled || s.names.fits(other)) {
+			actions = append(actions, fmt.Sprintf(`{"remove_index":{"index":"%s"}}`, other))
+		}
+	}
+	return s.cluster.call(ctx, http.MethodPost, "/_aliases", []byte(`{"actions":`+list(actions)+`}`), nil)
+}

@@ -1,0 +1,100 @@
+package opensearch
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+)
+
+// rowsOnly spares OpenSearch from counting matches and from unpacking stored fields.
+const rowsOnly = `"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["row"]`
+
+// The filter leaves out an error's reason, which may quote the query.
+const searchManyPath = "/_msearch?filter_path=responses.status,responses.error.type,responses.timed_out,responses._shards,responses.hits.hits.fields"
+
+type searchReply struct {
+	outcome
+	TimedOut bool   `json:"timed_out"`
+	Shards   shards `json:"_shards"`
+	Hits     struct {
+		Hits []hit `json:"hits"`
+	} `json:"hits"`
+	Aggregations struct {
+		Buckets struct {
+			Buckets []bucketSum `json:"buckets"`
+		} `json:"by_bucket"`
+	} `json:"aggregations"`
+}
+
+type hit struct {
+	Key    key      `json:"_id"`
+	Rank   [1]int64 `json:"sort"`
+	Fields struct {
+		Row [1]row `json:"row"`
+	} `json:"fields"`
+}
+
+// whole fails unless every shard answered in full.
+func (r *searchReply) whole() error {
+	if r.TimedOut || r.Shards.Failed > 0 || r.Shards.Successful < max(r.Shards.Total, 1) {
+		return errPartial
+	}
+	return nil
+}
+
+// rows returns what one search of a searchMany found.
+func (r *searchReply) rows() ([]row, error) {
+	if err := r.err(); err != nil {
+		return nil, withoutReason(err)
+	}
+	rows := make([]row, len(r.Hits.Hits))
+	for i := range rows {
+		rows[i] = r.Hits.Hits[i].Fields.Row[0]
+	}
+	return rows, r.whole()
+}
+
+// searchMany sends count searches in one round trip.
+func (c *Cluster) searchMany(ctx context.Context, body []byte, count int) ([]searchReply, error) {
+	reply := struct {
+		Responses []searchReply `json:"responses"`
+	}{make([]searchReply, 0, count)}
+	if err := c.call(ctx, http.MethodPost, searchManyPath, body, &reply); err != nil {
+		return nil, withoutReason(err)
+	}
+	if len(reply.Responses) != count {
+		return nil, errPartial
+	}
+	return reply.Responses, nil
+}
+
+// search is how a sync reads an index.
+func (c *Cluster) search(ctx context.Context, i index, body string) (*searchReply, error) {
+	var reply searchReply
+	err := persist(ctx, func(ctx context.Context) error {
+		reply = searchReply{}
+		if err := c.call(ctx, http.MethodPost, "/"+string(i)+"/_search?allow_partial_search_results=false", []byte(body), &reply); err != nil {
+			return err
+		}
+		return reply.whole()
+	})
+	return &reply, err
+}
+
+// keys returns those of the documents that match.
+func (c *Cluster) keys(ctx context.Context, i index, matching clause) (map[key]bool, error) {
+	const page = 10_000
+	keys := map[key]bool{}
+	for after := int64(-1); ; {
+		reply, err := c.search(ctx, i, fmt.Sprintf(`{"track_total_hits":false,"size":%d,"sort":["rank"],"search_after":[%d],"query":%s}`, page, after, matching))
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range reply.Hits.Hits {
+			keys[hit.Key], after = false, hit.Rank[0]
+		}
+		if len(reply.Hits.Hits) < page {
+			return keys, nil
+		}
+	}
+}
