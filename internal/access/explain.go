@@ -76,9 +76,9 @@ func (r reason) phrase(d Decision) string {
 	case notAllowed:
 		return "allow is not true"
 	case unbounded:
-		return "allow is true, and no rule here limits the scope"
+		return "allow is true and no rule here limits the scope"
 	case exempt:
-		return "allow is true, and scope.unless exempts the caller"
+		return "scope.unless exempts the caller"
 	case tooManyIDs:
 		return fmt.Sprintf("scope.to gives over %d ids", MaxIDs)
 	case outage:
@@ -86,9 +86,9 @@ func (r reason) phrase(d Decision) string {
 	case bounded:
 	}
 	if len(d.Scope.IDs) == 0 {
-		return "allow is true, but scope.to gives no ids"
+		return "scope.to gives no ids"
 	}
-	return "allow is true, and scope.to limits the scope"
+	return "scope.to gives those ids"
 }
 
 func (x *expression) step(result outcome) Step {

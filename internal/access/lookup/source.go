@@ -1,0 +1,80 @@
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/sqldb"
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// sqlTimeout bounds a query, connecting included. A search waits for it.
+const sqlTimeout = 2 * time.Second
+
+// source is where a lookup's rows come from.
+type source interface {
+	// read returns JSON objects, within a timeout of its own.
+	read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error)
+	sendsToken() bool
+	reach(ctx context.Context) error
+	close()
+}
+
+func openSource(cfg *config.Lookup) (source, error) {
+	if cfg.HTTP != nil {
+		return api{endpoint.New(cfg.HTTP), cfg.HTTP}, nil
+	}
+	db, err := sqldb.Open(cfg.SQL.URL)
+	return database{db, cfg.SQL.Query}, err
+}
+
+type database struct {
+	db    *sqldb.DB
+	query string
+}
+
+func (d database) read(ctx context.Context, _ *access.Identity, args []any) ([]table.Value, error) {
+	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
+	defer cancel()
+	parameters := make([]any, len(args))
+	for i, arg := range args {
+		switch parameters[i] = arg; arg.(type) {
+		case int64, uint64:
+			// Text suits an integer column too, while MySQL finds the number 7 equal to the text "7a".
+			parameters[i] = fmt.Sprint(arg)
+		}
+	}
+	return d.db.Objects(ctx, access.MaxIDs, d.query, parameters...)
+}
+
+func (database) sendsToken() bool                  { return false }
+func (d database) reach(ctx context.Context) error { return d.db.Ping(ctx) }
+func (d database) close()                          { d.db.Close() }
+
+type api struct {
+	endpoint *endpoint.Endpoint
+	cfg      *config.HTTP
+}
+
+func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error) {
+	ctx, cancel := context.WithTimeout(ctx, a.cfg.Timeout)
+	defer cancel()
+	values := endpoint.Values{}
+	for i, arg := range args {
+		values[strconv.Itoa(i+1)] = []string{fmt.Sprint(arg)}
+	}
+	body, err := a.endpoint.Get(ctx, id, values)
+	if err != nil {
+		return nil, err
+	}
+	return table.Rows(body, a.cfg.Rows)
+}
+
+func (a api) sendsToken() bool                { return a.endpoint.SendsToken() }
+func (a api) reach(ctx context.Context) error { return a.endpoint.Reach(ctx) }
+func (api) close()                            {}
