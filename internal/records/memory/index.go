@@ -1,58 +1,56 @@
-// Package memory is the engine that holds records in the process.
 package memory
 
 import (
-	"context"
-	"slices"
+	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// Index is a records.Backend and a records.Store.
+// Index holds one category's records. Searches take no lock.
 type Index struct {
-	mu   sync.RWMutex
-	rows []records.Record
+	current atomic.Pointer[snapshot]
+
+	writing sync.Mutex
+	// overtaken holds the changes made since the running Replace began, if one is running.
+	overtaken map[string]records.Change
+}
+
+var (
+	_ records.Backend = (*Index)(nil)
+	_ records.Store   = (*Index)(nil)
+)
+
+// A snapshot is the index at one moment, its oldest and largest segment first.
+type snapshot []layer
+
+// A layer is a segment less the rows that have gone since it was built.
+type layer struct {
+	*segment
+	dead rowSet // nil while there are none
+	live int
 }
 
 // New returns an empty index.
-func New() *Index { return new(Index) }
-
-// Search implements records.Backend.
-func (x *Index) Search(_ context.Context, s *records.Search) error {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	ranking := records.NewRanking(s)
-	for i := range x.rows {
-		if s.Query.Grade(x.rows[i].Text()) != records.NoMatch {
-			ranking.Add(&x.rows[i])
-		}
-	}
-	ranking.Finish()
-	return nil
+func New() *Index {
+	x := new(Index)
+	x.current.Store(new(snapshot))
+	return x
 }
 
-// Replace implements records.Store.
-func (x *Index) Replace(_ context.Context, rows records.Rows) error {
-	var all []records.Record
-	for r, err := range rows {
-		if err != nil {
-			return err
-		}
-		all = append(all, records.Record{Card: r.Card, Search: slices.Clone(r.Search), Codes: slices.Clone(r.Codes), Scope: slices.Clone(r.Scope)})
-	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.rows = all
-	return nil
-}
+// rowSet has a bit for each row of a segment. A nil one is empty.
+type rowSet []uint64
 
-// Update implements records.Store.
-func (x *Index) Update(_ context.Context, changes []records.Change) error {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for _, c := range changes {
-		x.rows = append(slices.DeleteFunc(x.rows, func(r records.Record) bool { return r.ID == c.ID }), c.Rows...)
+func newRowSet(rows int) rowSet { return make(rowSet, (rows+63)/64) }
+
+func (s rowSet) has(row uint32) bool { return s != nil && s[row/64]&(1<<(row%64)) != 0 }
+func (s rowSet) add(row uint32)      { s[row/64] |= 1 << (row % 64) }
+func (s rowSet) remove(row uint32)   { s[row/64] &^= 1 << (row % 64) }
+
+func (s rowSet) count() (n int) {
+	for _, word := range s {
+		n += bits.OnesCount64(word)
 	}
-	return nil
+	return n
 }

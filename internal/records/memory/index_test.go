@@ -1,14 +1,18 @@
 package memory_test
 
 import (
+	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/memory"
 )
 
-var subject = backendtest.Subject{Open: open, Folds: true, Ordered: true, Worlds: 40}
+var subject = backendtest.Subject{Open: open, Folds: true, Close: true, Ordered: true, Worlds: 40}
 
 func open(t *testing.T, rows []backendtest.Row) records.Backend {
 	t.Helper()
@@ -20,3 +24,48 @@ func open(t *testing.T, rows []backendtest.Row) records.Backend {
 }
 
 func TestBackend(t *testing.T) { backendtest.Run(t, subject) }
+
+func TestStore(t *testing.T) {
+	backendtest.RunStore(t, subject, func(*testing.T) (records.Store, records.Backend) {
+		index := memory.New()
+		return index, index
+	})
+}
+
+// Bit sets, and walks from one block into the next, take this many rows.
+func TestSeveralBlocksAgreeWithAScan(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds 150,000 rows")
+	}
+	r := backendtest.NewRandom(t, true)
+	rows := r.Rows(150_000)
+	subject.Compare(t, r, open(t, rows), rows, 120)
+}
+
+func TestOneOrganizationCannotChangeAnothersAnswers(t *testing.T) {
+	for world := range 10 {
+		t.Run(strconv.Itoa(world), func(t *testing.T) {
+			r := backendtest.NewRandom(t, true)
+			const ours = "1"
+			isOurs := func(row backendtest.Row) bool { return slices.Contains(row.Orgs, ours) }
+			rows := r.Rows(600)
+			// The others' rows all change, and grow tenfold. They share ids and words with ours.
+			changed := append(slices.DeleteFunc(r.Rows(6000), isOurs),
+				slices.DeleteFunc(slices.Clone(rows), func(row backendtest.Row) bool { return !isOurs(row) })...)
+			before, after := open(t, rows), memory.New()
+			for _, table := range [][]backendtest.Row{rows, changed} {
+				if err := after.Replace(t.Context(), backendtest.Read(table)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			for range 300 {
+				query := r.Query(changed)
+				want, _ := backendtest.Ask(before, backendtest.Member(ours), query)
+				got, _ := backendtest.Ask(after, backendtest.Member(ours), query)
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Fatalf("%+q changed (-before +after):\n%s", query, diff)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,123 @@
+package memory
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// A list is a set of rows that must hold a candidate: one bucket, a bigram's group, or the scope.
+type list struct {
+	bucket, width uint32
+	size          int
+	// covers has a bit for each character of the query that the list vouches for.
+	covers uint64
+}
+
+func (l *list) isScope() bool { return l.width == 0 }
+
+// A plan collects the lists of a query's terms in one segment. Each of its
+// methods reports false if the segment lacks a term, and so any match.
+type plan struct {
+	segment *segment
+	lists   []list
+	// position counts the characters that have been added.
+	position int
+	runes    []rune
+}
+
+func (p *plan) reset(s *segment) { p.segment, p.lists, p.position = s, p.lists[:0], 0 }
+
+// add requires a term that vouches for length characters from at, or for something else if length is zero.
+func (p *plan) add(t term, at, length int) bool {
+	if !p.segment.filter.mayHold(t) {
+		return false
+	}
+	p.addBuckets(p.segment.postings.bucket(t), 1, at, length)
+	return true
+}
+
+func (p *plan) addBuckets(bucket, width uint32, at, length int) {
+	covers := bits.RotateLeft64(1<<length-1, p.position+at)
+	p.lists = append(p.lists, list{bucket, width, p.segment.postings.size(bucket, width), covers})
+}
+
+// addSubstring requires the terms of needle, which it leaves in p.runes.
+func (p *plan) addSubstring(needle string) bool {
+	p.runes = appendRunes(p.runes[:0], needle)
+	found := p.addGrams(p.runes) && (len(p.runes) > 3 || p.addCharacters(p.runes))
+	p.position += len(p.runes)
+	return found
+}
+
+func (p *plan) addGrams(text []rune) bool {
+	if len(text) == 2 {
+		pair := bigram(text[0], text[1])
+		p.addBuckets(p.segment.postings.bucket(pair)&^(gramGroup-1), gramGroup, 0, 2)
+		return p.segment.filter.mayHold(pair)
+	}
+	for i := 0; i+3 <= len(text); i++ {
+		triple := bigram(text[i], text[i+1]).trigram(text[i+2])
+		if !p.add(triple, i, 3) {
+			return false
+		}
+		if i+longGram <= len(text) {
+			if long, picked := triple.long(text[i+3 : i+longGram]); picked && !p.add(long, i, longGram) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (p *plan) addCharacters(text []rune) bool {
+	for i, r := range text {
+		if !p.add(character(r), i, 1) {
+			return false
+		}
+	}
+	return true
+}
+
+// addWord requires what a row holds if it holds the word, as it is or in a bare code.
+func (p *plan) addWord(word *records.Word) bool {
+	if word.Code == "" || word.Code == word.Text || !p.segment.mayHoldCode(word.Code) {
+		return p.addSubstring(word.Text)
+	}
+	for run := range strings.FieldsFuncSeq(word.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !p.addSubstring(run) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *segment) mayHoldCode(code string) bool {
+	var a, b rune
+	for i, c := range []rune(code) {
+		if i == 1 && !s.filter.mayHold(bigram(b, c).inCode()) || i > 1 && !s.filter.mayHold(bigram(a, b).trigram(c).inCode()) {
+			return false
+		}
+		a, b = b, c
+	}
+	return true
+}
+
+// appendChosen appends the lists worth reading, shortest first. Grams that
+// overlap hold much the same rows, so after the first two, whose intersection
+// clears out collisions, a list must vouch for something new.
+func (p *plan) appendChosen(dst []list) []list {
+	dst = append(dst, p.lists...)
+	slices.SortFunc(dst, func(a, b list) int { return a.size - b.size })
+	var covered uint64
+	chosen := dst[:0]
+	for _, l := range dst {
+		if len(chosen) < 2 || l.covers == 0 || l.covers&^covered != 0 {
+			chosen, covered = append(chosen, l), covered|l.covers
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,132 @@
+package memory
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+)
+
+const (
+	blockRows = 1 << 16
+	// denseSize is the length of a bit set, and so the number of rows from which one is the smaller.
+	denseSize = blockRows / 16
+	// With this many buckets, collisions add about a dozen rows a block to a list.
+	maxBucketBits = 17
+)
+
+// A container is one list's rows within one block: their sorted 16-bit
+// numbers or, if it has denseSize elements, a bitset.
+type container []uint16
+
+type bitset [blockRows / 64]uint64
+
+func (c container) dense() bool { return len(c) == denseSize }
+
+// bitset views a dense container a word at a time, which is four times as fast to combine.
+func (c container) bitset() *bitset { return (*bitset)(unsafe.Pointer((*[denseSize]uint16)(c))) }
+
+func (b *bitset) add(row uint16)     { b[row/64] |= 1 << (row % 64) }
+func (b *bitset) bit(row uint16) int { return int(b[row/64] >> (row % 64) & 1) }
+
+// appendRows appends the rows in the words from first up to end.
+func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
+	for i := first; i < end; i++ {
+		for word := b[i]; word != 0; word &= word - 1 {
+			dst = append(dst, uint16(i*64+bits.TrailingZeros64(word)))
+		}
+	}
+	return dst
+}
+
+// A span is a stretch of postings.data.
+type span struct{ from, to uint32 }
+
+// postings holds the lists of the scopes and then of the buckets. A bucket's
+// containers lie side by side, so a rare term is a few cache lines in all.
+type postings struct {
+	data   []uint16
+	blocks uint32
+	// starts has an entry for each block of each bucket, and a last one.
+	starts []uint32
+	// bucketStarts repeats each bucket's first, in a table small enough to stay in cache.
+	bucketStarts []uint32
+}
+
+func bucketsFor(rows int) int {
+	return 1 << min(bits.Len(uint(rows))+6, maxBucketBits)
+}
+
+func (p *postings) bucket(t term) uint32 { return uint32(t) & uint32(len(p.bucketStarts)-2) }
+
+// size estimates the rows in some neighbouring buckets.
+func (p *postings) size(bucket, width uint32) int {
+	return int(p.bucketStarts[bucket+width] - p.bucketStarts[bucket])
+}
+
+func (p *postings) span(bucket, block uint32) span {
+	at := bucket*p.blocks + block
+	return span{p.starts[at], p.starts[at+1]}
+}
+
+func (p *postings) container(s span) container { return p.data[s.from:s.to] }
+
+// blockPostings is one block's containers, by bucket.
+type blockPostings struct {
+	starts []uint32
+	data   []uint16
+}
+
+func (b *blockPostings) container(bucket uint32) container {
+	return b.data[b.starts[bucket]:b.starts[bucket+1]]
+}
+
+// invert turns the buckets of each row into the rows of each bucket.
+func invert(filed, ends []uint32, buckets int) blockPostings {
+	const dense = math.MaxUint32
+	next := make([]uint32, buckets)
+	for _, bucket := range filed {
+		next[bucket]++
+	}
+	b := blockPostings{starts: make([]uint32, buckets+1)}
+	for bucket, count := range next {
+		next[bucket], b.starts[bucket+1] = b.starts[bucket], b.starts[bucket]+min(count, denseSize)
+		if count >= denseSize {
+			next[bucket] = dense
+		}
+	}
+	b.data = make([]uint16, b.starts[buckets])
+	start := uint32(0)
+	for row, end := range ends {
+		for _, bucket := range filed[start:end] {
+			if at := next[bucket]; at == dense {
+				b.container(bucket).bitset().add(uint16(row))
+			} else {
+				b.data[at], next[bucket] = uint16(row), at+1
+			}
+		}
+		start = end
+	}
+	return b
+}
+
+func (p *postings) assemble(scopeData []uint16, blocks []blockPostings) error {
+	buckets, total := uint32(len(blocks[0].starts)-1), len(scopeData)
+	for i := range blocks {
+		total += len(blocks[i].data)
+	}
+	if uint64(total) > math.MaxUint32 {
+		return ErrTooLarge
+	}
+	p.blocks = uint32(len(blocks))
+	p.data = append(make([]uint16, 0, total), scopeData...)
+	p.starts, p.bucketStarts = make([]uint32, 0, buckets*p.blocks+1), make([]uint32, 0, buckets+1)
+	for bucket := range buckets {
+		p.bucketStarts = append(p.bucketStarts, uint32(len(p.data)))
+		for i := range blocks {
+			p.starts = append(p.starts, uint32(len(p.data)))
+			p.data = append(p.data, blocks[i].container(bucket)...)
+		}
+	}
+	p.starts, p.bucketStarts = append(p.starts, uint32(total)), append(p.bucketStarts, uint32(total))
+	return nil
+}

@@ -1,0 +1,105 @@
+package memory
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// A stored row is seven strings: its text, the five of its card, and its values
+// that are not ASCII. Each is a varint of twice its length and then its bytes
+// or, where these already stand in the row, that varint plus one and then their
+// offset. So an email that is a subtitle and its own folded form is held once.
+type stored string
+
+func appendStored(dst []byte, rec *records.Record, text []byte) []byte {
+	start := len(dst)
+	dst = append(binary.AppendUvarint(dst, 2*uint64(len(text))), text...)
+	for _, s := range [...]string{rec.ID, rec.Title, rec.Subtitle, rec.Metadata, rec.Link, unfolded(rec)} {
+		if at := bytes.Index(dst[start:], []byte(s)); at > 0 {
+			dst = binary.AppendUvarint(binary.AppendUvarint(dst, 2*uint64(len(s))+1), uint64(at))
+		} else {
+			dst = append(binary.AppendUvarint(dst, 2*uint64(len(s))), s...)
+		}
+	}
+	return dst
+}
+
+// unfoldedSeparator is a byte that no value holds.
+const unfoldedSeparator = "\xff"
+
+// unfolded joins the values that may have lost accents to folding.
+func unfolded(rec *records.Record) string {
+	var buf [4]string
+	kept := buf[:0]
+	for _, values := range [...][]string{rec.Search, rec.Codes} {
+		for _, value := range values {
+			if utf8.RuneCountInString(value) != len(value) {
+				kept = append(kept, value)
+			}
+		}
+	}
+	return strings.Join(kept, unfoldedSeparator)
+}
+
+func (s stored) text() records.Text {
+	text, _ := s.field(0)
+	return records.Text(text)
+}
+
+func (s stored) id() string {
+	_, next := s.field(0)
+	id, _ := s.field(next)
+	return id
+}
+
+// card fills in c, and returns the row's unfolded values.
+func (s stored) card(c *records.Card) (unfolded string) {
+	_, next := s.field(0)
+	c.ID, next = s.field(next)
+	c.Title, next = s.field(next)
+	c.Subtitle, next = s.field(next)
+	c.Metadata, next = s.field(next)
+	c.Link, next = s.field(next)
+	unfolded, _ = s.field(next)
+	return unfolded
+}
+
+func (s stored) appendOrder(dst []byte) []byte {
+	var card records.Card
+	s.card(&card)
+	return card.AppendOrder(dst)
+}
+
+func (s stored) hit(q *records.Query, grade records.Grade) records.Hit {
+	hit := records.Hit{Tier: grade.Tier()}
+	if values := s.card(&hit.Card); q.Accented() {
+		for value := range strings.SplitSeq(values, unfoldedSeparator) {
+			hit.AsTyped = hit.AsTyped || q.AsTyped(value)
+		}
+	}
+	return hit
+}
+
+func (s stored) field(at int) (value string, next int) {
+	header, at := s.varint(at)
+	length := header >> 1
+	if header&1 == 0 {
+		return string(s[at : at+length]), at + length
+	}
+	offset, next := s.varint(at)
+	return string(s[offset : offset+length]), next
+}
+
+func (s stored) varint(at int) (value, next int) {
+	for shift := 0; ; shift += 7 {
+		b := s[at]
+		value, at = value|int(b&0x7f)<<shift, at+1
+		if b < 0x80 {
+			return value, at
+		}
+	}
+}

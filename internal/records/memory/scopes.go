@@ -1,0 +1,103 @@
+package memory
+
+import (
+	"iter"
+	"slices"
+)
+
+// A scope is tested on every candidate of its members, so it gets a bit set
+// well before that is the smaller form.
+const denseScope = 512
+
+// A scopeList is the rows that one scope id may see. Most have rows in few
+// blocks, so each container follows two numbers: its block and its length.
+type scopeList struct {
+	span
+	rows uint32
+}
+
+const scopeHeader = 2
+
+func encodeScopes(numbers map[string]uint32, members multimap) (map[string]scopeList, []uint16) {
+	lists := make(map[string]scopeList, len(numbers))
+	var data []uint16
+	for id, number := range numbers {
+		rows := slices.Compact(members.get(number))
+		list := scopeList{span{from: uint32(len(data))}, uint32(len(rows))}
+		for len(rows) > 0 {
+			inBlock, _ := slices.BinarySearch(rows, (rows[0]/blockRows+1)*blockRows)
+			data, rows = appendScopeContainer(data, rows[:inBlock]), rows[inBlock:]
+		}
+		list.to = uint32(len(data))
+		lists[id] = list
+	}
+	return lists, data
+}
+
+func appendScopeContainer(data []uint16, rows []uint32) []uint16 {
+	block := uint16(rows[0] / blockRows)
+	if len(rows) < denseScope {
+		data = append(data, block, uint16(len(rows)))
+		for _, row := range rows {
+			data = append(data, uint16(row))
+		}
+		return data
+	}
+	data = append(append(data, block, denseSize), make(container, denseSize)...)
+	set := container(data[len(data)-denseSize:]).bitset()
+	for _, row := range rows {
+		set.add(uint16(row))
+	}
+	return data
+}
+
+// firstOfScope returns the block and the span of the first container in what is left of a scope's list.
+func (p *postings) firstOfScope(rest span) (block uint32, first span) {
+	from := rest.from + scopeHeader
+	return uint32(p.data[rest.from]), span{from, from + uint32(p.data[rest.from+1])}
+}
+
+func (p *postings) scopeRows(list scopeList) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for rest := list.span; rest.from < rest.to; {
+			block, first := p.firstOfScope(rest)
+			rows := p.container(first)
+			if rows.dense() {
+				rows = rows.bitset().appendRows(nil, 0, len(bitset{}))
+			}
+			for _, row := range rows {
+				if !yield(block*blockRows + uint32(row)) {
+					return
+				}
+			}
+			rest.from = first.to
+		}
+	}
+}
+
+// rowScopes yields each row with its scope ids, which only the lists hold.
+func (s *segment) rowScopes() iter.Seq2[uint32, []string] {
+	ids := make([]string, 0, len(s.scopes))
+	for id := range s.scopes {
+		ids = append(ids, id)
+	}
+	numbers := group(s.len(), func(yield func(row, number uint32) bool) {
+		for number, id := range ids {
+			for row := range s.postings.scopeRows(s.scopes[id]) {
+				yield(row, uint32(number))
+			}
+		}
+	})
+	return func(yield func(uint32, []string) bool) {
+		var scope []string
+		for row := range uint32(s.len()) {
+			scope = scope[:0]
+			for _, number := range numbers.get(row) {
+				scope = append(scope, ids[number])
+			}
+			if !yield(row, scope) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package memory
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// A searcher is the working memory of one search.
+type searcher struct {
+	*records.Search
+	views []view
+	// scopeSpans backs the views' scopes.
+	scopeSpans []span
+
+	plan        plan
+	walk        walk
+	best        shortlist
+	corrections []string
+}
+
+// A view is a layer as the caller sees it.
+type view struct {
+	*layer
+	scope     []span // nil for a caller who sees everything
+	scopeRows int
+}
+
+var searchers = sync.Pool{New: func() any { return new(searcher) }}
+
+// Search implements records.Backend. Its work is bounded by the index, so it heeds no deadline.
+func (x *Index) Search(_ context.Context, search *records.Search) error {
+	s, _ := searchers.Get().(*searcher)
+	s.Search = search
+	s.look(*x.current.Load())
+	s.findHits()
+	if len(s.Hits) < records.Cap && len(s.Query.Words) > 0 {
+		s.findClose()
+	}
+	s.release()
+	return nil
+}
+
+// release drops what points into the index, which must not outlive its replacement.
+func (s *searcher) release() {
+	s.best.reset(0)
+	clear(s.views)
+	clear(s.corrections[:cap(s.corrections)])
+	s.Search, s.plan.segment, s.walk.layer = nil, nil, nil
+	searchers.Put(s)
+}
+
+// look makes a view of each layer in which the caller has rows.
+func (s *searcher) look(layers snapshot) {
+	s.views, s.scopeSpans = s.views[:0], s.scopeSpans[:0]
+	for i := range layers {
+		v := view{layer: &layers[i]}
+		if !s.Scope.All {
+			first := len(s.scopeSpans)
+			for _, id := range s.Scope.IDs {
+				if list, found := v.scopes[id]; found {
+					s.scopeSpans, v.scopeRows = append(s.scopeSpans, list.span), v.scopeRows+int(list.rows)
+				}
+			}
+			v.scope = s.scopeSpans[first:]
+		}
+		if s.Scope.All || v.scopeRows > 0 {
+			s.views = append(s.views, v)
+		}
+	}
+}
+
+// candidates yields the rows from this one on that the caller may see and that fit the plan.
+func (s *searcher) candidates(v *view, from uint32) iter.Seq[uint32] {
+	w := &s.walk
+	w.layer, w.scope, w.lists = v.layer, append(w.scope[:0], v.scope...), s.plan.appendChosen(w.lists[:0])
+	if !s.Scope.All {
+		at, _ := slices.BinarySearchFunc(w.lists, v.scopeRows, func(l list, size int) int { return l.size - size })
+		w.lists = slices.Insert(w.lists, at, list{size: v.scopeRows})
+	}
+	return w.rows(from)
+}
+
+func (s *searcher) findHits() {
+	q := s.Query
+	s.best.reset(records.Cap)
+	for i := range s.views {
+		v := &s.views[i]
+		s.findNeedle(v, q.Text)
+		if q.Code != "" && q.Code != q.Text && v.mayHoldCode(q.Code) {
+			s.findNeedle(v, q.Code)
+		}
+	}
+	for i := range s.best.entries {
+		e := &s.best.entries[i]
+		s.Hits = append(s.Hits, e.stored().hit(q, e.grade))
+	}
+	s.More = s.best.more
+}
+
+// findNeedle walks a view once, asking more of a row as the shortlist improves.
+func (s *searcher) findNeedle(v *view, needle string) {
+	s.plan.reset(v.segment)
+	if !s.plan.addSubstring(needle) {
+		return
+	}
+	ceiling, from := records.InsideWord, uint32(0)
+	if s.best.more {
+		ceiling = s.best.worstGrade()
+	}
+	for ceiling >= records.WholeValue {
+		if ceiling < records.InsideWord && !s.plan.add(anchor(s.plan.runes, ceiling), 0, 0) {
+			return
+		}
+		ceiling, from = s.offerUpTo(v, ceiling, from)
+	}
+}
+
+// offerUpTo offers rows graded ceiling or better until it takes a better grade
+// to get in. It returns that grade, or less than any at the walk's end, and the next row.
+func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (records.Grade, uint32) {
+	for row := range s.candidates(v, from) {
+		stored := v.row(row)
+		e := entry{grade: s.Query.Grade(stored.text()), row: row, layer: v.layer}
+		if e.grade > ceiling {
+			continue
+		}
+		e.id = stored.id()
+		if s.best.offer(&e); !s.best.more {
+			continue
+		}
+		if e.grade = s.best.worstGrade(); !s.best.admits(&e) {
+			e.grade--
+		}
+		if e.grade < ceiling {
+			return e.grade, row + 1
+		}
+	}
+	return records.WholeValue - 1, 0
+}

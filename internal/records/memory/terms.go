@@ -1,0 +1,122 @@
+package memory
+
+import (
+	"sync/atomic"
+
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// A term is the hash of something that a text holds. Its low bits pick its
+// bucket, and its high bits its place in the filter.
+type term uint64
+
+// Each kind of term hashes from a seed of its own.
+const (
+	characterSeed term = 0x243f6a8885a308d3 * (iota + 1) % (1 << 64)
+	gramSeed
+	wordStartSeed
+	valueStartSeed
+	wholeValueSeed
+	wholeWordSeed
+	spellingSeed
+	codeSeed
+)
+
+const (
+	// gramGroup is how many buckets share out the trigrams that start with one bigram.
+	gramGroup = 32
+	// A long gram is far rarer than its trigrams, and one in three is enough to find one in most queries.
+	longGram, longGramEvery = 5, 3
+)
+
+// The lengths at which the start of a word or of a value is a term.
+var (
+	wordStartLengths  = []int{2, 3}
+	valueStartLengths = []int{2, 3, 5, 8}
+)
+
+func (t term) then(r rune) term {
+	t = (t ^ term(r)) * 0x9e3779b97f4a7c15
+	return t ^ t>>32
+}
+
+func (t term) thenAll(text []rune) term {
+	for _, r := range text {
+		t = t.then(r)
+	}
+	return t
+}
+
+func (t term) thenString(text string) term {
+	for _, r := range text {
+		t = t.then(r)
+	}
+	return t
+}
+
+func character(r rune) term { return characterSeed.then(r) }
+func bigram(a, b rune) term { return gramSeed.then(a).then(b) }
+
+// trigram extends a bigram, staying in its group of buckets. Latin letters all
+// get different ones. At a value's end, the third character is zero.
+func (t term) trigram(c rune) term {
+	const bucketBits = 1<<maxBucketBits - 1
+	return t.then(c)&^bucketBits | (t^term(c%gramGroup))&bucketBits
+}
+
+// long extends a trigram by the rest of a long gram, and says whether that one is a term.
+func (t term) long(rest []rune) (term, bool) {
+	t = t.thenAll(rest)
+	return t, uint32(t>>8)%longGramEvery == 0
+}
+
+// inCode is the filter's note that a bare code holds t. It spares a query with
+// spaces a second walk, for its letters alone, through rows that have no such code.
+func (t term) inCode() term { return (t ^ codeSeed).then(0) }
+
+// anchor returns the term that a text holds if needle matches it at this grade or better.
+func anchor(needle []rune, grade records.Grade) term {
+	start, lengths := wordStartSeed, wordStartLengths
+	switch grade {
+	case records.WholeValue:
+		return wholeValueSeed.thenAll(needle)
+	case records.StartOfValue:
+		start, lengths = valueStartSeed, valueStartLengths
+	}
+	longest := 0
+	for _, length := range lengths {
+		if length <= len(needle) {
+			longest = length
+		}
+	}
+	return start.thenAll(needle[:longest])
+}
+
+func appendRunes(dst []rune, s string) []rune {
+	for _, r := range s {
+		dst = append(dst, r)
+	}
+	return dst
+}
+
+// A filter is a Bloom filter whose three bits for a term share a word.
+type filter []uint64
+
+// newFilter gives the first rows more room, since most of their terms are new.
+func newFilter(rows int) filter { return make(filter, rows/2+8*min(rows, 8192)+8) }
+
+func (f filter) place(t term) (word *uint64, bits uint64) {
+	return &f[scale(uint64(t), len(f))], 1<<(t>>20&63) | 1<<(t>>26&63) | 1<<(t>>32&63)
+}
+
+// add may be called from several goroutines.
+func (f filter) add(t term) {
+	if word, bits := f.place(t); atomic.LoadUint64(word)&bits != bits {
+		atomic.OrUint64(word, bits)
+	}
+}
+
+func (f filter) mayHold(t term) bool {
+	word, bits := f.place(t)
+	return *word&bits == bits
+}

@@ -1,0 +1,223 @@
+package memory
+
+import (
+	"iter"
+	"slices"
+)
+
+const (
+	// A walk starts with about this many candidates, since most searches need only a few.
+	firstBatch, lastBatch = 32, 2048
+	// Past this many rows for each candidate, searching a container beats reading it.
+	searchRatio = 16
+	// Past this many, grading the candidates beats reading a union.
+	gradeRatio = 48
+	// This many rows are fetched together, so that their cache misses overlap.
+	fetchAhead = 12
+)
+
+// A walk yields, in order, the live rows of a layer that are in all of some lists.
+type walk struct {
+	layer *layer
+	lists []list
+	// scope is what is left of each of the caller's lists.
+	scope []span
+	block uint32
+
+	spans      []span
+	candidates []uint16
+	painted    bitset // empty between uses
+	fetched    byte
+}
+
+// A window is the rows of a block from first to last.
+type window struct{ first, last uint16 }
+
+func (w window) words() (first, end int) { return int(w.first / 64), int(w.last/64) + 1 }
+
+func (w *walk) rows(from uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		end := uint32(w.layer.len())
+		for batch := firstBatch; from < end; batch = min(2*batch, lastBatch) {
+			w.block = from / blockRows
+			base := w.block * blockRows
+			last := w.drive(uint16(from), batch)
+			for i := 1; i < len(w.lists) && len(w.candidates) > 0; i++ {
+				w.narrow(&w.lists[i])
+			}
+			for i, low := range w.candidates {
+				if i%fetchAhead == 0 {
+					w.fetch(base, w.candidates[i:min(i+fetchAhead, len(w.candidates))])
+				}
+				if row := base + uint32(low); !w.layer.dead.has(row) && !yield(row) {
+					return
+				}
+			}
+			from = base + uint32(last) + 1
+		}
+	}
+}
+
+// fetch reads a byte of each row, as Go has no prefetch.
+func (w *walk) fetch(base uint32, rows []uint16) {
+	offsets, data, sum := w.layer.offsets[base:], w.layer.rows, byte(0)
+	for _, row := range rows {
+		sum += data[offsets[row]] + data[offsets[int(row)+1]-1]
+	}
+	w.fetched = sum
+}
+
+// load puts the list's containers for this block in w.spans, and returns their total length.
+func (w *walk) load(l *list) (size int) {
+	p := &w.layer.postings
+	w.spans = w.spans[:0]
+	for bucket := l.bucket; bucket < l.bucket+l.width; bucket++ {
+		if s := p.span(bucket, w.block); s.from < s.to {
+			w.spans, size = append(w.spans, s), size+int(s.to-s.from)
+		}
+	}
+	if !l.isScope() {
+		return size
+	}
+	for i := range w.scope {
+		for rest := &w.scope[i]; rest.from < rest.to; {
+			block, s := p.firstOfScope(*rest)
+			if block == w.block {
+				w.spans, size = append(w.spans, s), size+int(s.to-s.from)
+			}
+			if block >= w.block {
+				break
+			}
+			rest.from = s.to
+		}
+	}
+	return size
+}
+
+// drive takes about batch candidates from the first list, and returns the last row that it covered.
+func (w *walk) drive(first uint16, batch int) (last uint16) {
+	const lastRow = blockRows - 1
+	size := w.load(&w.lists[0])
+	w.candidates = w.candidates[:0]
+	if size == 0 {
+		return lastRow
+	}
+	if c := w.layer.postings.container(w.spans[0]); len(w.spans) == 1 && !c.dense() {
+		c = c.from(first)
+		w.candidates = append(w.candidates, c[:min(batch, len(c))]...)
+		if len(c) <= batch {
+			return lastRow
+		}
+		return c[batch-1]
+	}
+	batch = max(batch, len(w.spans))
+	within := window{first, uint16(min(int(first)+batch*blockRows/size, lastRow) | 63)}
+	w.paint(within)
+	start, end := within.words()
+	w.painted[start] &^= 1<<(first%64) - 1
+	w.intersectDense(start, end)
+	w.candidates = w.painted.appendRows(w.candidates, start, end)
+	clear(w.painted[start:end])
+	return within.last
+}
+
+// intersectDense applies the other lists that are bit sets here, 64 rows at a time.
+func (w *walk) intersectDense(start, end int) {
+	for i := 1; i < len(w.lists); i++ {
+		if l := &w.lists[i]; l.width == 1 {
+			if c := w.layer.postings.container(w.layer.postings.span(l.bucket, w.block)); c.dense() {
+				painted := w.painted[start:end]
+				for j, word := range c.bitset()[start:end] {
+					painted[j] &= word
+				}
+			}
+		}
+	}
+}
+
+// paint adds the loaded containers' rows within a window to w.painted.
+func (w *walk) paint(within window) {
+	for _, s := range w.spans {
+		c := w.layer.postings.container(s)
+		if c.dense() {
+			start, end := within.words()
+			painted := w.painted[start:end]
+			for i, word := range c.bitset()[start:end] {
+				painted[i] |= word
+			}
+			continue
+		}
+		for _, row := range c.from(within.first) {
+			if row > within.last {
+				break
+			}
+			w.painted.add(row)
+		}
+	}
+}
+
+// narrow drops candidates that the list lacks: all of them, if it is the scope.
+func (w *walk) narrow(l *list) {
+	size := w.load(l)
+	within := window{w.candidates[0], w.candidates[len(w.candidates)-1]}
+	switch {
+	case size == 0:
+		w.candidates = w.candidates[:0]
+	case len(w.spans) == 1:
+		w.narrowTo(w.layer.postings.container(w.spans[0]), within)
+	case l.isScope() || size*int(within.last-within.first)/blockRows < gradeRatio*len(w.candidates):
+		w.paint(within)
+		w.candidates = w.painted.keep(w.candidates, w.candidates)
+		start, end := within.words()
+		clear(w.painted[start:end])
+	}
+}
+
+func (w *walk) narrowTo(c container, within window) {
+	if c.dense() {
+		w.candidates = c.bitset().keep(w.candidates, w.candidates)
+		return
+	}
+	if len(c) > searchRatio*len(w.candidates) {
+		c = c.from(within.first)
+		c = c[:len(c)-len(c.from(within.last))+min(1, len(c.from(within.last)))]
+	}
+	if len(c) > searchRatio*len(w.candidates) {
+		w.candidates = slices.DeleteFunc(w.candidates, func(row uint16) bool {
+			c = c.from(row)
+			return len(c) == 0 || c[0] != row
+		})
+		return
+	}
+	for _, row := range w.candidates {
+		w.painted.add(row)
+	}
+	marked := len(w.candidates)
+	both := w.painted.keep(slices.Grow(w.candidates, len(c))[marked:marked+len(c)], c)
+	for _, row := range w.candidates {
+		w.painted[row/64] = 0
+	}
+	w.candidates = append(w.candidates[:0], both...)
+}
+
+// keep copies the rows that b holds to dst, which is as long and may be the same.
+func (b *bitset) keep(dst, rows []uint16) []uint16 {
+	kept := 0
+	for _, row := range rows {
+		dst[kept] = row
+		kept += b.bit(row)
+	}
+	return dst[:kept]
+}
+
+// from returns a sparse container's rows from this one on. The search does not branch on the data.
+func (c container) from(row uint16) container {
+	if len(c) == 0 || c[0] >= row {
+		return c
+	}
+	below := 0
+	for n := len(c); n > 1; n -= n / 2 {
+		below += n / 2 & ((int(c[below+n/2]) - int(row)) >> 31)
+	}
+	return c[below+1:]
+}
