@@ -1,0 +1,155 @@
+package lookup_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/access/lookup"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+func TestMain(m *testing.M) {
+	defer dbtest.Shutdown()
+	m.Run()
+}
+
+// open gives the issuers a and b the same lookup, and a category whose scope is its rows' org_id.
+func open(t *testing.T, yaml string) *access.Policy {
+	t.Helper()
+	cfg, err := config.Parse("dowser.yaml", fmt.Appendf(nil, `
+auth:
+  - {issuer: a, audience: x, jwks_url: "http://127.0.0.1/", caller: {lookup: %s}}
+  - {issuer: b, audience: x, jwks_url: "http://127.0.0.1/", caller: {lookup: %[1]s}}
+categories:
+  - {name: c, allow: "true", scope: {field: o, to: "lookup.map(m, m.org_id)"}, fields: {id: i, title: t}, file: c.csv}
+`, yaml), config.Everything)
+	if err != nil {
+		t.Fatal(err)
+	}
+	log := slog.New(slog.DiscardHandler)
+	set, err := lookup.Open(cfg, log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(set.Close)
+	policy, err := access.Compile(cfg, set.ByIssuer(), log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return policy
+}
+
+func identity(issuer, token string, claims map[string]any) *access.Identity {
+	return &access.Identity{Issuer: issuer, Token: token, Claims: claims, Expires: time.Now().Add(time.Hour)}
+}
+
+func scopeOf(t *testing.T, p *access.Policy, id *access.Identity) string {
+	t.Helper()
+	decision := p.Grant(t.Context(), id).Categories[0]
+	if decision.Failed {
+		return "failed"
+	}
+	return strings.Join(decision.Scope.IDs, " ")
+}
+
+func TestSQL(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db *dbtest.Database) {
+		db.Exec(t, `create table memberships (subject varchar(40), user_id bigint, org_id bigint);
+			insert into memberships values ('7', 7, 9007199254740993), ('7', 7, 2), ('7a', 8, 3)`)
+		parameter := "$1"
+		if db.Kind == "mariadb" {
+			parameter = "?"
+		}
+		by := func(column string) *access.Policy {
+			return open(t, fmt.Sprintf(`{sql: {url: %q, query: "select org_id from memberships where %s = %s"}}`, db.URL, column, parameter))
+		}
+		bySubject, byNumber := by("subject"), by("user_id")
+		for _, c := range []struct {
+			policy *access.Policy
+			sub    any
+			want   string
+		}{
+			{bySubject, "7a", "3"},
+			{bySubject, json.Number("7"), "2 9007199254740993"},
+			{bySubject, "x' or '1'='1", ""},
+			{byNumber, json.Number("8"), "3"},
+			{byNumber, "8", "3"},
+			{by("no_such_column"), "7", "failed"},
+		} {
+			if got := scopeOf(t, c.policy, identity("a", "", map[string]any{"sub": c.sub})); got != c.want {
+				t.Errorf("%#v: got %q, want %q", c.sub, got, c.want)
+			}
+		}
+	})
+}
+
+// numbering is an API that gives each call's number as the organization.
+func numbering(t *testing.T) string {
+	t.Helper()
+	var calls atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `[{"org_id": %d}]`, calls.Add(1))
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestWhoSharesAnAnswer(t *testing.T) {
+	callers := []*access.Identity{
+		identity("a", "t1", map[string]any{"x": "1", "y": "2 3"}),
+		identity("a", "t1", map[string]any{"x": "1", "y": "2 3"}),
+		identity("a", "t2", map[string]any{"x": "1", "y": "2 3"}),
+		identity("a", "t3", map[string]any{"x": "1 2", "y": "3"}),
+		identity("b", "t4", map[string]any{"x": "1", "y": "2 3"}),
+	}
+	for _, c := range []struct{ token, ttl, want string }{
+		{"none", "1h", "11123"},
+		{"forward", "1h", "11234"},
+		{"none", "0s", "12345"},
+	} {
+		p := open(t, fmt.Sprintf(`{http: {url: "%s/{1}/{2}", token: %s, timeout: 1m}, args: [claims.x, claims.y], ttl: %s}`, numbering(t), c.token, c.ttl))
+		var got strings.Builder
+		for _, id := range callers {
+			got.WriteString(scopeOf(t, p, id))
+		}
+		if got.String() != c.want {
+			t.Errorf("%+v: got %s", c, &got)
+		}
+	}
+}
+
+func TestTTLRunsFromTheStartOfTheOneRead(t *testing.T) {
+	reads := make(chan time.Time, 20)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		reads <- time.Now()
+		fmt.Fprint(w, `[]`)
+	}))
+	defer server.Close()
+	p := open(t, fmt.Sprintf(`{http: {url: "%s/{1}", token: none, timeout: 1m}, ttl: 10m}`, server.URL))
+
+	var callers sync.WaitGroup
+	grants := make([]*access.Grant, cap(reads))
+	for i := range grants {
+		callers.Go(func() { grants[i] = p.Grant(t.Context(), identity("a", "", map[string]any{"sub": "u1"})) })
+	}
+	callers.Wait()
+	if len(reads) != 1 {
+		t.Fatalf("%d reads", len(reads))
+	}
+	bound := (<-reads).Add(10 * time.Minute)
+	for _, grant := range grants {
+		if grant.Expires.After(bound) {
+			t.Errorf("a grant outlasts the ttl by %s", grant.Expires.Sub(bound))
+		}
+	}
+}
