@@ -71,7 +71,7 @@ type language struct {
 }
 
 func newLanguage(variables map[string]*cel.Type, misuse func(name string) string) (*language, error) {
-	options := []cel.EnvOption{ext.Strings(), ext.Lists(), cel.CrossTypeNumericComparisons(true)}
+	options := []cel.EnvOption{ext.Strings(), ext.Lists(), cel.CrossTypeNumericComparisons(true), cel.EnableErrorOnBadPresenceTest(true)}
 	for name, t := range variables {
 		options = append(options, cel.Variable(name, t))
 	}

@@ -107,6 +107,9 @@ func TestClaims(t *testing.T) {
 		"has gives a default": {rules{"suspended: has(claims.x) && claims.x", "!caller.suspended", "none"}, map[string]string{
 			`{}`: "all", `{"x": null}`: "all", `{"x": false}`: "all", `{"x": true}`: "closed", `{"x": "yes"}`: "closed",
 		}},
+		"has inside another type": {rules{"suspended: has(claims.x.y)", "!caller.suspended", "none"}, map[string]string{
+			`{"x": {}}`: "all", `{"x": {"y": 1}}`: "closed", `{"x": "y"}`: "closed", `{}`: "closed",
+		}},
 		"or absorbs an error": {rules{"a: claims.a, b: claims.b", "caller.a || caller.b", "none"}, map[string]string{
 			`{"b": true}`: "all", `{"a": true}`: "all", `{"a": 3, "b": true}`: "all", `{"b": false}`: "closed",
 		}},
@@ -336,6 +339,26 @@ func TestScopeLimit(t *testing.T) {
 	}
 	if got := summary(p.Grant(t.Context(), inOrgs(t, access.MaxIDs+1)).Categories[0]); got != "failed" {
 		t.Errorf("past the limit: got %.20s", got)
+	}
+}
+
+func TestLookupAtTheLimit(t *testing.T) {
+	lookup := &table{expires: time.Now().Add(time.Minute)}
+	id := inOrgs(t, access.MaxIDs)
+	id.Claims["sub"] = "u1"
+	for _, org := range id.Claims["orgs"].([]any) {
+		lookup.rows = append(lookup.rows, map[string]any{"org_id": org, "role": "admin"})
+	}
+	p := policy(t, rules{withLookup, "caller.admin", `{field: org, to: 'lookup.filter(m, m.org_id in caller.orgs).map(m, m.org_id)'}`}.yaml(), lookup)
+	if d := p.Grant(t.Context(), id).Categories[0]; len(d.Scope.IDs) != access.MaxIDs {
+		t.Errorf("got %d ids", len(d.Scope.IDs))
+	}
+
+	// A caller who hangs up stops the work, and leaves no empty grant for their next call.
+	ctx, hangUp := context.WithCancel(t.Context())
+	hangUp()
+	if grant := p.Grant(ctx, id); summary(grant.Categories[0]) != "failed" || grant.Expires.After(time.Now()) {
+		t.Errorf("got %.20s, until %v", summary(grant.Categories[0]), grant.Expires)
 	}
 }
 

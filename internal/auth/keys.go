@@ -42,9 +42,16 @@ type keySet struct {
 
 // keyState is the last good keys, and how the latest read went.
 type keyState struct {
-	keys []jose.JSONWebKey
-	read time.Time
-	err  error
+	keys  []jose.JSONWebKey
+	read  time.Time
+	tried time.Time
+	err   error
+}
+
+// usable reports whether the provider was asked lately: either it gave these
+// keys, or it is down and nobody should wait for it while they will do.
+func (s *keyState) usable() bool {
+	return time.Since(s.tried) < keysOld && time.Since(s.read) < keysDead
 }
 
 func newKeySet(issuer, jwksURL string, log *slog.Logger) *keySet {
@@ -55,17 +62,15 @@ func newKeySet(issuer, jwksURL string, log *slog.Logger) *keySet {
 
 func (k *keySet) verify(ctx context.Context, signed *jose.JSONWebSignature) error {
 	state := k.state.Load()
-	// Nobody waits for a provider that is known to be down while its last keys will do.
-	if age := time.Since(state.read); age < keysOld || state.err != nil && age < keysDead {
-		if age >= keysAging {
+	if state.usable() {
+		if time.Since(state.read) >= keysAging {
 			k.startRead()
 		}
 		if state.verify(signed) == nil {
 			return nil
 		}
 	}
-	state = k.refresh(ctx)
-	if age := time.Since(state.read); age >= keysDead || age >= keysOld && state.err == nil {
+	if state = k.refresh(ctx); !state.usable() {
 		return fmt.Errorf("%w: its keys could not be read", ErrUnavailable)
 	}
 	return state.verify(signed)
@@ -115,7 +120,8 @@ func (k *keySet) startRead() <-chan struct{} {
 func (k *keySet) read() {
 	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout)
 	defer cancel()
-	next := keyState{read: time.Now()}
+	began := time.Now()
+	next := keyState{read: began, tried: began}
 	if next.keys, next.err = fetchKeys(ctx, k.issuer, k.jwksURL); next.err != nil {
 		k.log.Warn("the issuer's keys could not be read", "error", next.err)
 		last := k.state.Load()

@@ -231,7 +231,7 @@ func pass(v *Verifier, d time.Duration) {
 		<-reading
 	}
 	state := *keys.state.Load()
-	state.read = state.read.Add(-d)
+	state.read, state.tried = state.read.Add(-d), state.tried.Add(-d)
 	keys.state.Store(&state)
 }
 
@@ -292,6 +292,18 @@ func TestProviderDown(t *testing.T) {
 	pass(v, time.Hour)
 	expect(t, v, r.token(nil), "")
 	expect(t, v, r.token(nil), "")
+
+	// An outage that ended unnoticed must not keep a withdrawn key alive.
+	old := r.token(nil)
+	pass(v, time.Hour)
+	if err := r.Rotate(); err != nil {
+		t.Fatal(err)
+	}
+	r.Withdraw()
+	r.down.Store(false)
+	expect(t, v, old, "does not publish")
+
+	r.down.Store(true)
 	pass(v, keysDead)
 	expect(t, v, r.token(nil), "unavailable")
 }
