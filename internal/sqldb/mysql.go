@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 
@@ -43,23 +44,34 @@ func openMySQL(address string) (pool, error) {
 	if err != nil {
 		return nil, errURL
 	}
-	db := sql.OpenDB(timedConnector{connector, cfg})
+	db := sql.OpenDB(readOnlyConnector{connector, cfg.Timeout})
 	db.SetMaxOpenConns(PoolSize)
 	db.SetMaxIdleConns(PoolSize)
 	db.SetConnMaxIdleTime(idleTimeout)
 	return &standard{db: db, name: cfg.Addr, reader: mysqlReader}, nil
 }
 
-// timedConnector bounds the handshake too, where the driver bounds only the dial.
-type timedConnector struct {
+// readOnlyConnector makes a whole session read-only: a statement such as DROP
+// would otherwise end the read-only transaction around it, and then run.
+type readOnlyConnector struct {
 	driver.Connector
-	cfg *mysql.Config
+	// timeout covers the handshake too, where the driver's covers only the dial.
+	timeout time.Duration
 }
 
-func (c timedConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.cfg.Timeout)
+func (c readOnlyConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	return c.Connector.Connect(ctx)
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	//nolint:forcetypeassert // the driver's connections all execute
+	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "set session transaction read only", nil); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return conn, nil
 }
 
 // mysqlReader takes text as untyped, since MariaDB's JSON is text on the wire.

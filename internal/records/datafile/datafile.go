@@ -1,0 +1,92 @@
+// Package datafile streams records from CSV, TSV, JSON and JSON Lines, as
+// people and their spreadsheets save them. What could be read in two ways is an error.
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// Format is a kind of data file.
+type Format int
+
+// The formats.
+const (
+	CSV Format = iota + 1
+	TSV
+	JSON
+	JSONLines
+)
+
+// FormatOf goes by a file's extension.
+func FormatOf(path string) (Format, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return CSV, nil
+	case ".tsv":
+		return TSV, nil
+	case ".json":
+		return JSON, nil
+	case ".jsonl", ".ndjson":
+		return JSONLines, nil
+	}
+	return 0, fmt.Errorf("%s: a data file ends in .csv, .tsv, .json or .jsonl; save a spreadsheet as CSV UTF-8", path)
+}
+
+// Error is a fault in a file's content.
+type Error struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// errStopped unwinds a read whose caller has had enough.
+var errStopped = errors.New("stopped")
+
+// reader is what the formats share: text in, records out.
+type reader struct {
+	*tape
+	mapper *table.Mapper
+	emit   func(*records.Record) bool
+	row    []table.Value
+	record records.Record
+}
+
+// Read hands each of a file's records to emit, until that returns false. The
+// record is reused. It returns the optional columns that no row of JSON had.
+func Read(file io.Reader, name string, format Format, mapper *table.Mapper, emit func(*records.Record) bool) (absent []string, err error) {
+	t, err := newTape(file, name)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]table.Value, len(mapper.Columns))}
+	if format == CSV || format == TSV {
+		err = r.readCSV(format)
+	} else {
+		absent, err = r.readJSON(format)
+	}
+	if errors.Is(err, errStopped) {
+		return nil, nil
+	}
+	return absent, err
+}
+
+// deliver emits the record of the row that has been filled in.
+func (r *reader) deliver() error {
+	if err := r.mapper.Map(r.row, &r.record); err != nil {
+		return r.inRow(err)
+	}
+	if !r.emit(&r.record) {
+		return errStopped
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package datafile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
+const headSize = 64 << 10
+
+var errNotText = errors.New(`this is not UTF-8 text: save the file as UTF-8 (in Excel, as "CSV UTF-8")`)
+
+// tape feeds text to a parser and keeps the current row's bytes. That gives
+// every format its line numbers, its check of the encoding and its bound on a row.
+type tape struct {
+	name string
+	text *bufio.Reader
+	// head is the start of the text.
+	head []byte
+	// kept[start:] runs from the current row, at offset and on line, to what has been read.
+	kept   []byte
+	start  int
+	offset int64
+	line   int
+	// loneCR is set where lines end as on the classic Mac, which Excel still offers.
+	loneCR bool
+}
+
+func newTape(file io.Reader, name string) (*tape, error) {
+	decoded := transform.NewReader(bufio.NewReaderSize(file, headSize), unicode.BOMOverride(transform.Nop))
+	t := &tape{name: name, text: bufio.NewReaderSize(decoded, headSize), line: 1}
+	head, err := t.text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	t.head = bytes.Clone(head)
+	if end := bytes.IndexAny(head, "\r\n"); end >= 0 && head[end] == '\r' {
+		t.loneCR = !bytes.HasPrefix(bytes.TrimLeft(head[end:], "\r"), []byte("\n"))
+	}
+	t.endLines(t.head)
+	return t, nil
+}
+
+func (t *tape) endLines(text []byte) {
+	if !t.loneCR {
+		return
+	}
+	for i, c := range text {
+		if c == '\r' {
+			text[i] = '\n'
+		}
+	}
+}
+
+// Read implements io.Reader.
+func (t *tape) Read(p []byte) (int, error) {
+	if len(t.kept)-t.start > table.MaxRow+headSize {
+		return 0, t.errRowSize()
+	}
+	n, err := t.text.Read(p[:min(len(p), headSize)])
+	t.endLines(p[:n])
+	if t.start > 0 {
+		t.kept, t.start = t.kept[:copy(t.kept, t.kept[t.start:])], 0
+	}
+	t.kept = append(t.kept, p[:n]...)
+	return n, err
+}
+
+// upTo returns the current row's text, as far as an offset.
+func (t *tape) upTo(offset int64) []byte {
+	row := t.kept[t.start:]
+	return row[:min(max(offset-t.offset, 0), int64(len(row)))]
+}
+
+// advance makes the text at an offset the current row.
+func (t *tape) advance(offset int64) {
+	passed := t.upTo(offset)
+	t.line += bytes.Count(passed, []byte("\n"))
+	t.start += len(passed)
+	t.offset += int64(len(passed))
+}
+
+// check refuses the current row, which ends at an offset, if it is too long or is not text.
+func (t *tape) check(end int64) error {
+	row := t.upTo(end)
+	if len(row) > table.MaxRow {
+		return t.errRowSize()
+	}
+	if at := firstNonText(row); at >= 0 {
+		return t.at(t.offset+int64(at), errNotText)
+	}
+	return nil
+}
+
+// firstNonText finds a byte that is not UTF-8, or a NUL, which is what UTF-16 without its mark looks like.
+func firstNonText(text []byte) int {
+	if utf8.Valid(text) {
+		return bytes.IndexByte(text, 0)
+	}
+	for at := 0; ; {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			return at
+		}
+		at += size
+	}
+}
+
+func (t *tape) errRowSize() error {
+	return t.inRow(fmt.Errorf("%w; is a closing quote missing?", table.ErrRowSize))
+}
+
+// inRow places an error on the current row's first line that is not blank.
+func (t *tape) inRow(err error) error {
+	row := t.kept[t.start:]
+	return t.at(t.offset+int64(len(row)-len(bytes.TrimLeft(row, " \t\r\n"))), err)
+}
+
+func (t *tape) at(offset int64, err error) error {
+	return &Error{t.name, t.line + bytes.Count(t.upTo(offset), []byte("\n")), err}
+}
