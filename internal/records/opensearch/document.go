@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
@@ -42,6 +43,12 @@ func appendRow(dst row, r *records.Record) row {
 		dst = append(dst, endOfField...)
 	}
 	return dst
+}
+
+// UnmarshalText reads a doc value, whose base64 OpenSearch may not pad.
+func (r *row) UnmarshalText(text []byte) (err error) {
+	*r, err = base64.RawStdEncoding.AppendDecode(nil, bytes.TrimRight(text, "="))
+	return err
 }
 
 func (r row) record() (*records.Record, error) {

@@ -1,0 +1,85 @@
+package opensearch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/backendtest"
+)
+
+// Each of these would meet one of OpenSearch's own caps, were the query written the usual way.
+func TestNoCapOfOpenSearchChangesAnAnswer(t *testing.T) {
+	huge := strings.Repeat("x", 40_000)
+	rows := []backendtest.Row{
+		{ID: "mine", Name: "Mar雨a", Orgs: []string{"mine"}},
+		{ID: huge, Name: strings.Repeat("ab", 20_000), Code: huge + "-1", Orgs: []string{huge}},
+		{ID: "long", Name: strings.Repeat("林小雨", 66), Orgs: []string{"org-04999"}},
+		{ID: "control", Name: "a\x00b\uffff\u2028c"},
+	}
+	var letters, words, orgs []string
+	for i := range 200 {
+		rows = append(rows, backendtest.Row{ID: fmt.Sprint("theirs", i), Name: fmt.Sprintf("Mar%ca", '一'+i), Orgs: []string{"theirs"}})
+		letters, words = append(letters, string(rune('一'+i))), append(words, fmt.Sprintf("mar%c", '一'+i))
+	}
+	for i := range 1500 {
+		rows = append(rows, backendtest.Row{ID: fmt.Sprint("joined", i%12/(1+i%5)), Name: "Joined", Email: fmt.Sprint(i), Orgs: []string{"mine"}})
+		rows = append(rows, backendtest.Row{ID: "crowd", Name: "Pia", Email: fmt.Sprint(i), Orgs: []string{"mine"}})
+	}
+	rows = append(rows, backendtest.Row{ID: "behind the crowd", Name: "Pia Longer", Orgs: []string{"mine"}})
+	for i := range 5000 {
+		orgs = append(orgs, fmt.Sprintf("org-%05d", i))
+	}
+	r := newRig(t, newConfig(t), backendtest.Category())
+	r.load(rows)
+	scan, err := backendtest.NewScan(backendtest.Read(rows))
+	r.must(err)
+
+	for _, scope := range []access.Scope{backendtest.Staff, backendtest.Member("mine"), backendtest.Member(huge), backendtest.Member(orgs...)} {
+		for _, query := range []string{
+			"marta", "joined", "pia", "xx1", "x-1", "\x00b\uffff", strings.Repeat("ab", 100), strings.Repeat("ba", 99) + "c",
+			strings.Repeat("林小雨", 66), strings.Repeat("林小雨", 65) + "林雨小", strings.Repeat("ﷺ", 200), strings.Repeat("㌖", 200),
+			"ma " + strings.Join(letters[:98], " "), strings.Join(words[:40], " "),
+		} {
+			answer, err := backendtest.Ask(r.backend, scope, query)
+			if err == nil {
+				err = subject.Judge(answer, scan.Search(scope, query))
+			}
+			if err != nil {
+				t.Errorf("%.20q in %.20s: %.500v", query, fmt.Sprint(scope), err)
+			}
+		}
+	}
+}
+
+func TestFormatCoversTheDocument(t *testing.T) {
+	rec := backendtest.Row{ID: "7", Name: "Renée  O’Dwyer ẞøё", Email: "ＲＥ@fern.example", Code: "+1 555–0147", Orgs: []string{"a"}}.Record()
+	packed := appendRow(nil, &rec)
+	got := fingerprint(string(appendDocument(nil, &rec, packed, keyOf(rec.ID, packed), "index")))
+	if want := map[int]string{1: "96194e67"}[format]; got != want {
+		t.Errorf("a row's document has changed: raise format, and note that it gives %s", got)
+	}
+}
+
+func FuzzRow(f *testing.F) {
+	rec := backendtest.Row{ID: "7", Name: "Sam", Orgs: []string{"a", "b"}}.Record()
+	f.Add([]byte(appendRow(nil, &rec)))
+	f.Add([]byte(appendRow(nil, &records.Record{})))
+	f.Add([]byte("\xfe\xff"))
+	f.Fuzz(func(t *testing.T, packed []byte) {
+		first, err := row(slices.Clone(packed)).record()
+		if err != nil {
+			return
+		}
+		second, err := appendRow(nil, first).record()
+		if diff := cmp.Diff(first, second, cmpopts.EquateEmpty()); err != nil || diff != "" {
+			t.Errorf("%v\n%s", err, diff)
+		}
+	})
+}
