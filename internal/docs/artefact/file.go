@@ -1,0 +1,58 @@
+package artefact
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// WriteFile replaces the file at path in one step: a reader, or a crash, finds the old artefact or the new.
+func WriteFile(path string, pages []docs.Page, synonyms [][]string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	mode := fs.FileMode(0o644)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode().Perm()
+	}
+	if err := errors.Join(Write(f, pages, synonyms), f.Chmod(mode), f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// A file is an artefact on disk.
+type file struct {
+	path string
+	// read is the file as it was last read; nil if it was not.
+	read fs.FileInfo
+}
+
+func (f *file) Fetch(context.Context) ([]byte, error) {
+	last := f.read
+	f.read = nil
+	info, err := os.Stat(f.path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Size() > MaxSize:
+		return nil, errTooBig
+	case last != nil && os.SameFile(last, info) && last.ModTime().Equal(info.ModTime()) && last.Size() == info.Size():
+		f.read = last
+		return nil, ErrUnchanged
+	}
+	data, err := os.ReadFile(f.path)
+	if err == nil {
+		f.read = info
+	}
+	return data, err
+}

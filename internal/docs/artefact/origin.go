@@ -1,0 +1,129 @@
+package artefact
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// ErrUnchanged says that an origin still has what it last gave.
+var ErrUnchanged = errors.New("the artefact has not changed")
+
+// An Origin is where an artefact is kept. It is not safe for concurrent use.
+type Origin interface {
+	// Fetch returns the artefact's bytes, or ErrUnchanged.
+	Fetch(ctx context.Context) ([]byte, error)
+}
+
+// NewOrigin takes a path or a URL.
+func NewOrigin(location string) Origin {
+	if strings.Contains(location, "://") {
+		return &remote{url: location}
+	}
+	return &file{path: location}
+}
+
+const (
+	// A remote is asked no more often than this, or than it takes to answer times restFactor:
+	// a server that ignores conditional requests sends the whole file each time.
+	remoteInterval = 5 * time.Second
+	restFactor     = 30
+	longestRest    = 5 * time.Minute
+	fetchTimeout   = 5 * time.Minute
+	maxRedirects   = 10
+)
+
+var client = &http.Client{
+	Timeout: fetchTimeout,
+	CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects || via[0].URL.Scheme == "https" && next.URL.Scheme != "https" {
+			return errors.New("redirected too often, or away from https")
+		}
+		next.Header.Del("Referer") // a signed URL's query is a secret
+		return nil
+	},
+}
+
+// A remote is an artefact on a web server.
+type remote struct {
+	url string
+	due time.Time
+	// failure is why the latest request failed; it stands until the next.
+	failure error
+	// What the server last sent:
+	etag, modified string
+	sum            uint64
+}
+
+func (r *remote) Fetch(ctx context.Context) ([]byte, error) {
+	if time.Now().Before(r.due) {
+		return nil, r.failure
+	}
+	start := time.Now()
+	data, err := r.get(ctx)
+	r.due = time.Now().Add(min(max(remoteInterval, restFactor*time.Since(start)), longestRest))
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err // without the URL, which may be signed
+	}
+	if r.failure = cmp.Or(err, ErrUnchanged); !errors.Is(r.failure, ErrUnchanged) {
+		r.etag, r.modified, r.sum = "", "", 0 // so that the end of an outage is a load
+	}
+	return data, err
+}
+
+func (r *remote) get(ctx context.Context) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.url, nil)
+	if err != nil {
+		return nil, err
+	}
+	if r.etag != "" {
+		request.Header.Set("If-None-Match", r.etag)
+	} else if r.modified != "" {
+		request.Header.Set("If-Modified-Since", r.modified)
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode == http.StatusNotModified:
+		return nil, ErrUnchanged
+	case response.StatusCode != http.StatusOK:
+		return nil, fmt.Errorf("the server answered %s", response.Status)
+	case response.ContentLength > MaxSize:
+		return nil, errTooBig
+	}
+	data, err := readBody(response.Body)
+	if err != nil {
+		return nil, err
+	}
+	r.etag, r.modified = response.Header.Get("ETag"), response.Header.Get("Last-Modified")
+	last := r.sum
+	if r.sum = xxhash.Sum64(data); r.sum == last {
+		return nil, ErrUnchanged
+	}
+	return data, nil
+}
+
+// readBody gives up at the first bytes on what is no artefact.
+func readBody(body io.Reader) ([]byte, error) {
+	head := make([]byte, len(magic))
+	if _, err := io.ReadFull(body, head); err != nil || string(head) != magic {
+		return nil, errForeign
+	}
+	data, err := io.ReadAll(io.MultiReader(bytes.NewReader(head), io.LimitReader(body, MaxSize)))
+	if int64(len(data)) > MaxSize {
+		return nil, errTooBig
+	}
+	return data, err
+}

@@ -1,0 +1,204 @@
+// Package html reads built pages: their content, without the menus and footers
+// around it. Parse flattens one page into blocks and drops what its markup calls
+// furniture; Pages compares a site's pages to find the rest, and cuts sections.
+package html
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// Document is a page that has not yet been compared with the others of its site.
+type Document struct {
+	// Links is where the page leads, from its menus too: each URL once, absolute and without its fragment.
+	Links []string
+	// NoIndex and NoFollow are what the page asks of robots.
+	NoIndex, NoFollow bool
+	// Redirect is where a page that only forwards its reader does so.
+	Redirect string
+
+	url, title, language string
+	keywords             []string
+	blocks               []block
+	// regions come in the order in which they end, so each follows those inside it.
+	regions []region
+}
+
+// A block is a paragraph, heading, list item, table row or piece of code.
+type block struct {
+	text, markdown string
+	// tight is set where no empty line comes before the Markdown.
+	tight bool
+	// level is a heading's, and anchor the id that leads to it, if one does.
+	level  int
+	anchor string
+
+	ids   []string
+	terms []string
+	links []docs.Link
+
+	// slot stands for the elements that enclose the block: its place in the site's template.
+	slot uint64
+	// plain and linked count the letters and digits outside links and inside them.
+	plain, linked int
+}
+
+// A region is the blocks of one element.
+type region struct{ start, end int }
+
+// Parse reads the page that is published at pageURL. contentType may be empty.
+func Parse(pageURL string, r io.Reader, contentType string) (*Document, error) {
+	base, err := url.Parse(pageURL)
+	if err != nil {
+		return nil, err
+	}
+	root, err := parseTree(r, contentType)
+	if err != nil {
+		return nil, fmt.Errorf("reading HTML: %w", err)
+	}
+	s := survey{doc: &Document{url: pageURL}, base: base, resolved: make(map[string]string)}
+	for node := range root.Descendants() {
+		s.visit(node)
+	}
+	content, marked := s.content(root)
+	w := writer{doc: s.doc, resolve: s.resolve, inContent: marked, seen: make(map[string]bool)}
+	w.write(content)
+	return s.doc, nil
+}
+
+func parseTree(r io.Reader, contentType string) (*html.Node, error) {
+	var data bytes.Buffer
+	if _, err := io.Copy(&data, r); err != nil {
+		return nil, err
+	}
+	// Left to itself, charset takes an unlabelled page for Windows-1252 unless its first kilobyte shows otherwise.
+	if utf8.Valid(data.Bytes()) {
+		return html.Parse(bytes.NewReader(bytes.TrimPrefix(data.Bytes(), []byte("\ufeff"))))
+	}
+	decoded, err := charset.NewReader(&data, contentType)
+	if err != nil {
+		return nil, err
+	}
+	return html.Parse(decoded)
+}
+
+// A survey is the first pass over a page: its head, its links and where its content lies.
+type survey struct {
+	doc      *Document
+	base     *url.URL
+	resolved map[string]string
+	mains    []*html.Node
+	articles []*html.Node
+	h1s      []*html.Node
+}
+
+func (s *survey) visit(n *html.Node) {
+	if n.Type != html.ElementNode || n.Namespace != "" {
+		return
+	}
+	switch n.DataAtom {
+	case atom.A, atom.Area:
+		s.resolve(attr(n, "href"))
+	case atom.Html:
+		s.doc.language = attr(n, "lang")
+	case atom.Title:
+		if n.FirstChild != nil {
+			s.doc.title = cmp.Or(s.doc.title, strings.Join(strings.Fields(n.FirstChild.Data), " "))
+		}
+	case atom.Base:
+		if base, err := s.base.Parse(attr(n, "href")); err == nil {
+			s.base = base
+		}
+	case atom.Meta:
+		s.meta(n)
+	case atom.H1:
+		s.h1s = append(s.h1s, n)
+	case atom.Main, atom.Article, atom.Div, atom.Section:
+		if n.DataAtom == atom.Main || attr(n, "role") == "main" {
+			s.mains = append(s.mains, n)
+		} else if n.DataAtom == atom.Article {
+			s.articles = append(s.articles, n)
+		}
+	}
+}
+
+func (s *survey) meta(n *html.Node) {
+	content := attr(n, "content")
+	switch strings.ToLower(cmp.Or(attr(n, "name"), attr(n, "http-equiv"))) {
+	case "description", "keywords":
+		s.doc.keywords = append(s.doc.keywords, content)
+	case "robots":
+		for rule := range strings.FieldsSeq(strings.ReplaceAll(strings.ToLower(content), ",", " ")) {
+			s.doc.NoIndex = s.doc.NoIndex || rule == "noindex" || rule == "none"
+			s.doc.NoFollow = s.doc.NoFollow || rule == "nofollow" || rule == "none"
+		}
+	case "refresh":
+		if _, target, ok := strings.Cut(content, "="); ok && n.Parent.DataAtom != atom.Noscript {
+			s.doc.Redirect = s.resolve(strings.Trim(target, `'" `))
+		}
+	}
+}
+
+// resolve makes href absolute and notes it among the links. It returns "" for what leads to no page.
+func (s *survey) resolve(href string) string {
+	href = strings.TrimSpace(href)
+	page, _, _ := strings.Cut(href, "#")
+	absolute, known := s.resolved[page]
+	if !known && href != "" {
+		if u, err := s.base.Parse(page); err == nil && u.Opaque == "" && u.Scheme != "javascript" {
+			absolute = u.String()
+			s.doc.Links = append(s.doc.Links, absolute)
+		}
+		s.resolved[page] = absolute
+	}
+	if absolute == "" || href == "" {
+		return ""
+	}
+	return absolute + href[len(page):]
+}
+
+// content returns the element to read, and whether the page marked it as its content.
+func (s *survey) content(root *html.Node) (content *html.Node, marked bool) {
+	content = root
+	for _, main := range s.mains {
+		if !hasAttr(main, "hidden") && (content == root || contains(content, main)) {
+			content = main
+		}
+	}
+	if len(s.articles) == 1 && len(s.h1s) > 0 && contains(content, s.articles[0]) && contains(s.articles[0], s.h1s[len(s.h1s)-1]) {
+		content = s.articles[0]
+	}
+	return content, content != root
+}
+
+func contains(outer, n *html.Node) bool {
+	for n != nil && n != outer {
+		n = n.Parent
+	}
+	return n != nil
+}
+
+func attr(n *html.Node, name string) string {
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}
+
+func hasAttr(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
