@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/health"
 )
 
@@ -22,9 +23,21 @@ const (
 	noWrap, wrap = "\x1b[?7l", "\x1b[?7h"
 )
 
+// load loads the sources once while showing their progress, and returns the outcome of each.
+func load(ctx context.Context, sources []*app.Source) []error {
+	var shown []*health.Source
+	for _, source := range sources {
+		if source.Health != nil {
+			shown = append(shown, source.Health)
+		}
+	}
+	defer showProgress(ctx, shown)()
+	return app.Load(ctx, sources)
+}
+
 // showProgress keeps a line on the terminal for the first loads that are
 // still running. It ends with the last of them, or when stop is called.
-func showProgress(ctx context.Context, board *health.Board) (stop func()) {
+func showProgress(ctx context.Context, sources []*health.Source) (stop func()) {
 	if !stderrIsTerminal() {
 		return func() {}
 	}
@@ -39,7 +52,7 @@ func showProgress(ctx context.Context, board *health.Board) (stop func()) {
 				return
 			case <-ticks:
 			}
-			line := progressLine(board)
+			line := progressLine(sources)
 			if line == "" {
 				return
 			}
@@ -52,9 +65,9 @@ func showProgress(ctx context.Context, board *health.Board) (stop func()) {
 	}
 }
 
-func progressLine(board *health.Board) string {
+func progressLine(sources []*health.Source) string {
 	var loads []string
-	for _, source := range board.Sources() {
+	for _, source := range sources {
 		if status := source.Status(); !status.Settled {
 			load := printable(status.Name)
 			if read := source.Progress.Load(); read > 0 {

@@ -21,6 +21,9 @@ const (
 	exitInterrupted = 130
 )
 
+// usageError is a mistake on the command line that only the command itself can see.
+type usageError struct{ error }
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dowser",
@@ -37,7 +40,14 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(
+		newServeCommand(),
+		newStdioCommand(),
+		newDocsCommand(),
+		newSearchCommand(),
+		newCheckCommand(),
+		newBuildCommand(),
+	)
 	return root
 }
 
@@ -61,7 +71,7 @@ func Main() int {
 		return exitOK
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case !started:
+	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(os.Stderr, "dowser: %s\nRun '%s --help' for usage.\n", printableLines(err.Error()), cmd.CommandPath())
 		return exitUsage
 	}
@@ -77,11 +87,4 @@ func version() string {
 		return info.Main.Version
 	}
 	return release
-}
-
-// configFlag gives a command --config.
-func configFlag(cmd *cobra.Command) *string {
-	path := cmd.Flags().StringP("config", "c", "dowser.yaml", "the config `file`")
-	cobra.CheckErr(cmd.MarkFlagFilename("config", "yaml", "yml"))
-	return path
 }

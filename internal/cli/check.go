@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/config"
+)
+
+func newCheckCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Validate the config, reach every source and run the expect cases",
+		Long: `Validate the config and its rules, reach every issuer, lookup and source, and run
+the cases under expect. A case that could not be run is reported as not checked.
+The exit code is 0 only if every line is ok.`,
+		Args: cobra.NoArgs,
+	}
+	setup := setup{file: configFlag(cmd)}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a, err := setup.open(config.Everything&^config.DocsSources, newWarner(cmd))
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		list := checklist{out: cmd.OutOrStdout()}
+		list.add(*setup.file, "", nil)
+		checkSources(cmd.Context(), a, &list)
+		for i := range a.Config.Expect {
+			checkExpectation(cmd.Context(), a, &a.Config.Expect[i], &list)
+		}
+		return list.err()
+	}
+	return cmd
+}
+
+func checkSources(ctx context.Context, a *app.App, list *checklist) {
+	if len(a.Config.Auth) > 0 {
+		list.add("auth", counted(len(a.Config.Auth), "issuer"), a.Verifier.Reach(ctx))
+	}
+	if len(a.Lookups) > 0 {
+		list.add("lookup", "", a.Lookups.Reach(ctx))
+	}
+	for i, err := range load(ctx, a.Sources) {
+		switch source := a.Sources[i]; {
+		case source.Category == nil:
+			list.add(source.Name, counted(source.Health.Status().Size, "section"), err)
+		case source.Category.Live():
+			list.add(source.Name, "the source answers", err)
+		default:
+			list.add(source.Name, counted(source.Health.Status().Size, "row"), err)
+			if source.Category.Engine == config.EngineOpenSearch {
+				list.add(source.Name+", for sync", "the source answers", a.Sample(ctx, source.Category))
+			}
+		}
+	}
+}
+
+// notChecked is the outcome of a case that could not be run, and so must not pass.
+type notChecked struct{ error }
+
+// checklist prints a line for each thing checked.
+type checklist struct {
+	out                      io.Writer
+	total, failed, unchecked int
+}
+
+// add prints the note if the check went well, and otherwise the error.
+func (c *checklist) add(what, note string, err error) {
+	c.total++
+	verdict := "ok"
+	if errors.As(err, new(notChecked)) {
+		verdict, note = "not checked", err.Error()
+		c.unchecked++
+	} else if err != nil {
+		verdict, note = "FAILED", err.Error()
+		c.failed++
+	}
+	if note != "" {
+		what += ": " + note
+	}
+	const width = len("not checked") + 2
+	fmt.Fprintf(c.out, "%-*s%s\n", width, verdict, strings.ReplaceAll(printableLines(what), "\n", "\n"+strings.Repeat(" ", width)))
+}
+
+func (c *checklist) err() error {
+	switch {
+	case c.unchecked > 0:
+		return fmt.Errorf("of %s, %d failed and %d could not be run", counted(c.total, "check"), c.failed, c.unchecked)
+	case c.failed > 0:
+		return fmt.Errorf("%d of %s failed", c.failed, counted(c.total, "check"))
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+var errNoDocs = errors.New("no docs are configured: add docs.sources to the config, or use --docs PATH")
+
+func newDocsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "docs QUERY",
+		Short: "Search the documentation once",
+		Example: `  dowser docs retry writes
+  dowser docs --docs ./docs --json "rate limits"`,
+		Args:              needsQuery,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	setup, flags := setupFlags(cmd), cmd.Flags()
+	asJSON := flags.Bool("json", false, "print the JSON that search_docs returns")
+	limit := flags.Int("limit", api.DefaultDocsLimit, fmt.Sprintf("how many sections to show, from 1 to %d", api.MaxDocsLimit))
+	version := flags.String("version", "", "search only this version of the docs")
+	language := flags.String("language", "", "search only the docs in this language")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		a, err := setup.open(config.DocsIndex, newWarner(cmd))
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		if a.Docs == nil {
+			return errNoDocs
+		}
+		if err := errors.Join(load(cmd.Context(), a.Sources)...); err != nil {
+			return err
+		}
+		answer, err := searchDocs(cmd.Context(), a, url.Values{
+			"query": {strings.Join(words, " ")}, "limit": {strconv.Itoa(*limit)}, "version": {*version}, "language": {*language},
+		})
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(cmd.OutOrStdout(), answer.AppendJSON(nil))
+		}
+		printSections(cmd.OutOrStdout(), answer.Results)
+		return nil
+	}
+	return cmd
+}
+
+func searchDocs(ctx context.Context, a *app.App, args url.Values) (api.DocsAnswer, error) {
+	return a.API.SearchDocs(ctx, api.NewCall(api.Operator(nil)), api.QueryArgs(args.Encode()))
+}
+
+func needsQuery(_ *cobra.Command, words []string) error {
+	if len(words) == 0 {
+		return errors.New("give the words to search for")
+	}
+	return nil
+}
+
+func printSections(out io.Writer, results []docs.Result) {
+	if len(results) == 0 {
+		fmt.Fprintln(out, "No matches.")
+	}
+	for i, result := range results {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		heading := result.Title
+		if result.Section != result.Title {
+			heading = result.Section + " > " + heading
+		}
+		fmt.Fprintf(out, "%s\n  %s\n", printable(heading), printable(result.URL))
+		if text := cmp.Or(result.Snippet, result.Excerpt); text != "" {
+			fmt.Fprintf(out, "  %s\n", printable(text))
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dowser-search/dowser/internal/mcptools"
+)
+
+func newStdioCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stdio",
+		Short: "Serve MCP on standard input and output",
+		Long: `Serve one MCP client on standard input and output, as the bearer of the token
+in DOWSER_TOKEN. A call waits for its sources' first load. The log goes to
+standard error.`,
+		Example: `  dowser stdio --docs ./docs
+  DOWSER_TOKEN=eyJ... dowser stdio --config /etc/dowser/dowser.yaml`,
+		Args: cobra.NoArgs,
+	}
+	setup, level := setupFlags(cmd), logLevelFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a, err := setup.open(answering, newLogger(cmd, *level))
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		a.Start(cmd.Context())
+
+		stdio := mcptools.Stdio{API: a.API, Version: version(), Token: environmentToken()}
+		for _, source := range a.Sources {
+			if source.Category == nil {
+				stdio.Docs = append(stdio.Docs, source.Health)
+			} else if source.Health != nil {
+				stdio.Records = append(stdio.Records, source.Health)
+			}
+		}
+		return stdio.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+	}
+	return cmd
+}
