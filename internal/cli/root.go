@@ -46,6 +46,7 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 		newDocsCommand(),
 		newSearchCommand(),
 		newCheckCommand(),
+		newExplainCommand(),
 		newBuildCommand(),
 	)
 	return root
