@@ -17,7 +17,7 @@ type pgType struct {
 }
 
 var pgTypes = map[uint32]pgType{
-	pgtype.TextOID:        {kind: Text, convert: asText},
+	pgtype.TextOID:        {convert: asText},
 	pgtype.VarcharOID:     {convert: asText},
 	pgtype.BPCharOID:      {convert: asPadded},
 	pgtype.BoolOID:        {convert: asBool},

@@ -64,8 +64,8 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Val
 		return nil, err
 	}
 	columns, converts, err := p.describe(ctx, conn, s.SQL)
-	if err != nil {
-		return nil, err
+	if err != nil || visit == nil {
+		return columns, err
 	}
 	result := conn.ExecParams(ctx, s.SQL, encodeArgs(s.Args), nil, nil, nil)
 	var row rowBuffer
@@ -195,10 +195,14 @@ func oneLine(err error) error {
 	return errors.New(lines[0] + " " + lines[len(lines)-1])
 }
 
-// ErrorCode returns the SQLSTATE of an error that a PostgreSQL server raised, or else "".
-func ErrorCode(err error) string {
-	if raised, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return raised.Code
+// RaisedByQuery reports whether PostgreSQL's error came from the query's own logic, such as a
+// cast or a RAISE, and not from a timeout, a missing grant or the state of the server.
+func RaisedByQuery(err error) bool {
+	raised, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return false
 	}
-	return ""
+	const dataException, plpgsql, unknownSetting = "22", "P0", "42704"
+	return raised.Routine == "exec_stmt_raise" || raised.Code == unknownSetting ||
+		strings.HasPrefix(raised.Code, dataException) || strings.HasPrefix(raised.Code, plpgsql)
 }

@@ -30,6 +30,7 @@ type DB struct {
 }
 
 type pool interface {
+	// scan only describes the statement where visit is nil.
 	scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error)
 	close()
 }
@@ -59,7 +60,6 @@ type Type uint8
 // The types that get SQL of their own.
 const (
 	Other Type = iota
-	Text
 	Integer
 	UUID
 	Time
@@ -193,7 +193,7 @@ func object(names []string, row []table.Value) table.Value {
 // Describe returns a query's columns without reading its rows.
 func (db *DB) Describe(ctx context.Context, query string, settings ...Setting) ([]Column, error) {
 	s := Statement{SQL: "select * from " + Subquery(query) + " q limit 0", Settings: settings}
-	return db.Scan(ctx, s, func([]table.Value) bool { return true })
+	return db.Scan(ctx, s, nil)
 }
 
 // Select returns the wanted ones of a query's columns, under the names that the query gives them.

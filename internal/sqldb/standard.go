@@ -53,7 +53,7 @@ func (s *standard) scan(ctx context.Context, st Statement, visit func([]table.Va
 		reader.row = &row
 		columns[i], readers[i] = Column{Name: t.Name(), Type: reader.kind}, &reader
 	}
-	for rows.Next() {
+	for visit != nil && rows.Next() {
 		if err := rows.Scan(readers...); err != nil {
 			return nil, err
 		}

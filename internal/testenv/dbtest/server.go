@@ -18,6 +18,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver
 	_ "modernc.org/sqlite"             // registers the driver
+
+	"github.com/dowser-search/dowser/internal/testenv"
 )
 
 const startTimeout = 2 * time.Minute
@@ -115,7 +117,7 @@ func start(quit os.Signal, launch func(*Server) error) (*Server, error) {
 	if s.dir, err = os.MkdirTemp("", "dowser-db-"); err != nil {
 		return nil, err
 	}
-	if err = handOver(s.dir); err == nil {
+	if err = testenv.HandOver(s.dir); err == nil {
 		err = launch(s)
 	}
 	if err != nil {
@@ -135,7 +137,8 @@ func (s *Server) command(program string, args []string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd := exec.CommandContext(context.Background(), path, args...) //nolint:gosec // the programs are named in this file
-	cmd.Dir, cmd.SysProcAttr = s.dir, unprivileged()
+	cmd.Dir = s.dir
+	testenv.Confine(cmd)
 	return cmd, nil
 }
 

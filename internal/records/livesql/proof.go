@@ -1,0 +1,137 @@
+package livesql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/sqldb"
+)
+
+const (
+	proofInterval = time.Minute
+	retryInterval = 2 * time.Second
+	// proofSlack is what a check may take beyond its statement's timeout, for connecting.
+	proofSlack = 8 * time.Second
+	noClaims   = "{}"
+)
+
+var errRowsWithoutClaims = errors.New("the query returns rows to a caller with no claims, so `scope: source` would show " +
+	"them to everyone: enable row-level security on its tables, with policies that read request.jwt.claims")
+
+// Once checks the query, and with `scope: source` proves that row-level security guards it.
+func (b *Backend) Once(ctx context.Context, source *health.Source) error {
+	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout+proofSlack)
+	defer cancel()
+	columns, err := b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims)...)
+	if err == nil {
+		err = b.try(ctx)
+	}
+	b.verdict.Store(&verdict{columns, err})
+	if err != nil {
+		source.Failed(err)
+		return err
+	}
+	source.Loaded(0, 0)
+	return nil
+}
+
+// Run repeats Once each minute, and sooner while it fails, until ctx ends.
+func (b *Backend) Run(ctx context.Context, source *health.Source) {
+	for cause := ""; ; {
+		pause, err := proofInterval, b.Once(ctx, source)
+		if err == nil {
+			cause = ""
+		} else {
+			if ctx.Err() == nil && err.Error() != cause {
+				b.log.ErrorContext(ctx, "the category does not answer until its query passes the check", "error", err)
+			}
+			cause, pause = err.Error(), retryInterval
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (b *Backend) try(ctx context.Context) error {
+	if !b.guarded {
+		_, err := b.rowsWithoutClaims(ctx, 0) // only running it shows a missing grant
+		return err
+	}
+	if err := b.checkRole(ctx); err != nil {
+		return err
+	}
+	return b.prove(ctx)
+}
+
+// roleQuery finds the tables of a query by the locks that parsing it takes, and never runs it.
+const roleQuery = `with unused as %s
+	select current_user::text, rolsuper, rolbypassrls, (
+		select min(c.oid::regclass::text) from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
+		where l.pid = pg_backend_pid() and c.relrowsecurity and not row_security_active(c.oid))
+	from pg_catalog.pg_roles where rolname = current_user`
+
+// checkRole refuses a role to which row-level security does not apply.
+func (b *Backend) checkRole(ctx context.Context) error {
+	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(roleQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims)})
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		var exemption string
+		switch role, superuser, bypasses, owned := row[0].Text, row[1].Text, row[2].Text, row[3].Text; {
+		case superuser == "true":
+			exemption = fmt.Sprintf("the role %q is a superuser", role)
+		case bypasses == "true":
+			exemption = fmt.Sprintf("the role %q has BYPASSRLS", role)
+		case owned != "":
+			exemption = fmt.Sprintf("the role %q is an owner of the table %s, which does not force it", role, owned)
+		default:
+			return nil
+		}
+		return fmt.Errorf("row-level security does not apply, as %s: set `role` to an ordinary role", exemption)
+	}
+	return errors.New("the current role no longer exists")
+}
+
+// prove shows that a caller with no claims sees no row.
+func (b *Backend) prove(ctx context.Context) error {
+	hasRows := b.sawRows.Load()
+	seen, err := b.rowsWithoutClaims(ctx, 1)
+	if err != nil {
+		return fmt.Errorf("prove that row-level security applies: %w", err)
+	}
+	if seen > 0 {
+		return errRowsWithoutClaims
+	}
+	if hasRows {
+		b.witnessed.Store(true)
+	}
+	return nil
+}
+
+// witness repeats the proof before the first rows go out, since one made on an empty table shows nothing.
+func (b *Backend) witness(ctx context.Context) error {
+	if !b.guarded || b.witnessed.Load() {
+		return nil
+	}
+	b.sawRows.Store(true)
+	return b.prove(ctx)
+}
+
+// rowsWithoutClaims counts up to limit. A policy that raises an error shows none.
+func (b *Backend) rowsWithoutClaims(ctx context.Context, limit int) (int, error) {
+	rows, err := b.db.All(ctx, sqldb.Statement{
+		SQL:      fmt.Sprintf("select 1 from %s q limit %d", sqldb.Subquery(b.cfg.Query), limit),
+		Settings: b.settings(noClaims),
+	})
+	if sqldb.RaisedByQuery(err) {
+		return 0, nil
+	}
+	return len(rows), err
+}
