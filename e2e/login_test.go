@@ -1,0 +1,34 @@
+package e2e
+
+import "testing"
+
+// TestLoginFromABareURL gives the official TypeScript client nothing but Dowser's
+// address, and has it find, register with and log in at a real OpenID provider.
+func TestLoginFromABareURL(t *testing.T) {
+	t.Parallel()
+	for format, verification := range map[string]string{
+		"jwt":    "",
+		"opaque": `, introspection: {url: "${ISSUER}/token/introspection", client_id: dowser, client_secret: "s3cret+/"}`,
+	} {
+		t.Run(format, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t)
+			p.setenv("ISSUER", startNode(t, "login/provider.mjs", format).await(`issuer (http://\S+)\n`)[1])
+			p.write("users.csv", "id,name,org\na,Sam,A\nb,Sam,B\n")
+			p.write("dowser.yaml", `auth: [{issuer: "${ISSUER}", audience: acme-search, scopes: [search]`+verification+`}]
+caller: {orgs: claims.org_ids}
+categories:
+  - {name: users, allow: "true", scope: {field: org, to: caller.orgs}, fields: {id: id, title: name}, file: users.csv}
+`)
+			s := p.serve()
+
+			got := decode[struct {
+				Requests []string
+				Answer   answer
+			}](t, runNode(t, "login/client.mjs", s.url+"/mcp", "admin-of-b", "sam"))
+			same(t, ids(got.Answer.Results), []string{"users/b"})
+			same(t, got.Requests[:2], []string{"401 /mcp", "200 /.well-known/oauth-protected-resource/mcp"})
+			contains(t, encode(t, got.Requests), "201 /reg", "200 /token")
+		})
+	}
+}

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+// newLookupProject has people whom only their organization's admins may find, and plans that anyone may.
+func newLookupProject(t *testing.T, lookup string) *project {
+	t.Helper()
+	p := newProject(t)
+	p.write("users.csv", "id,name,org\na,Sam,A\nb,Sam,B\n")
+	p.write("plans.csv", "id,name\n1,Sampler\n")
+	p.write("docs/plans.md", "# Plans\n\nEach plan is billed monthly.\n")
+	p.write("dowser.yaml", trustIssuer+`rate_limit: 0
+product: Acme
+docs: {sources: [{path: docs}]}
+caller:
+  store_name: lookup[0].org_id
+  lookup: `+lookup+`
+categories:
+  - name: users
+    allow: "true"
+    scope: {field: org, to: 'lookup.filter(m, m.role == "admin").map(m, m.org_id)'}
+    fields: {id: id, title: name}
+    file: users.csv
+  - {name: plans, allow: "true", scope: none, fields: {id: id, title: name}, file: plans.csv}
+`)
+	return p
+}
+
+func closedByTheLookup(t *testing.T, s *server, token string) {
+	t.Helper()
+	got := s.search(token, "sam", "")
+	same(t, [][]string{ids(got.Results), got.Searched, got.Failed}, [][]string{{"plans/1"}, {"plans"}, {"users"}})
+	same(t, s.searchDocs(token, "billed").Store.Name, "Acme")
+}
+
+func init() { afterAll = append(afterAll, dbtest.Shutdown) }
+
+func TestMembershipsFromADatabase(t *testing.T) {
+	t.Parallel()
+	const ttl = 300 * time.Millisecond
+	db := dbtest.Postgres(t)
+	db.Exec(t, `create table memberships (subject text, org_id text, role text);
+		insert into memberships values ('u1', 'A', 'admin'), ('u1', 'B', 'member'), ('u2', 'B', 'admin')`)
+	proxy := db.Proxy(t)
+	p := newLookupProject(t, `{sql: {url: "${DATABASE_URL}", query: "select org_id, role from memberships where subject = $1"}, ttl: `+ttl.String()+`}`)
+	p.setenv("DATABASE_URL", proxy.URL)
+	s, token := p.serve(), p.token(claims{"sub": "u1"})
+	answers := func() bool { return len(s.searchREST(token, "sam", "").Failed) == 0 }
+
+	eventually(t, "the lookup answers", answers)
+	same(t, ids(s.search(token, "sam", "users").Results), []string{"users/a"})
+	contains(t, p.output("explain", "--token", token), `"role":"member"`, "users: allowed within A,")
+
+	proxy.Break(dbtest.Die, 0)
+	time.Sleep(ttl) // The promise is this bound, so polling would prove less.
+	closedByTheLookup(t, s, token)
+	proxy.Break(dbtest.Healthy, 0)
+	eventually(t, "the lookup answers again", answers)
+
+	db.Exec(t, `delete from memberships where org_id = 'A'`)
+	time.Sleep(ttl)
+	same(t, s.search(token, "sam", "users"), answer{Searched: []string{"users"}})
+}
+
+func TestMembershipsFromAnAPI(t *testing.T) {
+	t.Parallel()
+	api := startUpstream(t, func(r *http.Request) any {
+		if r.URL.EscapedPath() != "/members/auth0%7Cu1" || r.Header.Get("X-Key") != "k3y" {
+			return claims{"data": []claims{}}
+		}
+		return claims{"data": []claims{{"org_id": "A", "role": "admin"}, {"org_id": "B", "role": "member"}}}
+	})
+	p := newLookupProject(t, `{http: {url: "${API}/members/{1}", rows: /data, token: none, headers: {X-Key: k3y}, timeout: 500ms}, ttl: 0s}`)
+	p.setenv("API", api.url)
+	s, token := p.serve(), p.token(claims{"sub": "auth0|u1"})
+
+	api.throughEachFault(t, func() { closedByTheLookup(t, s, token) }, func() bool {
+		found := ids(s.searchREST(token, "sam", "users").Results)
+		return len(found) == 1 && found[0] == "users/a"
+	})
+	eventually(t, "the lookup names the store", func() bool { return s.searchDocs(token, "billed").Store.Name == "A" })
+	lacks(t, s.stop().stderr, "k3y", token)
+}

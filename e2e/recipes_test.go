@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dowser-search/dowser/internal/auth/issuer"
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+// providerShapes has what each provider's access tokens look like: the claims that
+// all share, and those of an admin of A, of staff, and of a plain member of A.
+var providerShapes = []struct{ name, origin, path, shared, admin, staff, member string }{
+	{
+		"Auth0", "https://acme.eu.auth0.com", "/",
+		`"aud": ["https://search.acme.example/mcp", "https://acme.eu.auth0.com/userinfo"], "sub": "auth0|64f1", "azp": "c1", "scope": "openid users:read"`,
+		`"permissions": ["users:read"], "org_id": "A"`,
+		`"permissions": ["users:read"], "https://acme.example/roles": ["staff"]`,
+		`"permissions": [], "org_id": "A", "https://acme.example/roles": []`,
+	},
+	{
+		"Keycloak", "https://sso.acme.example", "/realms/acme",
+		`"aud": ["https://search.acme.example/mcp", "account"], "sub": "0b6c", "typ": "Bearer", "azp": "console", "scope": "openid profile"`,
+		`"realm_access": {"roles": ["offline_access"]}, "resource_access": {"acme-api": {"roles": ["users:read"]}}, "org_ids": ["A"]`,
+		`"realm_access": {"roles": ["staff"]}, "resource_access": {"acme-api": {"roles": ["users:read"]}}`,
+		`"realm_access": {"roles": []}, "resource_access": {"account": {"roles": ["users:read"]}}, "org_ids": ["A"]`,
+	},
+	{
+		"Entra", "https://login.microsoftonline.com", "/3f1c9a52-7d44-4e0b-9a61-2b8c5d7e0f13/v2.0",
+		`"aud": "b7e2d0c4-51a9-4f6e-8c3d-90a1f4e6b258", "sub": "pairwise", "tid": "3f1c9a52-7d44-4e0b-9a61-2b8c5d7e0f13", "scp": "search", "ver": "2.0"`,
+		`"oid": "admin", "roles": ["users:read"]`,
+		`"oid": "staff", "roles": ["users:read", "staff"]`,
+		`"oid": "member"`,
+	},
+	{
+		"Okta", "https://acme.okta.com", "/oauth2/default",
+		`"aud": "api://default", "sub": "sam@fern.example", "uid": "00u1", "cid": "0oa1", "ver": 1, "scp": ["openid", "users:read"]`,
+		`"groups": ["Everyone", "Directory readers"], "org_ids": ["A"]`,
+		`"groups": ["Everyone", "Directory readers", "Staff"]`,
+		`"groups": ["Everyone"], "org_ids": ["A"]`,
+	},
+	{
+		"Clerk", "https://clerk.acme.example", "",
+		`"aud": "https://search.acme.example/mcp", "sub": "user_2x", "azp": "https://console.acme.example", "sid": "sess_1", "v": 2`,
+		`"o": {"id": "A", "rol": "admin", "per": "manage,read", "fpm": "3"}, "staff": null`,
+		`"staff": true`,
+		`"o": {"id": "A", "rol": "member"}, "staff": null`,
+	},
+	{
+		"WorkOS", "https://acme.authkit.app", "",
+		`"aud": "https://search.acme.example/mcp", "sid": "app_consent_1", "scope": "openid profile"`,
+		`"sub": "admin", "org_id": "A"`,
+		`"sub": "staff"`,
+		`"sub": "member", "org_id": "A"`,
+	},
+	{
+		"Supabase", "https://abcdefghijklmnop.supabase.co", "/auth/v1",
+		`"aud": "authenticated", "sub": "8cca", "role": "authenticated", "is_anonymous": false, "user_metadata": {"staff": true, "permissions": ["users:read"]}`,
+		`"app_metadata": {"provider": "email", "permissions": ["users:read"], "org_ids": ["A"]}`,
+		`"app_metadata": {"provider": "email", "permissions": ["users:read"], "staff": true}`,
+		`"app_metadata": {"provider": "email", "org_ids": ["A"]}`,
+	},
+	{
+		"Cognito", "https://cognito-idp.eu-west-1.amazonaws.com", "/eu-west-1_Ab12Cd34E",
+		`"aud": null, "sub": "5d1e", "token_use": "access", "client_id": "4q7example0client1id2abcde", "scope": "openid"`,
+		`"cognito:groups": ["users:read", "org:A"]`,
+		`"cognito:groups": ["users:read", "staff"]`,
+		`"cognito:groups": ["org:A"]`,
+	},
+}
+
+// recipe returns the first YAML block under a heading of the identity page.
+func recipe(t *testing.T, heading string) string {
+	t.Helper()
+	page, err := os.ReadFile(root + "/docs/identity.md")
+	must(t, err)
+	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```yaml\n(.*?)```").FindSubmatch(page)
+	if block == nil {
+		t.Fatalf("there is no recipe under %q", heading)
+	}
+	return string(block[1])
+}
+
+func TestProviderRecipes(t *testing.T) {
+	t.Parallel()
+	db := dbtest.SQLite(t)
+	db.Exec(t, `create table memberships (subject text, org_id text, role text);
+		insert into memberships values ('admin', 'A', 'admin'), ('staff', 'acme', 'staff'), ('member', 'A', 'member')`)
+
+	for _, shape := range providerShapes {
+		t.Run(shape.name, func(t *testing.T) {
+			host := startUpstream(t, nil)
+			provider, err := issuer.New(host.url + shape.path)
+			must(t, err)
+			host.fault.Store(new(http.HandlerFunc(provider.ServeHTTP)))
+			config := strings.ReplaceAll(recipe(t, shape.name), shape.origin, host.url)
+			if regexp.MustCompile(`(issuer|jwks_url): "?https:`).MatchString(config) {
+				t.Fatalf("the recipe names a host other than %s, which a test must not call", shape.origin)
+			}
+
+			p := newProject(t)
+			p.issuer = provider
+			p.setenv("DATABASE_URL", db.URL)
+			p.write("users.csv", "id,name,org_id\na,Sam,A\nb,Sam,B\n")
+			p.write("dowser.yaml", config+recipe(t, "Provider recipes"))
+			s := p.serve()
+			found := func(own string) []string {
+				return ids(s.search(p.token(decode[claims](t, "{"+shape.shared+", "+own+"}")), "sam", "").Results)
+			}
+			same(t, found(shape.admin), []string{"users/a"})
+			same(t, found(shape.staff), []string{"users/a", "users/b"})
+			same(t, found(shape.member), nil)
+		})
+	}
+}
