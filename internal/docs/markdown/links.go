@@ -20,16 +20,16 @@ func (s *Site) Publish(documents []*Document) []docs.Page {
 	targets := targets{byFile: map[string]string{}, byURL: map[string]string{}}
 	var published []*Document
 	for _, document := range documents {
-		if !document.hidden && (document.Titled || !included[document.name]) {
+		if !document.hidden && (document.Titled || !included[document.Name]) {
 			published = append(published, document)
-			targets.byFile[pageKey(document.name)] = document.Page.URL
+			targets.byFile[pageKey(document.Name)] = document.Page.URL
 			targets.byURL[pageKey(document.Page.URL)] = document.Page.URL
 		}
 	}
 	pages := make([]docs.Page, len(published))
 	for i, document := range published {
 		if from, err := url.Parse(document.Page.URL); err == nil {
-			resolveLinks(&document.Page, func(link *url.URL) string { return targets.resolve(document.name, from, link) })
+			resolveLinks(&document.Page, func(link *url.URL) string { return targets.resolve(document.Name, from, link) })
 		}
 		pages[i] = document.Page
 	}

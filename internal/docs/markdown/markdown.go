@@ -39,7 +39,9 @@ type Document struct {
 	// Titled is false where the title had to be made from the file's name.
 	Titled bool
 
-	name string
+	// Name is the file's path in the site.
+	Name string
+
 	// hidden is true for a draft, and for a file that may be one for all we can tell.
 	hidden   bool
 	includes []string // the files that it shows whole
@@ -58,7 +60,7 @@ func (s *Site) Address(route string) string {
 }
 
 func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
-	document := &Document{name: name, hidden: true}
+	document := &Document{Name: name, hidden: true}
 	matter, body, problem := cutFrontMatter(text)
 	if problem != nil {
 		problem.Where, problem.Reason = where, "skipped: front matter: "+problem.Reason
@@ -86,6 +88,16 @@ func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
 // SetTitle names the page, and the section under its title.
 func (d *Document) SetTitle(title string) {
 	d.Page.Title, d.Page.Sections[0].Heading = title, title
+}
+
+// Show adds to the page's opening section what its generator renders there.
+func (d *Document) Show(content docs.Section) {
+	opening := &d.Page.Sections[0]
+	opening.Text = strings.TrimSpace(opening.Text + "\n" + content.Heading + "\n" + content.Text)
+	opening.Markdown = strings.TrimSpace(opening.Markdown + "\n\n`" + content.Heading + "`\n\n" + content.Markdown)
+	opening.Terms = append(opening.Terms, content.Terms...)
+	opening.Links = append(opening.Links, content.Links...)
+	d.Page.Keywords = append(d.Page.Keywords, content.Heading)
 }
 
 // Standalone reads a page that has no files around it, such as one that was

@@ -1,39 +1,195 @@
 package source
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/html"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/openapi"
 )
 
-func (r *reading) pages(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
-	parsed := make([]*markdown.Document, len(r.names))
+type format int
+
+const (
+	formatOther format = iota
+	formatMarkdown
+	formatHTML
+	formatData
+	formatBundle
+)
+
+func formatOf(name string) format {
+	switch extension := strings.ToLower(path.Ext(name)); {
+	case markdown.IsMarkdown(name):
+		return formatMarkdown
+	case extension == ".html" || extension == ".htm" || extension == ".xhtml":
+		return formatHTML
+	case extension == ".json" || extension == ".yaml" || extension == ".yml":
+		return formatData
+	case extension == ".txt" && strings.HasPrefix(path.Base(name), "llms"):
+		return formatBundle
+	default:
+		return formatOther
+	}
+}
+
+// parsed is what one file gave; at most one kind of content is set.
+type parsed struct {
+	name     string
+	markdown *markdown.Document
+	html     *html.Document
+	api      *openapi.API
+	bundle   []docs.Page
+	problems []docs.Problem
+}
+
+func (p parsed) isEmpty() bool {
+	return p.markdown == nil && p.html == nil && p.api == nil && p.bundle == nil
+}
+
+func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
+	names := r.wanted()
+	files := make([]parsed, len(names))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range r.names {
+	for i, name := range names {
 		group.Go(func() error {
-			if strings.HasPrefix(path.Ext(name), ".md") && r.site.Generator.Publishes(name, func(string) bool { return false }) {
-				data, _ := r.site.Files.Read(name)
-				text, _ := folder.Text(data)
-				parsed[i] = r.site.Parse(name, text)
+			if ctx.Err() == nil {
+				files[i] = r.parse(name)
 			}
 			return ctx.Err()
 		})
 	}
-	err := group.Wait()
-	var documents []*markdown.Document
-	for _, d := range parsed {
-		if d != nil {
-			documents = append(documents, d)
-			r.problems = append(r.problems, d.Problems...)
-		}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
-	return r.site.Publish(documents), r.problems, err
+	pages := r.assemble(files)
+	if r.isFile && files[0].isEmpty() && len(r.problems) == 0 {
+		return nil, fmt.Errorf("docs source %s: %w", r.config.Path, errUnknownFormat)
+	}
+	return pages, nil
+}
+
+var errUnknownFormat = errors.New("it is not Markdown, HTML, llms.txt, or OpenAPI with an `openapi` or `swagger` key")
+
+// wanted returns the files that may be pages. An llms.txt repeats the pages
+// around it, so it counts only where there are none.
+func (r *reading) wanted() []string {
+	if r.isFile {
+		return r.names
+	}
+	exists := make(map[string]bool, len(r.names))
+	hasPages := false
+	for _, name := range r.names {
+		exists[name] = true
+		hasPages = hasPages || formatOf(name) == formatMarkdown || formatOf(name) == formatHTML
+	}
+	return slices.DeleteFunc(r.names, func(name string) bool {
+		switch formatOf(name) {
+		case formatMarkdown:
+			return !r.site.Generator.Publishes(name, func(name string) bool { return exists[name] })
+		case formatBundle:
+			return hasPages
+		default:
+			return formatOf(name) == formatOther
+		}
+	})
+}
+
+func (r *reading) parse(name string) parsed {
+	file, where := parsed{name: name}, r.site.Files.Path(name)
+	skip := func(line int, err error) parsed {
+		return parsed{problems: []docs.Problem{{Where: where, Line: line, Reason: "skipped: " + err.Error()}}}
+	}
+	data, err := r.site.Files.Read(name)
+	if err != nil {
+		return skip(0, err)
+	}
+	// A file that was named itself keeps that name, also where it is a link.
+	format := formatOf(name)
+	if r.isFile {
+		format = cmp.Or(formatOf(r.config.Path), format)
+	}
+	if format == formatHTML {
+		if file.html, err = html.Parse(r.address(name), bytes.NewReader(data), ""); err != nil {
+			return skip(0, err)
+		}
+		return file
+	}
+	text, badLine := folder.Text(data)
+	switch {
+	case format == formatMarkdown && bytes.Count(data, []byte{0}) > 0 && badLine > 0:
+		return skip(badLine, errors.New("it is not a text file"))
+	case format == formatMarkdown:
+		file.markdown = r.parseMarkdown(name, text)
+		file.problems = file.markdown.Problems
+	case format == formatBundle:
+		file.bundle, file.problems = markdown.Bundle(r.site.Generator.Style, r.address(name), text)
+	case r.isFile && format == formatData || openapi.Announces(text):
+		file.api, file.problems = openapi.Read(r.site.Files, name, text, r.apiLinks(name))
+	}
+	if badLine > 0 && !file.isEmpty() {
+		file.problems = append(file.problems, docs.Problem{Where: where, Line: badLine, Reason: "some characters are lost: save the file as UTF-8"})
+	}
+	return file
+}
+
+func (r *reading) parseMarkdown(name, text string) *markdown.Document {
+	document := r.site.Parse(name, text)
+	if r.namesItsPage() {
+		document.Page.URL = r.config.URL
+	}
+	return document
+}
+
+// namesItsPage reports whether the source is one file and its URL is that file's page, not its folder.
+func (r *reading) namesItsPage() bool {
+	_, afterHost, _ := strings.Cut(r.config.URL, "://")
+	return r.isFile && strings.Contains(afterHost, "/") && !strings.HasSuffix(afterHost, "/") && !strings.Contains(afterHost, "{")
+}
+
+// address returns the URL of a file that is published as it is.
+func (r *reading) address(name string) string {
+	if r.namesItsPage() {
+		return r.config.URL
+	}
+	return r.site.Address(name)
+}
+
+func (r *reading) assemble(files []parsed) []docs.Page {
+	var documents []*markdown.Document
+	var built []*html.Document
+	var others []docs.Page
+	apis := slices.DeleteFunc(slices.Clone(files), func(file parsed) bool { return file.api == nil })
+	reported := map[docs.Problem]bool{} // a partial's problem comes from each page that includes it
+	for _, file := range files {
+		for _, problem := range file.problems {
+			if !reported[problem] {
+				reported[problem], r.problems = true, append(r.problems, problem)
+			}
+		}
+		if file.markdown != nil {
+			r.showOperation(file.markdown, apis)
+			documents = append(documents, file.markdown)
+		} else if file.html != nil {
+			built = append(built, file.html)
+		}
+		others = append(others, file.bundle...)
+	}
+	for _, file := range apis {
+		others = append(others, file.api.Pages()...)
+	}
+	return slices.Concat(r.site.Publish(documents), html.Pages(built), others)
 }

@@ -40,7 +40,11 @@ func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("docs source: %w", err)
 	}
-	return r.pages(ctx)
+	pages, err := r.pages(ctx)
+	for i := range pages {
+		pages[i].Path = strings.TrimPrefix(pages[i].URL, r.site.URL)
+	}
+	return pages, r.problems, err
 }
 
 // reading is one pass over a local source.

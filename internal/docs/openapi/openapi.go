@@ -1,0 +1,207 @@
+// Package openapi reads OpenAPI 2.0, 3.0 and 3.1 descriptions: a section for
+// each operation, webhook, named schema, security scheme and described tag.
+//
+// It walks the document rather than validating it, because descriptions that
+// companies publish bend the standard and are still worth searching.
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/tree"
+)
+
+// Shared parts are written out wherever they are used. These bound the text
+// that a description may grow into by that; real ones stay under twice their size.
+const (
+	maxGrowth = 10
+	minBudget = 8 << 20
+)
+
+var versionValue = regexp.MustCompile(`^["']?\s*:\s*["']?\d`)
+
+// Announces reports whether text may be a description, without parsing it.
+func Announces(text string) bool {
+	for _, key := range []string{"openapi", "swagger"} {
+		for _, after, found := strings.Cut(text, key); found; _, after, found = strings.Cut(after, key) {
+			if versionValue.MatchString(after) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// API is a description that has been read.
+type API struct {
+	title   string
+	entries []*entry
+	byKey   map[string]*entry
+}
+
+// entry is a section and where it is published.
+type entry struct {
+	page    string
+	section docs.Section
+	summary string
+	isTaken bool
+}
+
+// reader makes an API's entries.
+type reader struct {
+	API
+	root    value
+	links   Links
+	taken   map[string]int // page URLs with anchors, and how often each was asked for again
+	schemas map[*tree.Node]*entry
+	pending []value // schemas that have an entry and no text yet
+	spent   int
+}
+
+// Read reads the description in a file of files, whose text is given. It
+// returns nil where the file is broken or is some other YAML or JSON.
+func Read(files *folder.Folder, name, text string, links Links) (*API, []docs.Problem) {
+	l := &loader{folder: files, files: map[string]*file{}, reported: map[*tree.Node]bool{}}
+	top := l.parse(name, text)
+	root := value{node: top.root, file: top}
+	if cmp.Or(root.text("openapi"), root.text("swagger")) == "" || !root.get("info").exists() && !root.get("paths").exists() {
+		return nil, l.problems
+	}
+	r := reader{root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}}
+	r.title, r.byKey = cmp.Or(oneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
+	r.addOverview()
+	r.addSecuritySchemes()
+	r.declareSchemas()
+	r.addOperations()
+	r.addSchemas()
+	if r.isSpent() {
+		top.report(0, fmt.Sprintf("read in part: its references expand to over %d times its size", maxGrowth))
+	}
+	return &r.API, l.problems
+}
+
+func (r *reader) isSpent() bool { return r.spent > minBudget+maxGrowth*r.root.file.size }
+
+// Take returns the section of "GET /path", "webhook name" or a schema's name,
+// with its summary, and leaves it out of Pages: another page shows it.
+func (a *API) Take(key string) (section docs.Section, summary string, ok bool) {
+	if method, rest, isOperation := strings.Cut(key, " "); isOperation {
+		key = strings.ToUpper(method) + " " + rest
+	}
+	found := a.byKey[key]
+	if found == nil {
+		return docs.Section{}, "", false
+	}
+	found.isTaken = true
+	return found.section, found.summary, true
+}
+
+// Pages groups the sections by the URL at which they are published.
+func (a *API) Pages() []docs.Page {
+	var pages []docs.Page
+	position := map[string]int{}
+	for _, entry := range a.entries {
+		if entry.isTaken {
+			continue
+		}
+		if _, ok := position[entry.page]; !ok {
+			position[entry.page] = len(pages)
+			pages = append(pages, docs.Page{URL: entry.page, Title: a.title})
+		}
+		page := &pages[position[entry.page]]
+		page.Sections = append(page.Sections, entry.section)
+	}
+	return pages
+}
+
+func (r *reader) addOverview() {
+	w := r.newWriter()
+	w.paragraph("# " + r.title)
+	w.paragraph(r.root.get("info").text("summary"))
+	w.paragraph(r.root.get("info").text("description"))
+	for _, server := range r.root.get("servers").all() {
+		w.item(0, code(server.text("url")), server.text("description"))
+	}
+	if host := r.root.text("host"); host != "" {
+		w.item(0, code(host+r.root.text("basePath")), "")
+	}
+	r.addProse(w.String(), "")
+	for _, tag := range r.root.get("tags").all() {
+		if description := tag.text("description"); description != "" && !isHidden(tag) && !r.isSpent() {
+			name := oneLine(cmp.Or(tag.text("x-displayName"), tag.text("name")))
+			r.addProse("# "+name+"\n\n"+description, "tag-"+slug(tag.text("name")))
+		}
+	}
+}
+
+// addProse adds a text under a title, and a section for each of its headings.
+func (r *reader) addProse(text, anchor string) {
+	r.spent += len(text)
+	pages, _ := markdown.Standalone(generator.Plain, r.links.Page, text)
+	for _, page := range pages {
+		for i, section := range page.Sections {
+			if i > 0 {
+				anchor = section.Anchor
+			}
+			if anchor != "" {
+				section.Level++
+			}
+			added := r.newEntry(r.links.Page, anchor)
+			section.Anchor = added.section.Anchor
+			added.section = section
+			r.entries = append(r.entries, added)
+		}
+	}
+}
+
+func (r *reader) addSecuritySchemes() {
+	for _, schemes := range []value{r.root.get("securityDefinitions"), r.root.get("components").get("securitySchemes")} {
+		for name, scheme := range schemes.all() {
+			w := r.newWriter()
+			w.paragraph(scheme.text("description"))
+			for _, key := range []string{"type", "scheme", "bearerFormat", "in", "name", "openIdConnectUrl"} {
+				w.fact(key, scheme.get(key).texts())
+			}
+			w.flow(scheme)
+			for kind, flow := range scheme.get("flows").all() {
+				w.fact("flow", []string{kind})
+				w.flow(flow)
+			}
+			r.finish(r.newEntry(r.links.Page, "security-"+name), "Authentication: "+name, w)
+		}
+	}
+}
+
+func (w *writer) flow(flow value) {
+	for _, key := range []string{"authorizationUrl", "tokenUrl", "refreshUrl"} {
+		w.fact(key, flow.get(key).texts())
+	}
+	w.label("Scopes")
+	for scope, description := range flow.get("scopes").all() {
+		w.item(0, code(scope), description.node.Text())
+	}
+	w.label("")
+}
+
+// finish gives an entry its heading and text, and its place among the others.
+func (r *reader) finish(e *entry, heading string, w *writer) {
+	section := markdown.Section(w.String())
+	section.Heading, section.Level, section.Anchor = oneLine(heading), 2, e.section.Anchor
+	section.Terms = append(w.terms, section.Terms...)
+	section.Links = absoluteLinks(e.page, section.Links)
+	e.section = section
+	r.entries = append(r.entries, e)
+}
+
+// isHidden reports whether an extension keeps something out of the published reference.
+func isHidden(v value) bool { return v.is("x-internal") || v.is("x-hidden") || v.is("x-excluded") }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

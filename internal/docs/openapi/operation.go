@@ -1,0 +1,202 @@
+package openapi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
+
+// operation is a method on a path, or on a webhook's name.
+type operation struct {
+	value
+	item      value
+	method    string
+	path      string
+	isWebhook bool
+}
+
+func (op operation) key() string {
+	if op.isWebhook {
+		return "WEBHOOK " + op.path
+	}
+	return op.method + " " + op.path
+}
+
+func (op operation) summary() string {
+	return oneLine(cmp.Or(op.text("summary"), op.item.text("summary")))
+}
+
+func (op operation) heading() string {
+	// Some descriptions add "#variant" to list one method and path twice.
+	path, _, _ := strings.Cut(op.path, "#")
+	heading := op.method + " " + path
+	if op.isWebhook {
+		heading = "Webhook " + op.method + " " + op.path
+	}
+	if summary := op.summary(); summary != "" && summary != op.path {
+		heading += " - " + summary
+	}
+	return heading
+}
+
+func (r *reader) addOperations() {
+	for _, group := range []string{"paths", "webhooks", "x-webhooks"} {
+		for path, item := range r.root.get(group).all() {
+			if !strings.HasPrefix(path, "x-") {
+				r.addPathItem(path, item, group != "paths")
+			}
+		}
+	}
+}
+
+func (r *reader) addPathItem(path string, item value, isWebhook bool) {
+	for _, method := range methods {
+		op := operation{item.get(method), item, strings.ToUpper(method), path, isWebhook}
+		if !op.exists() || isHidden(op.value) || isHidden(item) || r.isSpent() {
+			continue
+		}
+		e := r.operationEntry(op)
+		e.summary, r.byKey[op.key()] = op.summary(), e
+		w := r.newWriter()
+		w.operation(op)
+		r.finish(e, op.heading(), w)
+		if !isWebhook {
+			r.addCallbacks(op)
+		}
+	}
+}
+
+func (r *reader) addCallbacks(op operation) {
+	for name, callback := range op.get("callbacks").all() {
+		for _, item := range callback.all() {
+			if r.spend(0) {
+				r.addPathItem(name, item, true)
+			}
+		}
+	}
+}
+
+func (w *writer) operation(op operation) {
+	w.paragraph(cmp.Or(op.text("description"), op.item.text("description"), op.summary()))
+	if op.is("deprecated") {
+		w.paragraph("Deprecated.")
+	}
+	w.fact("Operation ID", op.get("operationId").texts())
+	w.terms = append(w.terms, op.get("operationId").texts()...)
+	w.fact("Tags", op.get("tags").texts())
+	if security := op.get("security"); security.exists() || op.isWebhook {
+		w.security(security)
+	} else {
+		w.security(w.root.get("security"))
+	}
+	w.parameters(op)
+	w.requestBody(op.get("requestBody"))
+	w.label("Responses")
+	for status, response := range op.get("responses").all() {
+		if !strings.HasPrefix(status, "x-") {
+			w.response(status, response)
+		}
+	}
+	w.label("")
+	if more := op.get("externalDocs"); more.text("url") != "" {
+		w.paragraph("[" + oneLine(cmp.Or(more.text("description"), "More")) + "](" + more.text("url") + ")")
+	}
+}
+
+func (w *writer) security(alternatives value) {
+	w.label("Authorization")
+	for _, alternative := range alternatives.all() {
+		var needs []string
+		for scheme, scopes := range alternative.all() {
+			if names := scopes.texts(); len(names) > 0 {
+				scheme += " with scope " + w.values(names)
+			}
+			needs = append(needs, scheme)
+		}
+		w.item(0, cmp.Or(strings.Join(needs, " and "), "none"), "")
+	}
+}
+
+func (w *writer) parameters(op operation) {
+	w.label("Parameters")
+	seen := map[[2]string]bool{}
+	for _, list := range []value{op.get("parameters"), op.item.get("parameters")} {
+		for _, parameter := range list.all() {
+			key := [2]string{parameter.text("name"), parameter.text("in")}
+			if w.spend(0) && key[0] != "" && !seen[key] && !isHidden(parameter) {
+				seen[key] = true
+				w.parameter(0, key[0], key[1], parameter)
+			}
+		}
+	}
+}
+
+func (w *writer) parameter(depth int, name, place string, parameter value) {
+	schema := parameter.get("schema")
+	for _, media := range parameter.get("content").all() {
+		schema = media.get("schema")
+	}
+	if !schema.exists() {
+		schema = value{node: parameter.node, file: parameter.file} // as OpenAPI 2.0 writes it
+	}
+	w.field(depth, field{
+		name: name, place: place, schema: schema, expand: true,
+		isRequired: parameter.is("required"), description: parameter.text("description"),
+	})
+}
+
+func (w *writer) requestBody(body value) {
+	if !body.exists() {
+		return
+	}
+	w.label("Request body")
+	for mediaType, media := range body.get("content").all() {
+		w.field(0, field{place: mediaType, schema: media.get("schema"), expand: true, description: body.text("description")})
+	}
+}
+
+func (w *writer) response(status string, response value) {
+	isError := !slices.Contains([]string{"1", "2", "3"}, status[:min(1, len(status))])
+	w.item(0, status, response.text("description"))
+	for name, header := range response.get("headers").all() {
+		if w.spend(0) && !w.seen[header.node] {
+			w.seen[header.node] = true
+			w.parameter(1, name, "header", header)
+		}
+	}
+	w.responseBody(response, isError)
+	for _, media := range response.get("content").all() {
+		w.responseBody(media, isError)
+	}
+}
+
+// responseBody links to a named schema. Of an error it also gives the codes, wherever they are written.
+func (w *writer) responseBody(media value, isError bool) {
+	schema := media.get("schema")
+	isNew := schema.exists() && !w.seen[schema.node]
+	if isNew {
+		w.field(1, field{schema: schema, isBrief: true})
+		w.seen[schema.node] = true
+	}
+	if !isError {
+		return
+	}
+	var known []string
+	if isNew && w.sectionOf(schema) != nil {
+		known = w.choices(schema, 0, true)
+	}
+	if len(known) > 0 {
+		w.item(1, "Codes: "+codes(known), "")
+	}
+	w.example(1, media.node.Get("example"))
+	for name, example := range media.get("examples").all() {
+		if sample := example.node.Get("value"); sample != nil {
+			w.item(1, code(name), example.text("summary"))
+			w.example(2, sample)
+		} else {
+			w.example(1, example.node)
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package openapi
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/tree"
+)
+
+// maxChain bounds a reference that leads to another, and so ends a circle of them.
+const maxChain = 32
+
+// loader reads a description's files, each once.
+type loader struct {
+	folder   *folder.Folder
+	files    map[string]*file
+	size     int
+	problems []docs.Problem
+	reported map[*tree.Node]bool
+}
+
+type file struct {
+	*loader
+	name string
+	root *tree.Node
+	err  error
+}
+
+var errBroken = errors.New("that file is broken")
+
+func (l *loader) parse(name, text string) *file {
+	parse := tree.ParseYAML
+	if strings.EqualFold(path.Ext(name), ".json") {
+		parse = tree.ParseJSON
+	}
+	root, problem := parse(text)
+	f := &file{loader: l, name: name, root: root}
+	if problem != nil {
+		f.err = errBroken
+		f.report(problem.Line, "skipped: "+problem.Reason)
+	}
+	l.files[name], l.size = f, l.size+len(text)
+	return f
+}
+
+func (l *loader) load(name string) *file {
+	if f := l.files[name]; f != nil {
+		return f
+	}
+	text, err := l.folder.Referenced(name)
+	if err != nil {
+		l.files[name] = &file{err: err}
+		return l.files[name]
+	}
+	if strings.EqualFold(path.Ext(name), ".md") {
+		text = strconv.Quote(text) // a description kept in a file of its own
+	}
+	return l.parse(name, text)
+}
+
+func (f *file) report(line int, reason string) {
+	f.problems = append(f.problems, docs.Problem{Where: f.folder.Path(f.name), Line: line, Reason: reason})
+}
+
+// value is a node with its references followed. Real descriptions put $ref
+// wherever they like, so it is followed everywhere. The zero value is empty.
+type value struct {
+	node *tree.Node
+	file *file
+	// name is what the reference that led here calls it; empty where it stands in place.
+	name string
+	// via is that reference, whose own description comes first.
+	via *tree.Node
+}
+
+func (v value) get(key string) value { return v.child(v.node.Get(key)) }
+
+func (v value) text(key string) string {
+	if own := v.via.Get(key).Text(); own != "" {
+		return strings.TrimSpace(own)
+	}
+	return strings.TrimSpace(v.get(key).node.Text())
+}
+
+func (v value) is(key string) bool { return v.text(key) == "true" }
+
+func (v value) exists() bool { return v.node != nil }
+
+func (v value) all() iter.Seq2[string, value] {
+	return func(yield func(string, value) bool) {
+		for key, node := range v.node.All() {
+			if !yield(key, v.child(node)) {
+				return
+			}
+		}
+	}
+}
+
+// texts returns a list of scalars, or a scalar alone.
+func (v value) texts() []string {
+	var texts []string
+	if text := v.node.Text(); text != "" {
+		texts = append(texts, text)
+	}
+	for _, item := range v.node.All() {
+		if item.Text() != "" {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}
+
+func (v value) child(node *tree.Node) value {
+	at := value{node: node, file: v.file}
+	for hops := 0; at.node.Get("$ref").Text() != ""; hops++ {
+		reference := at.node.Get("$ref")
+		target, err := at.file.follow(reference.Text())
+		if err == nil && hops == maxChain {
+			err = errors.New("it leads only to other references")
+		}
+		if err != nil {
+			if !v.file.reported[reference] {
+				v.file.reported[reference] = true
+				at.file.report(reference.Line(), fmt.Sprintf("$ref %q is left out: %v", reference.Text(), err))
+			}
+			return value{}
+		}
+		if at.name != "" {
+			target.name = at.name
+		}
+		at = target
+		at.via = node
+	}
+	return at
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+func (f *file) follow(reference string) (value, error) {
+	if unescaped, err := url.PathUnescape(reference); err == nil {
+		reference = unescaped
+	}
+	name, pointer, _ := strings.Cut(reference, "#")
+	if strings.Contains(name, "://") || path.IsAbs(name) {
+		return value{}, folder.ErrOutside
+	}
+	if name != "" {
+		if f = f.load(path.Join(path.Dir(f.name), name)); f.err != nil {
+			return value{}, f.err
+		}
+	}
+	target := value{node: f.root, file: f, name: strings.TrimSuffix(path.Base(f.name), path.Ext(f.name))}
+	for key := range strings.FieldsFuncSeq(pointer, func(r rune) bool { return r == '/' }) {
+		target.name = pointerEscapes.Replace(key)
+		if i, err := strconv.Atoi(key); err == nil && target.node.IsList() {
+			target.node = target.node.At(i)
+		} else {
+			target.node = target.node.Get(target.name)
+		}
+	}
+	if target.node == nil {
+		return value{}, errors.New("there is nothing at that place")
+	}
+	return target, nil
+}

@@ -1,0 +1,116 @@
+package openapi
+
+import (
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs/tree"
+)
+
+// writer composes one section's Markdown.
+type writer struct {
+	*reader
+	strings.Builder
+	// subject is the schema whose section this is, or nil.
+	subject *tree.Node
+	seen    map[*tree.Node]bool
+	terms   []string
+	// waiting is a label that is written only if an item follows.
+	waiting string
+	inList  bool
+}
+
+func (r *reader) newWriter() *writer { return &writer{reader: r, seen: map[*tree.Node]bool{}} }
+
+// spend counts a step and its bytes, and reports whether the budget allows it.
+func (r *reader) spend(bytes int) bool {
+	const step = 4
+	r.spent += step + bytes
+	return !r.isSpent()
+}
+
+func (w *writer) paragraph(text string) {
+	if text != "" && w.spend(len(text)) {
+		w.WriteString("\n" + text + "\n")
+		w.inList = false
+	}
+}
+
+func (w *writer) label(text string) { w.waiting = text }
+
+func (w *writer) fact(name string, values []string) {
+	if len(values) > 0 {
+		w.paragraph(name + ": " + codes(values))
+	}
+}
+
+func (w *writer) item(depth int, head, description string) {
+	indent := strings.Repeat("  ", depth)
+	if description = strings.TrimSpace(description); description != "" {
+		head = strings.TrimPrefix(head+": ", ": ") + strings.ReplaceAll(description, "\n", "\n  "+indent)
+	}
+	if head == "" || !w.spend(len(indent)+len(head)) {
+		return
+	}
+	if w.waiting != "" {
+		w.paragraph(w.waiting + ":")
+	}
+	if !w.inList {
+		w.WriteString("\n")
+	}
+	w.WriteString(indent + "- " + head + "\n")
+	w.waiting, w.inList = "", true
+}
+
+// values lists names that the section defines.
+func (w *writer) values(names []string) string {
+	list := codes(names)
+	if w.spend(len(list)) {
+		w.terms = append(w.terms, names...)
+	}
+	return list
+}
+
+// example writes the first scalars of a sample, since that is where many APIs name their errors.
+func (w *writer) example(depth int, sample *tree.Node) {
+	const maxScalars, maxSteps = 12, 200
+	var scalars []string
+	steps := 0
+	var walk func(key string, node *tree.Node)
+	walk = func(key string, node *tree.Node) {
+		if text := node.Text(); text != "" {
+			scalars = append(scalars, strings.TrimSpace(key+" "+code(text)))
+		}
+		for key, child := range node.All() {
+			if steps++; steps > maxSteps || len(scalars) == maxScalars {
+				return
+			}
+			walk(key, child)
+		}
+	}
+	if sample == nil || w.seen[sample] || !w.spend(0) {
+		return
+	}
+	w.seen[sample] = true
+	if walk("", sample); len(scalars) > 0 {
+		w.item(depth, "Example: "+strings.Join(scalars, ", "), "")
+	}
+}
+
+func code(text string) string {
+	switch text = oneLine(text); {
+	case text == "":
+		return ""
+	case strings.Contains(text, "`"):
+		return "`` " + text + " ``"
+	default:
+		return "`" + text + "`"
+	}
+}
+
+func codes(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = code(text)
+	}
+	return strings.Join(quoted, ", ")
+}
