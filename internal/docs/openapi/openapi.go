@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 	"github.com/dowser-search/dowser/internal/docs/tree"
@@ -38,6 +37,14 @@ func Announces(text string) bool {
 		}
 	}
 	return false
+}
+
+// Files are the surroundings of a description.
+type Files interface {
+	// Referenced returns the text of a file that $ref names.
+	Referenced(name string) (string, error)
+	// Path names a file in messages.
+	Path(name string) string
 }
 
 // API is a description that has been read.
@@ -68,7 +75,7 @@ type reader struct {
 
 // Read reads the description in a file of files, whose text is given. It
 // returns nil where the file is broken or is some other YAML or JSON.
-func Read(files *folder.Folder, name, text string, links Links) (*API, []docs.Problem) {
+func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 	l := &loader{folder: files, files: map[string]*file{}, reported: map[*tree.Node]bool{}}
 	top := l.parse(name, text)
 	root := value{node: top.root, file: top}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"net/url"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ const maxChain = 32
 
 // loader reads a description's files, each once.
 type loader struct {
-	folder   *folder.Folder
+	folder   Files
 	files    map[string]*file
 	size     int
 	problems []docs.Problem
@@ -33,11 +34,14 @@ type file struct {
 	err  error
 }
 
-var errBroken = errors.New("that file is broken")
+var (
+	errBroken = errors.New("that file is broken")
+	jsonStart = regexp.MustCompile(`^\s*\{\s*"`)
+)
 
 func (l *loader) parse(name, text string) *file {
 	parse := tree.ParseYAML
-	if strings.EqualFold(path.Ext(name), ".json") {
+	if strings.EqualFold(path.Ext(name), ".json") || jsonStart.MatchString(text) {
 		parse = tree.ParseJSON
 	}
 	root, problem := parse(text)

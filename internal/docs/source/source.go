@@ -4,10 +4,12 @@ package source
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/crawl"
 )
 
 // reader is one source.
@@ -36,14 +38,19 @@ type source struct {
 func New(sources []config.DocsSource) *Set {
 	set := &Set{}
 	for _, cfg := range sources {
-		set.sources = append(set.sources, &source{reader: &local{config: cfg}, config: cfg})
+		var r reader = &local{config: cfg}
+		if cfg.Crawl != "" {
+			r = crawl.New(cfg)
+		}
+		set.sources = append(set.sources, &source{reader: r, config: cfg})
 	}
 	return set
 }
 
 // Read returns the pages of all sources, in their order; the caller must not
 // alter their sections. A source that has not changed is not read again. A
-// problem is a file or page that was left out; an error is a whole source.
+// problem is a file or page that was left out. An error is a whole source that
+// could not be read: the pages then hold what that source last gave, if anything.
 func (s *Set) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 	var pages []docs.Page
 	var problems []docs.Problem
@@ -53,14 +60,9 @@ func (s *Set) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 			source.read(ctx)
 		}
 		pages, problems = append(pages, source.pages...), append(problems, source.problems...)
-		if failure == nil {
-			failure = source.err
-		}
+		failure = errors.Join(failure, source.err)
 	}
-	if failure != nil {
-		return nil, problems, failure
-	}
-	return pages, problems, nil
+	return pages, problems, failure
 }
 
 // Changed reports whether a file has changed or a site is due for a refresh.
@@ -70,8 +72,12 @@ func (s *Set) Changed() bool { return slices.ContainsFunc(s.sources, (*source).i
 func (s *source) isStale() bool { return !s.done || s.Changed() }
 
 func (s *source) read(ctx context.Context) {
-	s.pages, s.problems, s.err = s.Read(ctx)
-	s.done = ctx.Err() == nil
+	pages, problems, err := s.Read(ctx)
+	s.problems, s.err, s.done = problems, err, ctx.Err() == nil
+	if err != nil {
+		return
+	}
+	s.pages = pages
 	for i := range s.pages {
 		page := &s.pages[i]
 		if s.config.Version != "" {

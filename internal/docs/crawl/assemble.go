@@ -1,0 +1,155 @@
+package crawl
+
+import (
+	"crypto/sha256"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/html"
+	"github.com/dowser-search/dowser/internal/docs/markdown"
+)
+
+// assembly gathers each page once, though a site may serve it as HTML, as
+// Markdown and inside llms-full.txt.
+type assembly struct {
+	*crawl
+	pages []docs.Page
+	// settled holds the pages that were taken, and those that ask not to be.
+	settled map[string]bool
+	// moved maps a Markdown copy or a redirect to the page's own URL.
+	moved map[string]string
+}
+
+func (c *crawl) assemble() []docs.Page {
+	a := assembly{crawl: c, settled: map[string]bool{}, moved: map[string]string{}}
+	built := a.addFetched()
+	for _, page := range html.Pages(built) {
+		a.add(page)
+	}
+	a.addLists()
+	for _, t := range c.order {
+		if r := c.fetched[t]; r.html != nil && r.redirect == "" && !a.settled[pageKey(t.url)] {
+			c.report(t.url, "skipped: it has no text of its own")
+		}
+	}
+	for i := range a.pages {
+		a.pages[i].Path = strings.TrimPrefix(a.pages[i].URL, c.scope.root.String())
+		a.pages[i].Sections = a.withMovedLinks(a.pages[i].Sections)
+	}
+	return a.pages
+}
+
+func pageKey(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/")
+}
+
+func (a *assembly) add(page docs.Page) {
+	if key := pageKey(page.URL); !a.settled[key] {
+		a.settled[key], a.pages = true, append(a.pages, page)
+	}
+}
+
+// addFetched adds the pages of Markdown and OpenAPI files, and returns the HTML, which is read together.
+func (a *assembly) addFetched() []*html.Document {
+	var built []*html.Document
+	firstWith := map[[sha256.Size]byte]string{}
+	for _, t := range a.order {
+		switch r := a.fetched[t]; {
+		case t.role != rolePage:
+		case r.redirect != "":
+			a.moved[t.url], _ = a.destination(t.url)
+		case r.noIndex:
+			a.settled[pageKey(t.url)] = true
+			a.report(t.url, "skipped: it is marked noindex")
+		case firstWith[r.sum] != "":
+			a.moved[t.url] = firstWith[r.sum]
+		case r.html != nil:
+			firstWith[r.sum], built = t.url, append(built, r.html)
+		default:
+			firstWith[r.sum] = t.url
+			a.addText(t.url, r)
+		}
+	}
+	return built
+}
+
+// addText publishes a Markdown copy at the URL of the web page that it stands for, if the site has one.
+func (a *assembly) addText(address string, r *resource) {
+	twinURL, twin := a.destination(markdown.PublishedURL(address))
+	for _, page := range r.pages {
+		if r.isMarkdown && twin != nil && twin.html != nil && sameName(twinURL, markdown.PublishedURL(address)) {
+			if twin.noIndex {
+				continue
+			}
+			page.URL, a.moved[address] = twinURL, twinURL
+		}
+		a.add(page)
+	}
+}
+
+// sameName tells a redirect that adds a slash or ".html" from one to a home or login page.
+func sameName(a, b string) bool {
+	return strings.TrimSuffix(pageKey(a), ".html") == strings.TrimSuffix(pageKey(b), ".html")
+}
+
+// destination follows the redirects that were met. The resource is nil where they end outside the crawl.
+func (a *assembly) destination(address string) (string, *resource) {
+	for range maxRedirects {
+		r := a.fetched[target{address, rolePage}]
+		if r == nil || r.redirect == "" {
+			return address, r
+		}
+		if next, ok := locate(address, r.redirect); ok {
+			address = next.String()
+		}
+	}
+	return address, nil
+}
+
+// addLists adds the pages that only llms-full.txt holds. A list's own text
+// repeats the site, so it counts only where there is little else.
+func (a *assembly) addLists() {
+	var own []docs.Page
+	for _, t := range a.order {
+		for _, page := range a.fetched[t].pages {
+			switch {
+			case t.role == rolePage:
+			case page.URL != t.url:
+				a.addBundled(page)
+			case t.role == roleBundle && (!a.followsLinks || len(a.pages) <= 1):
+				a.add(page)
+			default:
+				own = append(own, page)
+			}
+		}
+	}
+	if len(a.pages) == 0 && a.pageCount == 0 {
+		a.pages = own
+	}
+}
+
+func (a *assembly) addBundled(page docs.Page) {
+	if u, ok := locate(page.URL, ""); ok && !a.scope.isForeign(u) {
+		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.robots.allows(u) {
+			return
+		}
+	}
+	a.add(page)
+}
+
+// withMovedLinks copies the sections, since the next crawl may use them again.
+func (a *assembly) withMovedLinks(sections []docs.Section) []docs.Section {
+	sections = slices.Clone(sections)
+	for i := range sections {
+		links := slices.Clone(sections[i].Links)
+		for j, link := range links {
+			if page, _, _ := strings.Cut(link.URL, "#"); a.moved[page] != "" {
+				links[j].URL = a.moved[page] + link.URL[len(page):]
+			}
+		}
+		sections[i].Links = links
+	}
+	return sections
+}

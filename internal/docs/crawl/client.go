@@ -1,0 +1,178 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	agent    = "Dowser"
+	workers  = 4
+	attempts = 3
+)
+
+// outage is a failure that says nothing about whether the page still exists.
+type outage struct{ error }
+
+func (o outage) Unwrap() error { return o.error }
+
+func isOutage(err error) bool { return errors.As(err, &outage{}) }
+
+// client makes a crawl's requests, at the pace that the site asks for.
+type client struct {
+	http   http.Client
+	user   *url.Userinfo
+	limits limits
+	bytes  atomic.Int64
+	// failures counts the requests in a row that met an outage.
+	failures atomic.Int64
+
+	mu    sync.Mutex
+	delay time.Duration // between requests
+	next  time.Time     // no request starts before this
+}
+
+func newClient(user *url.Userinfo, limits limits) *client {
+	return &client{user: user, limits: limits, http: http.Client{
+		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: workers},
+		Timeout:   limits.request,
+		// The crawl follows redirects itself, so that each hop is checked like a link.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+func (c *client) close() { c.http.CloseIdleConnections() }
+
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// get fetches a URL, conditionally if it is known, and tries again after an outage.
+func (c *client) get(ctx context.Context, address string, known *resource, maxBytes int64) (*response, error) {
+	const maxFailures = 50
+	for attempt := 1; ; attempt++ {
+		if c.failures.Load() >= maxFailures {
+			return nil, outage{errors.New("the site has stopped answering")}
+		}
+		if c.bytes.Load() > c.limits.allBytes {
+			return nil, outage{fmt.Errorf("the crawl has read over %d MiB", c.limits.allBytes>>20)}
+		}
+		if err := c.awaitTurn(ctx); err != nil {
+			return nil, outage{err}
+		}
+		answer, err := c.try(ctx, address, known, maxBytes)
+		if !isOutage(err) {
+			c.failures.Store(0)
+			return answer, err
+		}
+		if attempt == attempts || errors.Is(err, context.DeadlineExceeded) {
+			c.failures.Add(1)
+			return nil, err
+		}
+		c.holdUntil(time.Now().Add(c.limits.backoff * time.Duration(attempt)))
+	}
+}
+
+func (c *client) try(ctx context.Context, address string, known *resource, maxBytes int64) (*response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.URL.User = c.user
+	request.Header.Set("User-Agent", agent)
+	if known != nil && known.etag != "" {
+		request.Header.Set("If-None-Match", known.etag)
+	}
+	if known != nil && known.modified != "" {
+		request.Header.Set("If-Modified-Since", known.modified)
+	}
+	answer, err := c.http.Do(request)
+	if err != nil {
+		return nil, outage{errors.Unwrap(err)} // without the URL, which may hold a password
+	}
+	defer answer.Body.Close()
+	if code := answer.StatusCode; code >= http.StatusInternalServerError || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout {
+		c.holdUntil(retryAt(answer.Header.Get("Retry-After")))
+		return nil, outage{statusError(code)}
+	}
+	body, err := readAtMost(answer.Body, maxBytes)
+	c.bytes.Add(int64(len(body)))
+	return &response{answer.StatusCode, answer.Header, body}, err
+}
+
+func statusError(code int) error {
+	return fmt.Errorf("the site answered %d %s", code, http.StatusText(code))
+}
+
+func readAtMost(r io.Reader, maxBytes int64) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if err != nil {
+		return body, outage{err}
+	}
+	if int64(len(body)) > maxBytes {
+		return body, fmt.Errorf("it is larger than %d MiB", maxBytes>>20)
+	}
+	return body, nil
+}
+
+// retryAt reads Retry-After, which is seconds or a date. A site is left alone for a day at most.
+func retryAt(header string) time.Time {
+	const day = 24 * 60 * 60
+	seconds, err := strconv.ParseInt(header, 10, 64)
+	if at, dateErr := http.ParseTime(header); err != nil && dateErr == nil {
+		seconds = int64(time.Until(at).Seconds()) + 1
+	}
+	return time.Now().Add(time.Duration(max(0, min(seconds, day))) * time.Second)
+}
+
+func (c *client) holdUntil(at time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if at.After(c.next) {
+		c.next = at
+	}
+}
+
+func (c *client) resumeAt() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.next
+}
+
+func (c *client) awaitTurn(ctx context.Context) error {
+	for ctx.Err() == nil {
+		wait := c.takeTurn()
+		if wait <= 0 {
+			return nil
+		}
+		if wait > c.limits.pause {
+			return errors.New("the site asked for a pause until " + c.resumeAt().UTC().Format(time.RFC3339))
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// takeTurn returns how long to wait, or else claims the next request.
+func (c *client) takeTurn() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	wait := time.Until(c.next)
+	if wait <= 0 {
+		c.next = time.Now().Add(c.delay)
+	}
+	return wait
+}

@@ -1,0 +1,223 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/markdown"
+)
+
+const (
+	maxRedirects = 10
+	maxLists     = 2000 // llms.txt files and sitemaps
+	maxProblems  = 20_000
+)
+
+// target is a normalized URL and what it is expected to be.
+type target struct {
+	url  string
+	role role
+}
+
+// visit is a target that is waiting to be fetched.
+type visit struct {
+	target
+	// isGuess is set where nothing linked to the URL, so that its absence is no problem.
+	isGuess bool
+	// redirects lists the URLs that led here.
+	redirects []string
+}
+
+// crawl is one pass over a site. It goes breadth first, and handles what it
+// fetched in a fixed order, so the same site gives the same pages.
+type crawl struct {
+	site   *Site
+	scope  scope
+	client *client
+	robots robots
+	// followsLinks is false where the user named a list of pages.
+	followsLinks bool
+
+	queue                []visit
+	seen                 map[target]bool
+	guessed              map[target]error // guesses that failed, in case something links to them later
+	pageCount, listCount int
+
+	fetched        map[target]*resource
+	order          []target
+	problems       []docs.Problem
+	wasInterrupted bool
+}
+
+func newCrawl(site *Site, scope scope) *crawl {
+	return &crawl{
+		site: site, scope: scope, client: newClient(scope.user, site.limits), followsLinks: roleOf(scope.start) == rolePage,
+		seen: map[target]bool{}, guessed: map[target]error{}, fetched: map[target]*resource{},
+	}
+}
+
+func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
+	if c.robots, err = c.fetchRobots(ctx); err != nil {
+		return nil, err
+	}
+	c.client.delay = c.robots.delay()
+	c.add(c.scope.start, visit{target: target{role: roleOf(c.scope.start)}})
+	if c.followsLinks {
+		c.guessLists()
+	}
+	for len(c.queue) > 0 {
+		wave := c.queue
+		c.queue = nil
+		resources, errs := make([]*resource, len(wave)), make([]error, len(wave))
+		var group errgroup.Group
+		group.SetLimit(workers)
+		for i, v := range wave {
+			group.Go(func() error {
+				resources[i], errs[i] = c.fetch(ctx, v.target)
+				return nil
+			})
+		}
+		_ = group.Wait()
+		for i, v := range wave {
+			c.receive(v, resources[i], errs[i])
+		}
+	}
+	return c.assemble(), nil
+}
+
+func (c *crawl) guessLists() {
+	for _, name := range []string{"llms.txt", "llms-full.txt", "sitemap.xml"} {
+		list := c.scope.root.JoinPath(name)
+		c.add(list, visit{target: target{role: roleOf(list)}, isGuess: true})
+	}
+	for _, sitemap := range c.robots.sitemaps() {
+		if u, ok := locate(c.scope.root.String(), sitemap); ok {
+			c.add(u, visit{target: target{role: roleSitemap}})
+		}
+	}
+}
+
+// locate resolves a link, and reports whether it leads to the web.
+func locate(base, link string) (*url.URL, bool) {
+	u, err := url.Parse(base)
+	if err == nil {
+		u, err = u.Parse(strings.TrimSpace(link))
+	}
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, false
+	}
+	return normalize(u), true
+}
+
+// add queues a URL that is new and may be fetched.
+func (c *crawl) add(u *url.URL, v visit) {
+	v.url = u.String()
+	if err := c.guessed[v.target]; err != nil && !v.isGuess {
+		delete(c.guessed, v.target)
+		c.skip(v, err)
+	}
+	if c.seen[v.target] {
+		return
+	}
+	c.seen[v.target] = true
+	if err := c.admit(u, v); err != nil {
+		c.skip(v, err)
+		return
+	}
+	c.queue = append(c.queue, v)
+}
+
+func (c *crawl) admit(u *url.URL, v visit) error {
+	// A sitemap that the site names may lie above the pages that it lists.
+	err := c.scope.check(u)
+	if isNamedSitemap := v.role == roleSitemap && v.redirects == nil; err != nil && (!isNamedSitemap || c.scope.isForeign(u)) {
+		return err
+	}
+	switch {
+	case !c.robots.allows(u):
+		return errDisallowed
+	case v.redirects != nil || v.isGuess:
+	case v.role != rolePage:
+		if c.listCount++; c.listCount > maxLists {
+			return fmt.Errorf("the site has over %d sitemaps and llms.txt files", maxLists)
+		}
+	default:
+		if c.pageCount++; c.pageCount > c.site.limits.pages {
+			return fmt.Errorf("the crawl has reached `max_pages`, which is %d", c.site.limits.pages)
+		}
+	}
+	return nil
+}
+
+func (c *crawl) skip(v visit, err error) {
+	if v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleIndex) {
+		c.guessed[v.target] = err
+	} else if v.redirects == nil {
+		c.report(v.url, "skipped: "+err.Error())
+	} else {
+		c.report(v.redirects[0], fmt.Sprintf("skipped: it redirects to %s, and %v", v.url, err))
+	}
+}
+
+func (c *crawl) report(where, reason string) {
+	if len(c.problems) < maxProblems {
+		c.problems = append(c.problems, docs.Problem{Where: where, Reason: reason})
+	} else if len(c.problems) == maxProblems {
+		c.problems = append(c.problems, docs.Problem{Where: c.scope.start.String(), Reason: "more pages were skipped than can be listed"})
+	}
+}
+
+func (c *crawl) receive(v visit, r *resource, err error) {
+	if known := c.site.known[v.target]; isOutage(err) && known != nil {
+		c.report(v.url, "kept as it last was: "+err.Error())
+		r, c.wasInterrupted = known, true
+	} else if err != nil {
+		c.wasInterrupted = c.wasInterrupted || isOutage(err) && !v.isGuess
+		c.skip(v, err)
+		return
+	}
+	c.fetched[v.target], c.order = r, append(c.order, v.target)
+	c.problems = append(c.problems, r.problems...)
+	if r.redirect != "" {
+		c.followRedirect(v, r.redirect)
+		return
+	}
+	if twin, ok := locate(v.url, markdown.PublishedURL(v.url)); ok && r.isMarkdown {
+		c.add(twin, visit{isGuess: true})
+	}
+	if v.role != rolePage || c.followsLinks {
+		c.followLinks(v, r)
+	}
+}
+
+func (c *crawl) followRedirect(v visit, location string) {
+	next, ok := locate(v.url, location)
+	chain := append(slices.Clip(v.redirects), v.url)
+	if !ok || slices.Contains(chain, next.String()) || len(chain) > maxRedirects {
+		c.skip(visit{target: target{chain[0], v.role}, isGuess: v.isGuess}, errors.New("its redirects lead nowhere"))
+		return
+	}
+	v.redirects = chain
+	c.add(next, v)
+}
+
+func (c *crawl) followLinks(from visit, r *resource) {
+	for _, link := range r.sitemaps {
+		if u, ok := locate(from.url, link); ok {
+			c.add(u, visit{target: target{role: roleSitemap}})
+		}
+	}
+	for _, link := range r.links {
+		// A page's links to other sites are not pages of this one that were skipped.
+		if u, ok := locate(from.url, link); ok && !isAsset(u) && (from.role != rolePage || !c.scope.isForeign(u)) {
+			c.add(u, visit{target: target{role: roleOf(u)}})
+		}
+	}
+}

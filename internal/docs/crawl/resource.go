@@ -1,0 +1,197 @@
+package crawl
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+	"github.com/dowser-search/dowser/internal/docs/html"
+	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/openapi"
+)
+
+var errWebPage = errors.New("the site answered with a web page in its place")
+
+// resource is what one URL gave. It does not change once it is made.
+type resource struct {
+	etag, modified string
+	sum            [sha256.Size]byte
+
+	redirect string
+	noIndex  bool
+	// links are the pages and llms.txt files that it leads to.
+	links    []string
+	sitemaps []string
+
+	html *html.Document
+	// pages come from Markdown or OpenAPI.
+	pages      []docs.Page
+	isMarkdown bool
+	problems   []docs.Problem
+}
+
+// fetch gets and parses a target. It is safe for concurrent use.
+func (c *crawl) fetch(ctx context.Context, t target) (*resource, error) {
+	known, maxBytes := c.site.known[t], c.site.limits.listBytes
+	if t.role == rolePage && !isData(t.url) {
+		maxBytes = c.site.limits.pageBytes
+	}
+	answer, err := c.client.get(ctx, t.url, known, maxBytes)
+	switch {
+	case err != nil:
+		return nil, err
+	case answer.status == http.StatusNotModified && known != nil:
+		return known, nil
+	case answer.status/100 == 3 && answer.header.Get("Location") != "":
+		return &resource{redirect: answer.header.Get("Location")}, nil
+	case answer.status != http.StatusOK:
+		return nil, statusError(answer.status)
+	}
+	r := &resource{etag: answer.header.Get("ETag"), modified: answer.header.Get("Last-Modified"), sum: sha256.Sum256(answer.body)}
+	if err := c.parse(r, t, answer); err != nil {
+		return nil, err
+	}
+	if t.role == rolePage {
+		r.obey(answer.header.Values("X-Robots-Tag"))
+	}
+	return r, nil
+}
+
+func isData(address string) bool {
+	return strings.HasSuffix(address, ".json") || strings.HasSuffix(address, ".yaml") || strings.HasSuffix(address, ".yml")
+}
+
+// obey applies X-Robots-Tag. Sites mark a page's Markdown copy noindex to keep
+// search engines on the page itself, so there the page decides.
+func (r *resource) obey(tags []string) {
+	for _, tag := range tags {
+		tag = strings.TrimPrefix(strings.ToLower(tag), strings.ToLower(agent)+":")
+		if name, _, ok := strings.Cut(tag, ":"); ok && !strings.ContainsAny(name, ",_") && !strings.HasPrefix(name, "max-") {
+			continue // meant for another crawler
+		}
+		for word := range strings.SplitSeq(strings.ReplaceAll(tag, " ", ""), ",") {
+			r.noIndex = r.noIndex || (word == "noindex" || word == "none") && !r.isMarkdown
+			if word == "nofollow" || word == "none" {
+				r.links = nil
+			}
+		}
+	}
+}
+
+func (c *crawl) parse(r *resource, t target, answer *response) error {
+	contentType := answer.header.Get("Content-Type")
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	sniffed := http.DetectContentType(answer.body)
+	isWebPage := looksLikeHTML.Match(answer.body)
+	switch {
+	case t.role != rolePage && (isWebPage || strings.Contains(mediaType, "html") && strings.HasPrefix(sniffed, "text/html")):
+		return errWebPage
+	case t.role == roleSitemap:
+		return r.parseSitemap(answer.body, c.site.limits.listBytes)
+	case t.role == rolePage && (isWebPage || strings.Contains(mediaType, "html") && !markdown.IsMarkdown(t.url)):
+		return r.parseHTML(t.url, answer.body, contentType)
+	case !strings.HasPrefix(sniffed, "text/"):
+		return fmt.Errorf("it is %s, not a page", sniffed)
+	}
+	text, _ := folder.Text(answer.body)
+	style := generator.Style(c.site.config.Style)
+	switch {
+	case t.role == roleIndex:
+		r.pages, r.problems = markdown.Standalone(style, t.url, text)
+		r.links = append(linksOf(r.pages), bareURLs(text)...)
+	case t.role == roleBundle:
+		r.pages, r.problems = markdown.Bundle(style, t.url, text)
+	case markdown.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
+		r.pages, r.problems = markdown.Standalone(style, t.url, text)
+		r.links, r.isMarkdown = linksOf(r.pages), true
+	case openapi.Announces(text):
+		r.parseAPI(t.url, text)
+	default:
+		return fmt.Errorf("it is %s, not a page", mediaType)
+	}
+	return nil
+}
+
+var looksLikeHTML = regexp.MustCompile(`(?i)^\x{FEFF}?\s*<(?:!doctype\s+html|html[\s>])`)
+
+func (r *resource) parseHTML(address string, body []byte, contentType string) (err error) {
+	if r.html, err = html.Parse(address, bytes.NewReader(body), contentType); err != nil {
+		return err
+	}
+	r.redirect, r.noIndex = r.html.Redirect, r.html.NoIndex
+	if !r.html.NoFollow {
+		r.links = r.html.Links
+	}
+	return nil
+}
+
+func (r *resource) parseAPI(address, text string) {
+	var api *openapi.API
+	if api, r.problems = openapi.Read(alone{}, address, text, openapi.Links{Page: address}); api != nil {
+		r.pages = api.Pages()
+	}
+}
+
+// alone is the surroundings of a fetched OpenAPI file: there are none.
+type alone struct{}
+
+func (alone) Path(name string) string { return name }
+
+func (alone) Referenced(string) (string, error) {
+	return "", errors.New("a crawl does not follow references to other files")
+}
+
+func (r *resource) parseSitemap(body []byte, maxBytes int64) error {
+	if unzipped, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
+		if body, err = readAtMost(unzipped, maxBytes); err != nil {
+			return err
+		}
+	}
+	var sitemap struct {
+		Pages    []string `xml:"url>loc"`
+		Sitemaps []string `xml:"sitemap>loc"`
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(body))
+	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
+	if err := decoder.Decode(&sitemap); err != nil {
+		// Most likely it is being written, so the last good one stands.
+		return outage{fmt.Errorf("it is not a sitemap: %w", err)}
+	}
+	r.links, r.sitemaps = sitemap.Pages, sitemap.Sitemaps
+	return nil
+}
+
+func linksOf(pages []docs.Page) []string {
+	var links []string
+	for _, page := range pages {
+		for _, section := range page.Sections {
+			for _, link := range section.Links {
+				links = append(links, link.URL)
+			}
+		}
+	}
+	return links
+}
+
+var bareURL = regexp.MustCompile(`(?:^|[\s<])(https?://[^\s<>]*[^\s<>.,;:)])`)
+
+func bareURLs(text string) []string {
+	var links []string
+	for _, match := range bareURL.FindAllStringSubmatch(text, -1) {
+		links = append(links, match[1])
+	}
+	return links
+}
