@@ -132,7 +132,7 @@ func (a *assembly) addLists() {
 
 func (a *assembly) addBundled(page docs.Page) {
 	if u, ok := locate(page.URL, ""); ok && !a.scope.isForeign(u) {
-		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.robots.allows(u) {
+		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.allows(u) {
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/temoto/robotstxt"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dowser-search/dowser/internal/docs"
@@ -41,7 +42,7 @@ type crawl struct {
 	site   *Site
 	scope  scope
 	client *client
-	robots robots
+	robots *robotstxt.RobotsData
 	// followsLinks is false where the user named a list of pages.
 	followsLinks bool
 
@@ -65,9 +66,9 @@ func newCrawl(site *Site, scope scope) *crawl {
 
 func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 	if c.robots, err = c.fetchRobots(ctx); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("robots.txt: %w", err)
 	}
-	c.client.delay = c.robots.delay()
+	c.client.delay = c.robots.FindGroup(agent).CrawlDelay
 	c.add(c.scope.start, visit{target: target{role: roleOf(c.scope.start)}})
 	if c.followsLinks {
 		c.guessLists()
@@ -97,7 +98,7 @@ func (c *crawl) guessLists() {
 		list := c.scope.root.JoinPath(name)
 		c.add(list, visit{target: target{role: roleOf(list)}, isGuess: true})
 	}
-	for _, sitemap := range c.robots.sitemaps() {
+	for _, sitemap := range c.robots.Sitemaps {
 		if u, ok := locate(c.scope.root.String(), sitemap); ok {
 			c.add(u, visit{target: target{role: roleSitemap}})
 		}
@@ -141,7 +142,7 @@ func (c *crawl) admit(u *url.URL, v visit) error {
 		return err
 	}
 	switch {
-	case !c.robots.allows(u):
+	case !c.allows(u):
 		return errDisallowed
 	case v.redirects != nil || v.isGuess:
 	case v.role != rolePage:
