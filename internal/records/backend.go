@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dowser-search/dowser/internal/access"
 )
@@ -49,6 +50,17 @@ func (a *Answer) Lists(id string) bool {
 		}
 	}
 	return false
+}
+
+// LeadWithAsTyped moves the hits that are AsTyped to the front of their tiers.
+func (a *Answer) LeadWithAsTyped() {
+	place := func(h Hit) int {
+		if h.AsTyped {
+			return 2 * int(h.Tier)
+		}
+		return 2*int(h.Tier) + 1
+	}
+	slices.SortStableFunc(a.Hits, func(x, y Hit) int { return place(x) - place(y) })
 }
 
 // Hit is a record that matches.

@@ -28,8 +28,8 @@ type Record struct {
 	Scope []string
 }
 
-// Rows is a full read of a source. A record and its slices may be reused for
-// the next one, its strings never. An error ends the read.
+// Rows reads a source in full, afresh for each range. A record and its slices
+// may be reused for the next one, its strings never. An error ends the read.
 type Rows = iter.Seq2[*Record, error]
 
 // Change holds every row that an ID now has; none means that it is gone.

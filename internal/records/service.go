@@ -57,8 +57,10 @@ func (s *Service) Search(ctx context.Context, grant *access.Grant, text, categor
 		}
 	}
 	fanOut(ctx, response.parts)
-	for i := range response.parts {
-		response.parts[i].leadWithAsTyped()
+	if query != nil && query.Accented() {
+		for i := range response.parts {
+			response.parts[i].LeadWithAsTyped()
+		}
 	}
 	return response
 }
@@ -81,17 +83,4 @@ func (p *part) prepare(query *Query, identity *access.Identity, decision *access
 		p.err = p.category.Source.Usable()
 	}
 	p.pending = p.err == nil && query != nil && (p.Scope.All || len(p.Scope.IDs) > 0)
-}
-
-func (p *part) leadWithAsTyped() {
-	if p.Query == nil || !p.Query.Accented() {
-		return
-	}
-	place := func(h Hit) int {
-		if h.AsTyped {
-			return 2 * int(h.Tier)
-		}
-		return 2*int(h.Tier) + 1
-	}
-	slices.SortStableFunc(p.Hits, func(a, b Hit) int { return place(a) - place(b) })
 }

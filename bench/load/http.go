@@ -1,0 +1,126 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http/httputil"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Request is an HTTP request as it goes on the wire.
+type Request []byte
+
+// Get returns a request for a path with its query. The token may be empty.
+func Get(target, token string) Request { return request("GET", target, token, "", nil) }
+
+// Post returns a request with a JSON body, and the headers that MCP wants.
+func Post(target, token string, body []byte) Request {
+	return request("POST", target, token, "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"+
+		"MCP-Protocol-Version: 2025-11-25\r\nContent-Length: "+strconv.Itoa(len(body))+"\r\n", body)
+}
+
+func request(method, target, token, headers string, body []byte) Request {
+	if token != "" {
+		headers += "Authorization: Bearer " + token + "\r\n"
+	}
+	return fmt.Appendf(nil, "%s %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n%s", method, target, headers, body)
+}
+
+// Conn is an HTTP connection that does next to no work. net/http's client
+// would take more of the shared cores than the servers do, and flatter the slower ones.
+type Conn struct {
+	conn net.Conn
+	in   *bufio.Reader
+	body []byte
+}
+
+// Dial connects to a loopback address until ctx ends.
+func Dial(ctx context.Context, addr string) (*Conn, error) {
+	conn, err := (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, "tcp", addr)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	return &Conn{conn: conn, in: bufio.NewReaderSize(conn, 64<<10)}, nil
+}
+
+// Do returns the reply's body, valid until the next call. Any status but 200 is an error.
+func (c *Conn) Do(r Request) ([]byte, error) {
+	if _, err := c.conn.Write(r); err != nil {
+		return nil, err
+	}
+	line, err := c.in.ReadSlice('\n')
+	var refusal string
+	if !bytes.HasPrefix(line, []byte("HTTP/1.1 200")) {
+		refusal = string(bytes.TrimSpace(line))
+	}
+	length := -1
+	for err == nil && len(line) > len("\r\n") {
+		line, err = c.in.ReadSlice('\n')
+		if value, found := bytes.CutPrefix(line, []byte("Content-Length: ")); found {
+			length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
+		}
+	}
+	if err == nil {
+		err = c.readBody(length)
+	}
+	if err == nil && refusal != "" {
+		err = fmt.Errorf("%s: %s", refusal, c.body)
+	}
+	return c.body, err
+}
+
+func (c *Conn) readBody(length int) error {
+	if length >= 0 {
+		c.body = slices.Grow(c.body[:0], length)[:length]
+		_, err := io.ReadFull(c.in, c.body)
+		return err
+	}
+	body := bytes.NewBuffer(c.body[:0])
+	if _, err := body.ReadFrom(httputil.NewChunkedReader(c.in)); err != nil {
+		return err
+	}
+	c.body = body.Bytes()
+	_, err := c.in.Discard(len("\r\n"))
+	return err
+}
+
+// HTTP returns a contender that sends the requests over so many connections, which last until ctx ends.
+func HTTP(ctx context.Context, name, addr string, connections int, requests []Request) (Contender, error) {
+	c := Contender{Name: name, Calls: len(requests)}
+	for range connections {
+		conn, err := Dial(ctx, addr)
+		if err != nil {
+			return c, err
+		}
+		c.Clients = append(c.Clients, func(call int) error {
+			_, err := conn.Do(requests[call])
+			return err
+		})
+	}
+	return c, nil
+}
+
+// Typical returns the reply of median size among those to some of the requests.
+func Typical(ctx context.Context, addr string, requests []Request) ([]byte, error) {
+	conn, err := Dial(ctx, addr)
+	if err != nil {
+		return nil, err
+	}
+	var replies [][]byte
+	for _, r := range requests[:min(len(requests), 5000)] {
+		reply, err := conn.Do(r)
+		if err != nil {
+			return nil, err
+		}
+		replies = append(replies, slices.Clone(reply))
+	}
+	slices.SortFunc(replies, func(a, b []byte) int { return len(a) - len(b) })
+	return replies[len(replies)/2], nil
+}
