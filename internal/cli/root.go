@@ -41,6 +41,7 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newDemoCommand(),
 		newServeCommand(),
 		newStdioCommand(),
 		newDocsCommand(),

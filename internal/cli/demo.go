@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dowser-search/dowser/internal/demo"
+)
+
+func newDemoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Serve a sample company, to try both searches",
+		Long: `Serves the documentation and records of an invented company on loopback, with a
+page that shows who sees what. It prints its address, a token for each of three
+personas, and a line that connects an assistant. It needs no config or network.`,
+		Args: cobra.NoArgs,
+	}
+	listen := cmd.Flags().String("listen", "127.0.0.1:8080", "a loopback `address`; port 0 picks a free one")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return demo.Run(cmd.Context(), demo.Options{
+			Listen: *listen, Version: version(), Out: cmd.OutOrStdout(), Log: newWarner(cmd),
+		})
+	}
+	return cmd
+}

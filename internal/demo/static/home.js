@@ -1,0 +1,78 @@
+// The home page: one query as each persona, and the same over MCP.
+
+/** @import { RecordResult, RecordsReply } from "../../../web/types.js" */
+import { element, find, personas, post, search, signedIn } from "./site.js";
+
+const SHOWN = 3;
+
+/** @type {HTMLInputElement} */
+const query = find("#query");
+let latest = new AbortController();
+
+/** @param {string} text */
+const note = (text) => element("li", { className: "muted" }, text);
+
+/** @param {RecordResult} result @param {boolean} close */
+const hit = ({ url = "", title, subtitle }, close) =>
+  element("li", {}, element("a", { href: url }, title), element("span", { className: "muted" }, close ? "close match" : subtitle));
+
+/** @param {RecordsReply} reply @param {string} category */
+function hits({ results, close_matches = [], searched, failed = [], more = [] }, category) {
+  if (failed.includes(category)) return [note("Not answering")];
+  if (!searched.includes(category)) return [];
+  const all = [...results, ...close_matches].filter((result) => result.type === category);
+  if (!all.length) return [note("No matches")];
+  const rows = all.slice(0, SHOWN).map((result) => hit(result, close_matches.includes(result)));
+  if (all.length > SHOWN) rows.push(note(`and ${more.includes(category) ? "over " : ""}${all.length - SHOWN} more`));
+  return rows;
+}
+
+/** @param {AbortSignal} signal */
+async function compare(signal) {
+  const replies = await Promise.all(personas.map((persona) => search(persona, { q: query.value }, signal)));
+  personas.forEach(({ key }, i) => {
+    for (const list of find(`[data-persona=${key}]`).querySelectorAll("ul")) {
+      list.replaceChildren(...hits(replies[i], list.dataset.category ?? ""));
+    }
+  });
+}
+
+/** @param {AbortSignal} signal */
+async function callTool(signal) {
+  const name = /** @type {HTMLInputElement} */ (find("#tools :checked")).value;
+  const params = { name, arguments: name === "get_search" ? { q: query.value } : { query: query.value } };
+  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params };
+  find("#call").textContent = JSON.stringify(call, null, 2);
+  /** @type {{result: {content: {text: string}[]}}} */
+  const { result } = await post("/mcp", signedIn(), call, signal);
+  find("#reply").textContent = JSON.stringify(JSON.parse(result.content[0].text), null, 2);
+}
+
+async function refresh() {
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const { key, role, connect } = signedIn();
+  for (const label of document.querySelectorAll(".role")) label.textContent = role;
+  for (const column of document.querySelectorAll("article")) column.classList.toggle("chosen", column.dataset.persona === key);
+  find("#line").textContent = connect;
+  find("#copy").textContent = "Copy";
+  try {
+    await Promise.all([compare(signal), callTool(signal)]);
+    find("#trouble").textContent = "";
+  } catch (error) {
+    if (!signal.aborted) find("#trouble").textContent = `The search failed; if the demo was restarted, reload this page. ${error}`;
+  }
+}
+
+for (const source of ["#query", "#personas", "#tools"]) find(source).addEventListener("input", refresh);
+for (const suggestion of find(".query").querySelectorAll("button")) {
+  suggestion.addEventListener("click", () => {
+    query.value = suggestion.textContent;
+    refresh();
+  });
+}
+find("#copy").addEventListener("click", async () => {
+  await navigator.clipboard.writeText(signedIn().connect);
+  find("#copy").textContent = "Copied";
+});
+refresh();
