@@ -56,6 +56,7 @@ func TestMembershipsFromADatabase(t *testing.T) {
 	eventually(t, "the lookup answers", answers)
 	same(t, ids(s.search(token, "sam", "users").Results), []string{"users/a"})
 	contains(t, p.output("explain", "--token", token), `"role":"member"`, "users: allowed within A,")
+	p.output("check")
 
 	proxy.Break(dbtest.Die, 0)
 	time.Sleep(ttl) // The promise is this bound, so polling would prove less.
@@ -66,6 +67,11 @@ func TestMembershipsFromADatabase(t *testing.T) {
 	db.Exec(t, `delete from memberships where org_id = 'A'`)
 	time.Sleep(ttl)
 	same(t, s.search(token, "sam", "users"), answer{Searched: []string{"users"}})
+
+	db.Exec(t, `alter table memberships drop column role`)
+	checked := p.run("check")
+	same(t, checked.code, 1)
+	contains(t, checked.stdout+checked.stderr, `column "role" does not exist`)
 }
 
 func TestMembershipsFromAnAPI(t *testing.T) {

@@ -47,7 +47,7 @@ func (p *Policy) Store(ctx context.Context, id *Identity) Store {
 // and works out each variable when it is first read.
 type evaluation struct {
 	*caller
-	ctx      context.Context //nolint:containedctx // cel.Activation has no other way to pass it
+	ctx      context.Context // cel.Activation has no other way to pass it
 	id       *Identity
 	patience time.Duration // for the lookup; zero for its own timeout
 	known    map[string]outcome

@@ -115,7 +115,7 @@ func decode(client *http.Client, req *http.Request, into any) error {
 
 func send(client *http.Client, req *http.Request) ([]byte, error) {
 	host := req.URL.Host
-	resp, err := client.Do(req) //nolint:gosec // the operator configures the host; no caller's text reaches it
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", host, cause(req.Context(), err))
 	}

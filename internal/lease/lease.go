@@ -35,7 +35,7 @@ func NewCache[V any](maxBytes uint64) *Cache[V] {
 	type key = [sha256.Size]byte
 	return &Cache[V]{held: otter.Must(&otter.Options[key, Lease[V]]{
 		MaximumWeight: maxBytes,
-		Weigher:       func(_ key, l Lease[V]) uint32 { return uint32(l.Size + overhead) }, //nolint:gosec // replies are bounded far below this
+		Weigher:       func(_ key, l Lease[V]) uint32 { return uint32(l.Size + overhead) },
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[key, Lease[V]]) time.Duration {
 			return max(time.Until(e.Value.Expires), time.Millisecond)
 		}),

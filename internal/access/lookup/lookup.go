@@ -50,7 +50,7 @@ func (s Set) ByIssuer() map[string]access.Lookup {
 	return lookups
 }
 
-// Reach reports the lookups whose database or server does not answer.
+// Reach reports the lookups whose query fails or whose server does not answer.
 func (s Set) Reach(ctx context.Context) error {
 	var problems []error
 	for _, l := range s {

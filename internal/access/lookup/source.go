@@ -30,12 +30,13 @@ func openSource(cfg *config.Lookup) (source, error) {
 		return api{endpoint.New(cfg.HTTP), cfg.HTTP}, nil
 	}
 	db, err := sqldb.Open(cfg.SQL.URL)
-	return database{db, cfg.SQL.Query}, err
+	return database{db, cfg.SQL.Query, len(cfg.Args)}, err
 }
 
 type database struct {
 	db    *sqldb.DB
 	query string
+	arity int
 }
 
 func (d database) read(ctx context.Context, _ *access.Identity, args []any) ([]table.Value, error) {
@@ -52,9 +53,14 @@ func (d database) read(ctx context.Context, _ *access.Identity, args []any) ([]t
 	return d.db.Objects(ctx, access.MaxIDs, d.query, parameters...)
 }
 
-func (database) sendsToken() bool                  { return false }
-func (d database) reach(ctx context.Context) error { return d.db.Ping(ctx) }
-func (d database) close()                          { d.db.Close() }
+// reach runs the query for nobody, with null arguments, which shows a wrong name or a missing grant.
+func (d database) reach(ctx context.Context) error {
+	_, err := d.read(ctx, nil, make([]any, d.arity))
+	return err
+}
+
+func (database) sendsToken() bool { return false }
+func (d database) close()         { d.db.Close() }
 
 type api struct {
 	endpoint *endpoint.Endpoint
