@@ -2,11 +2,17 @@ package e2e
 
 import (
 	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/testenv"
 )
 
 const (
@@ -192,4 +198,31 @@ func TestServeTakesTheRealPort(t *testing.T) {
 	same(t, second.code, 1)
 	contains(t, second.stderr, "choose another address with --listen")
 	same(t, s.stop().code, 0)
+}
+
+func TestLongLoadShowsProgressOnATerminalOnly(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the terminal comes from Linux's script(1)")
+	}
+	p := newShop(t)
+	p.output("build", "--out", "docs.dowser")
+	release := make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-release:
+			http.ServeFile(w, r, p.path("docs.dowser"))
+		case <-r.Context().Done():
+		}
+	}))
+	t.Cleanup(slow.Close)
+	p.write("dowser.yaml", "docs: {artefact: '"+slow.URL+"'}")
+
+	piped := p.start("docs", "retry")
+	script := exec.Command(testenv.Require(t, "script", "install util-linux"), "-qec", binary(t)+" docs retry", os.DevNull)
+	script.Dir = p.dir
+	onTerminal := startProcess(t, script)
+	onTerminal.await("loading docs")
+	close(release)
+	contains(t, onTerminal.wait().stdout, "\r\x1b[KErrors > Retries")
+	same(t, piped.wait().stderr, "")
 }

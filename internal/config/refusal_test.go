@@ -20,6 +20,8 @@ func rule(allow string) string {
 var refusals = []struct{ text, want string }{
 	// The file as YAML.
 	{"# nothing\n", " is empty"},
+	{"```yaml\n" + docs + "```", ":1: not valid YAML: remove the Markdown fence"},
+	{docs + "product:\u00a0Acme\naudit: true", ":2: this has a no-break space"},
 	{"- a", ":1: must be a mapping"},
 	{docs + "---\n" + docs, ":2: a second YAML document"},
 	{docs + "product: Caf\xe9", ":2: this is not valid text: save the file as UTF-8"},

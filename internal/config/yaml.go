@@ -32,6 +32,9 @@ func parseYAML(path string, data []byte) (*document, error) {
 	if bad := slices.IndexFunc(doc.lines, func(line string) bool { return !utf8.ValidString(line) }); bad >= 0 {
 		return nil, fmt.Errorf("%s: this is not valid text: save the file as UTF-8", Position{path, bad + 1})
 	}
+	if bad := slices.IndexFunc(doc.lines, noBreakSyntax.MatchString); bad >= 0 {
+		return nil, fmt.Errorf("%s: this has a no-break space, as text from a web page may: type a plain one", Position{path, bad + 1})
+	}
 	doc.findBangs()
 	for stream := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var node yaml.Node
@@ -55,9 +58,11 @@ func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 var (
 	// lineBreak is what the YAML parser counts as one.
-	lineBreak  = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
-	bang       = regexp.MustCompile(`(&[\w-]+\s+)?!(\s|$)`)
-	yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+	bang      = regexp.MustCompile(`(&[\w-]+\s+)?!(\s|$)`)
+	// noBreakSyntax matches a no-break space where YAML needs a plain one.
+	noBreakSyntax = regexp.MustCompile(`^[ -]*(\w+:)?\x{a0}`)
+	yamlPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
 )
 
 // findBangs notes where a value would start with a bare "!". The parser drops
@@ -88,7 +93,7 @@ var slips = []struct {
 	fix  string
 }{
 	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`^ *\x{a0}`), "indent with plain spaces, not no-break ones"},
+	{regexp.MustCompile("^```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`^[^#"']*[{\[]([^"']|"[^"]*"|'[^']*')*[^\s"',:\[{]\{`), "inside { } or [ ], put quotes round a value that holds ${NAME} or {name}"},
 	{regexp.MustCompile(`^[\s\w-]*: +("[^"]*"\s*[^\s#]|!)`), "put single quotes round the whole of a value that starts with \" or !"},
 	{regexp.MustCompile(`^[\s\w-]*: +"[^"]*\\`), `write \ as \\ inside double quotes, or use single ones`},
