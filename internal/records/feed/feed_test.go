@@ -1,0 +1,144 @@
+package feed
+
+import (
+	"context"
+	"flag"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+func TestMain(m *testing.M) {
+	defer dbtest.Shutdown()
+	_ = flag.Set("test.parallel", "16") // these tests mostly wait
+	m.Run()
+}
+
+// rig is a feed at work on the memory engine, which it watches and can hold up.
+type rig struct {
+	records.Backend
+	t      *testing.T
+	store  records.Store
+	source *health.Source
+
+	replaces atomic.Int64
+	// onRow is called for each row of a full read.
+	onRow atomic.Pointer[func()]
+
+	mu      sync.Mutex
+	updated []string
+	logged  strings.Builder
+}
+
+func newRig(t *testing.T, category *config.Category) (*rig, Feed) {
+	t.Helper()
+	engine := memory.New()
+	r := &rig{Backend: engine, t: t, store: engine, source: new(health.Board).Add(category.Name)}
+	f, err := New(category, slog.New(slog.NewTextHandler(r, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, f
+}
+
+// run returns once the first load has ended.
+func run(t *testing.T, category *config.Category) *rig {
+	t.Helper()
+	r, f := newRig(t, category)
+	var running sync.WaitGroup
+	running.Go(func() { f.Run(t.Context(), r, r.source) })
+	t.Cleanup(running.Wait)
+	r.await("the first load", func() bool { return r.source.Status().Settled })
+	return r
+}
+
+func (r *rig) Replace(ctx context.Context, rows records.Rows) error {
+	defer r.replaces.Add(1)
+	return r.store.Replace(ctx, func(yield func(*records.Record, error) bool) {
+		rows(func(record *records.Record, err error) bool {
+			if hook := r.onRow.Load(); hook != nil {
+				(*hook)()
+			}
+			return yield(record, err)
+		})
+	})
+}
+
+func (r *rig) Update(ctx context.Context, changes []records.Change) error {
+	r.mu.Lock()
+	for _, change := range changes {
+		r.updated = append(r.updated, change.ID)
+	}
+	r.mu.Unlock()
+	return r.store.Update(ctx, changes)
+}
+
+func (r *rig) takeUpdated() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ids := slices.Sorted(slices.Values(r.updated))
+	r.updated = nil
+	return strings.Join(ids, " ")
+}
+
+func (r *rig) Write(line []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.logged.Write(line)
+}
+
+func (r *rig) log() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.logged.String()
+}
+
+func (r *rig) find(scope access.Scope, query string) string {
+	answer, err := backendtest.Ask(r, scope, query)
+	if err != nil {
+		return err.Error()
+	}
+	answer.Close = nil
+	return backendtest.Summary(answer)
+}
+
+func (r *rig) expect(query, want string) {
+	r.t.Helper()
+	if got := r.find(backendtest.Staff, query); got != want {
+		r.t.Errorf("%q finds %q, want %q\n%s", query, got, want, r.log())
+	}
+}
+
+func (r *rig) awaitFound(query, want string) {
+	r.t.Helper()
+	r.await(query+" to find "+want, func() bool { return r.find(backendtest.Staff, query) == want })
+}
+
+func (r *rig) awaitFailure(part string) {
+	r.t.Helper()
+	r.await("a failure that says "+part, func() bool {
+		err := r.source.Status().Err
+		return err != nil && strings.Contains(err.Error(), part)
+	})
+}
+
+func (r *rig) await(what string, done func() bool) {
+	r.t.Helper()
+	for deadline := time.Now().Add(90 * time.Second); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.t.Fatalf("gave up waiting for %s\n%s", what, r.log())
+		}
+	}
+}

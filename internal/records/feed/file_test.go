@@ -1,0 +1,86 @@
+package feed
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/records/backendtest"
+)
+
+func fileCategory(t *testing.T) *config.Category {
+	t.Helper()
+	c := backendtest.Category()
+	c.File = filepath.Join(t.TempDir(), "people.csv")
+	return c
+}
+
+func save(t *testing.T, path, rows string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte("id,name,email,code,orgs\n"+rows), 0o600); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
+	t.Parallel()
+	c := fileCategory(t)
+	r := run(t, c)
+	r.awaitFailure("people.csv")
+
+	save(t, c.File, "1,Sam,,,a\n")
+	r.awaitFound("sam", "1")
+
+	save(t, c.File, "2,Sam,,,a\n3,Pia\n")
+	r.awaitFailure("people.csv:3: the row has 2 cells")
+	r.expect("sam", "1")
+	if err := r.source.Usable(); err != nil {
+		t.Errorf("the last good load is not served: %v", err)
+	}
+
+	save(t, c.File, "2,Sam,,,a\n")
+	r.awaitFound("sam", "2")
+}
+
+func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {
+	t.Parallel()
+	c := fileCategory(t)
+	save(t, c.File, "1,Sam,,,a\n")
+	r := run(t, c)
+	save(t, c.File+".new", "2,Sam,,,a\n")
+	old, err := os.Stat(c.File)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(os.Chtimes(c.File+".new", old.ModTime(), old.ModTime()), os.Rename(c.File+".new", c.File)); err != nil {
+		t.Fatal(err)
+	}
+	r.awaitFound("sam", "2")
+}
+
+func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
+	t.Parallel()
+	c := fileCategory(t)
+	save(t, c.File, "1,Sam,,,a\n")
+	r, f := newRig(t, c)
+	r.onRow.Store(new(func() { save(t, c.File, "1,Sam,,,a\n2,Sam,,,a\n") }))
+	if err := f.Once(t.Context(), r, r.source); !errors.Is(err, errStillChanging) {
+		t.Errorf("got %v", err)
+	}
+	r.expect("sam", "")
+}
+
+func TestFolderInPlaceOfAFile(t *testing.T) {
+	t.Parallel()
+	c := fileCategory(t)
+	if err := os.Mkdir(c.File, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	r, f := newRig(t, c)
+	if err := f.Once(t.Context(), r, r.source); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+		t.Errorf("got %v", err)
+	}
+}

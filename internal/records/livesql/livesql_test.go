@@ -1,0 +1,213 @@
+package livesql_test
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/livesql"
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+func TestMain(m *testing.M) {
+	defer dbtest.Shutdown()
+	m.Run()
+}
+
+const people = "create table people (id text, name text, email text, code text, orgs text[])"
+
+func category(url, query, role string, kind config.ScopeKind) *config.Category {
+	c := backendtest.Category()
+	c.LiveSQL = &config.LiveSQL{Statement: config.Statement{URL: url, Query: query}, Role: role, Timeout: time.Minute}
+	if kind != config.ScopeField {
+		c.Scope = config.Scope{Kind: kind}
+	}
+	return c
+}
+
+// open returns a backend and the outcome of its check.
+func open(t *testing.T, c *config.Category) (*livesql.Backend, error) {
+	t.Helper()
+	b, err := livesql.New(c, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	return b, check(t, b)
+}
+
+func check(t *testing.T, b *livesql.Backend) error {
+	t.Helper()
+	return b.Once(t.Context(), new(health.Board).Add("people"))
+}
+
+func mustOpen(t *testing.T, c *config.Category) *livesql.Backend {
+	t.Helper()
+	b, err := open(t, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+// askAs searches with nothing but the database to draw the boundary.
+func askAs(ctx context.Context, b records.Backend, org, text string) (string, error) {
+	s := records.Search{Query: records.NewQuery(text), Scope: &backendtest.Staff, Identity: &access.Identity{Claims: map[string]any{"org": org}}}
+	err := b.Search(ctx, &s)
+	return backendtest.Summary(s.Answer), err
+}
+
+func TestBehaviour(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	d.Exec(t, people)
+	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people;", "", config.ScopeField))
+	backendtest.Run(t, backendtest.Subject{Folds: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
+		t.Helper()
+		d.Exec(t, "truncate people")
+		d.Exec(t, "insert into people select id, nullif(name, ''), nullif(email, ''), nullif(code, ''), orgs "+
+			"from json_populate_recordset(null::people, $1::json)", rows)
+		return b
+	}})
+}
+
+func TestScopeColumnsOfEveryType(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	const id = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
+	strangers := backendtest.Member("+7", "007", "7.0", "99999999999999999999", strings.ToUpper(id), "a\x00", `x","7`)
+	for _, orgs := range []string{
+		"7", "7::numeric", "'7'::varchar", "array[7]", "array['7']::varchar[]", "'[7]'::json", `'"7"'::jsonb`, "'" + id + "'::uuid", "array['" + id + "']::uuid[]",
+	} {
+		query := `select 1 as id, 'Sam' as name, array['x@y', 'sam@fern'] as email, '{"k": ["A-1"]}'::jsonb as code, ` + orgs + " as orgs"
+		b := mustOpen(t, category(d.URL, query, "", config.ScopeField))
+		for _, text := range []string{"sam", "@fern", "a1"} {
+			if answer, err := backendtest.Ask(b, backendtest.Member("7", id, "b"), text); err != nil || backendtest.Summary(answer) != "1" {
+				t.Errorf("%s, %q: a member gets %v, %v", orgs, text, answer, err)
+			}
+		}
+		if answer, err := backendtest.Ask(b, strangers, "sam"); err != nil || len(answer.Hits) > 0 {
+			t.Errorf("%s: a stranger gets %v, %v", orgs, answer, err)
+		}
+	}
+}
+
+var roles atomic.Int64
+
+// secured makes a table of two organizations, and a role that may read it under a policy.
+func secured(t *testing.T, policy string) (d *dbtest.Database, role string) {
+	t.Helper()
+	d, role = dbtest.Postgres(t), fmt.Sprint("reader", roles.Add(1))
+	d.Exec(t, people+fmt.Sprintf(`; insert into people values ('1', 'Sam', null, null, '{a}'), ('2', 'Sam', null, null, '{b}');
+		create function claim() returns text stable language sql as $$ select current_setting('request.jwt.claims')::json ->> 'org' $$;
+		create function demand() returns text stable language plpgsql as $$
+			begin if claim() is null then raise insufficient_privilege; end if; return claim(); end $$;
+		create role %[1]s login; grant select on people to %[1]s;
+		alter table people enable row level security; create policy own on people using (%[2]s)`, role, policy))
+	return d, role
+}
+
+const ownRows = "claim() = any(orgs)"
+
+func TestCallersShareAConnectionButNotTheirClaims(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, ownRows)
+	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people", role, config.ScopeSource))
+	var callers sync.WaitGroup
+	for org, want := range map[string]string{"a": "1", "b": "2", "c": "", `a"}'`: ""} {
+		callers.Go(func() {
+			for range 10 {
+				if got, err := askAs(t.Context(), b, org, "sam"); err != nil || got != want {
+					t.Errorf("%s finds %q (%v), want %q", org, got, err, want)
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestProof(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ name, policy, change, want string }{
+		{"a sound policy", ownRows, "", ""},
+		{"a policy that raises", "orgs[1] = demand()", "", ""},
+		{"a policy that fails a cast", "coalesce(claim() = any(orgs), length(id || 'x')::text::uuid is null)", "", ""},
+		{"an owner who is forced", ownRows, "alter table people owner to ROLE; alter table people force row level security", ""},
+		{"a superuser", ownRows, "alter role ROLE superuser", "is a superuser"},
+		{"BYPASSRLS", ownRows, "alter role ROLE bypassrls", "has BYPASSRLS"},
+		{"the owner of an empty table", ownRows, "alter table people owner to ROLE; truncate people", "owner of the table people"},
+		{"no row-level security", ownRows, "alter table people disable row level security", "rows to a caller with no claims"},
+		{"a policy that is open without claims", "claim() is null or " + ownRows, "", "rows to a caller with no claims"},
+		{"no grant", ownRows, "revoke select on people from ROLE", "permission denied"},
+		{"no such role", ownRows, "drop owned by ROLE; drop role ROLE", "does not exist"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			d, role := secured(t, c.policy)
+			b, _ := open(t, category(d.URL, "select * from people", role, config.ScopeSource)) // where this passes, the next check must undo it
+			d.Exec(t, strings.ReplaceAll(c.change, "ROLE", role))
+			err := check(t, b)
+			if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+				t.Fatalf("the check gives %v, want %q", err, c.want)
+			}
+			if got, err := askAs(t.Context(), b, "a", "sam"); c.want == "" && got != "1" || c.want != "" && (err == nil || got != "") {
+				t.Errorf("a search gives %q, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestATimeoutProvesNothing(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, "pg_sleep(60) is null")
+	c := category(d.URL, "select * from people", role, config.ScopeSource)
+	c.LiveSQL.Timeout = 500 * time.Millisecond
+	if _, err := open(t, c); err == nil || !strings.Contains(err.Error(), "timeout") {
+		t.Errorf("the check gives %v", err)
+	}
+}
+
+func TestAnEmptyTableProvesNothing(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, "true")
+	d.Exec(t, "truncate people")
+	b := mustOpen(t, category(d.URL, "select * from people", role, config.ScopeSource))
+	d.Exec(t, "insert into people values ('2', 'Sam', null, null, '{b}')")
+	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
+		t.Errorf("a search gives %q, %v", got, err)
+	}
+}
+
+func TestACallerWhoLeavesCancelsTheStatement(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, "case claim() when 'slow' then pg_sleep(600) is null else "+ownRows+" end")
+	c := category(d.URL, "select * from people", role, config.ScopeSource)
+	c.LiveSQL.Timeout = time.Hour
+	b := mustOpen(t, c)
+	awaitSleepers := func(want int) {
+		for sleepers, deadline := -1, time.Now().Add(time.Minute); sleepers != want; time.Sleep(10 * time.Millisecond) {
+			const query = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
+			if err := d.DB.QueryRowContext(t.Context(), query).Scan(&sleepers); err != nil || time.Now().After(deadline) {
+				t.Fatalf("%d statements are running, want %d (%v)", sleepers, want, err)
+			}
+		}
+	}
+	ctx, leave := context.WithCancel(t.Context())
+	go func() { _, _ = askAs(ctx, b, "slow", "sam") }()
+	awaitSleepers(1)
+	leave()
+	awaitSleepers(0)
+	if got, err := askAs(t.Context(), b, "a", "sam"); got != "1" {
+		t.Errorf("the next search gives %q, %v", got, err)
+	}
+}
