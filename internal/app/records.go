@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/dowser-search/dowser/internal/config"
@@ -10,6 +9,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/feed"
 	"github.com/dowser-search/dowser/internal/records/httpdal"
+	"github.com/dowser-search/dowser/internal/records/livesql"
 	"github.com/dowser-search/dowser/internal/records/memory"
 	"github.com/dowser-search/dowser/internal/records/opensearch"
 )
@@ -29,7 +29,7 @@ func (a *App) openRecords() (*records.Service, error) {
 		case cfg.HTTP != nil:
 			openHTTP(source, category)
 		case cfg.LiveSQL != nil:
-			err = errors.New("live_sql is not built yet")
+			err = a.openLiveSQL(source, category)
 		case cfg.Engine == config.EngineOpenSearch:
 			a.openInCluster(cluster, source, category)
 		default:
@@ -60,6 +60,19 @@ func openHTTP(source *Source, category *records.Category) {
 	backend := httpdal.New(source.Category)
 	source.Load = backend.Reach
 	category.Backend, category.Timeout = backend, source.Category.HTTP.Timeout
+}
+
+func (a *App) openLiveSQL(source *Source, category *records.Category) error {
+	backend, err := livesql.New(source.Category, a.log)
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, backend.Close)
+	source.Health = a.Board.Add(source.Name)
+	source.Load = func(ctx context.Context) error { return backend.Once(ctx, source.Health) }
+	source.keepFresh = func(ctx context.Context) { backend.Run(ctx, source.Health) }
+	category.Backend, category.Source, category.Timeout = backend, source.Health, source.Category.LiveSQL.Timeout
+	return nil
 }
 
 // openCluster returns the one backend of all the categories in OpenSearch, or nil if there are none.

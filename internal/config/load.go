@@ -13,7 +13,7 @@ import (
 // The limits on a file, all far above real use.
 const (
 	maxBytes  = 4 << 20
-	maxValues = 1_000_000 // aliases count each time they are used
+	maxValues = 200_000 // aliases count each time they are used
 	maxDepth  = 64
 )
 
