@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"github.com/dowser-search/dowser/internal/cli"
+	"github.com/dowser-search/dowser/internal/heap"
 )
 
 func main() {
+	heap.Tune()
 	os.Exit(cli.Main())
 }
