@@ -72,7 +72,7 @@ func TestSearchedColumns(t *testing.T) {
 		"subtitle: name":                        {"name"},
 		"subtitle: email, codes: phone":         {"name"},
 		"subtitle: email, codes: name":          nil,
-		"search: [email, phone], codes: phone":  {"email"},
+		"search: [email, Phone], codes: phone":  {"email"},
 		"subtitle: email, search: [], codes: c": nil,
 	} {
 		cfg := parse(t, auth+"categories: {name: u, allow: true, scope: none, file: u.csv, fields: {id: id, title: name, "+fields+"}}")
@@ -193,7 +193,8 @@ func TestMessagesNeverShowTheEnvironment(t *testing.T) {
 		category("scope: none, file: u.csv, engine: '${SECRET}'"),
 		category("scope: none, http: {url: 'https://a.example', token: none, headers: {Key: '${SECRET}'}}"),
 	} {
-		if _, err := config.Parse("dowser.yaml", []byte(text), config.Everything); err == nil || strings.Contains(err.Error(), "hunter2") {
+		_, err := config.Parse("dowser.yaml", []byte(text), config.Everything)
+		if err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s\ngave %v", text, err)
 		}
 	}

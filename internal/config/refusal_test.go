@@ -112,6 +112,7 @@ var refusals = []struct{ text, want string }{
 	{category("scope: {field: f, to: t}, http: {url: 'https://a.example/{q}', token: forward}"), ":2: categories[0].scope: needs {scope}"},
 	{category("scope: none, http: {url: 'https://a.example/{query}', token: none}"), ":2: categories[0].http.url: has a placeholder that is not one of"},
 	{category("scope: none, http: {url: 'https://{q}.example/', token: none}"), ":2: categories[0].http.url: must not have a placeholder in its host"},
+	{category("scope: source, http: {url: 'https://a.example/#{sub}', token: none}"), ":2: categories[0].http.url: must not have a #"},
 	{category("scope: none, http: {url: 'http://a.example', token: forward}"), ":2: categories[0].http.url: must start with https://"},
 	{category("scope: none, http: {url: 'http://u:p@a.example', token: none}"), ":2: categories[0].http.url: must start with https://"},
 	{category("scope: none, http: {url: 'http://a.example', token: none, headers: {Key: k}}"), ":2: categories[0].http.url: must start with https://"},

@@ -72,9 +72,16 @@ func (r *report) failAt(at *place, format string, args ...any) {
 
 // fail reports a problem with the value that field points to, unless that value is unknown.
 func (r *report) fail(field any, format string, args ...any) {
-	if at := r.places[field]; at.unset == "" {
-		r.failAt(at, format, args...)
+	at := r.places[field]
+	if at.unset != "" {
+		return
 	}
+	text := fmt.Sprintf(format, args...)
+	// The line shows nothing wrong where the fault lies in the environment.
+	if names := slices.DeleteFunc(variable.FindAllString(at.written, -1), func(match string) bool { return match == "$${" }); len(names) > 0 {
+		text += " (after reading " + strings.Join(names, ", ") + ")"
+	}
+	r.failAt(at, "%s", text)
 }
 
 // check reports err, if there is one, as field's problem.

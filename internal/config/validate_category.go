@@ -65,11 +65,11 @@ func (v validator) fields(f *Fields) {
 	f.Metadata = unseen(f.Metadata, map[string]bool{})
 }
 
-// unseen returns the columns that are not in seen, and adds them to it.
+// unseen returns the columns that are not in seen, and adds them to it. As in a source, letter case does not count.
 func unseen(columns []string, seen map[string]bool) (fresh []string) {
 	for _, column := range columns {
-		if !seen[column] {
-			seen[column] = true
+		if name := strings.ToLower(column); !seen[name] {
+			seen[name] = true
 			fresh = append(fresh, column)
 		}
 	}
@@ -165,9 +165,12 @@ func (v validator) endpoint(h *HTTP, names []string) map[string]bool {
 		}
 	}
 	scan(&h.URL, h.URL)
-	if openHost.MatchString(h.URL) {
+	switch {
+	case openHost.MatchString(h.URL):
 		v.fail(&h.URL, "must not have a placeholder in its host, which would let a caller choose the server")
-	} else {
+	case strings.Contains(h.URL, "#"):
+		v.fail(&h.URL, "must not have a #, since what follows it is never sent")
+	default:
 		v.webURL(&h.URL, h.Token.Kind != TokenNone || len(h.Headers) > 0)
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Headers)) {
