@@ -66,12 +66,12 @@ func (s scope) check(u *url.URL) error {
 	if s.isForeign(u) {
 		return errOtherOrigin
 	}
-	decoded := path.Clean(strings.NewReplacer(`\`, "/", "..;", "..").Replace(u.Path))
+	decoded := strings.NewReplacer(`\`, "/", "..;", "../").Replace(u.Path)
 	inside, ok := strings.CutPrefix(strings.TrimSuffix(decoded, "/")+"/", s.root.Path)
-	if !ok {
+	if !ok || strings.Contains(decoded+"/", "/../") || !strings.HasPrefix(u.Path+"/", s.root.Path) {
 		return errOtherPath
 	}
-	if inside != "" && (generator.Matches(s.exclude, strings.TrimSuffix(inside, "/")) || generator.Matches(s.exclude, decoded[1:])) {
+	if inside != "" && (generator.Matches(s.exclude, strings.TrimSuffix(inside, "/")) || generator.Matches(s.exclude, path.Clean(decoded)[1:])) {
 		return errExcluded
 	}
 	return nil

@@ -118,7 +118,7 @@ func (s *scanner) nest(t tag, opensLine bool) (wasOpen bool) {
 // component keeps what a reader would see of a component: its children, and the text in its attributes.
 func (s *scanner) component(t tag) {
 	if s.inHeading {
-		if !t.closes && s.site.Generator.Style != generator.VitePress {
+		if !t.closes && s.site.Generator.Style == generator.Docusaurus {
 			s.write("<span></span>") // the space before a badge is part of the anchor
 		}
 		return

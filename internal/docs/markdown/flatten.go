@@ -37,6 +37,7 @@ type flattener struct {
 	flattened
 	site   *Site
 	matter frontMatter
+	isMDX  bool
 	// margin is the indentation that the next new line gets.
 	margin        int
 	including     []string
@@ -54,7 +55,6 @@ type scanner struct {
 	// something, which keeps a file of unclosed tags from taking quadratic time.
 	lookahead int
 
-	isMDX     bool
 	bindings  map[string]binding
 	closers   map[string]bool
 	layout    layout
@@ -67,21 +67,19 @@ type scanner struct {
 func flatten(site *Site, name, where, text string, bodyAt int, matter frontMatter) *flattened {
 	f := flattener{site: site, matter: matter}
 	f.text = make([]byte, 0, len(text)-bodyAt+1)
+	style := site.Generator.Style
+	f.isMDX = strings.EqualFold(path.Ext(name), ".mdx") || style == generator.Docusaurus || style == generator.Mintlify
 	f.scan(file{site.Files, name, where, text}, bodyAt, map[string]binding{})
-	if line := tooDeep(string(f.text)); line > 0 {
-		f.refused = true
-		f.problems = append(f.problems, docs.Problem{
-			Where: where, Line: tooDeep(text), Reason: fmt.Sprintf("skipped: it nests more than %d levels deep", maxNesting),
-		})
+	if _, reason := overLimit(string(f.text)); reason != "" {
+		line, _ := overLimit(text)
+		f.refused, f.problems = true, append(f.problems, docs.Problem{Where: where, Line: line, Reason: "skipped: " + reason})
 	}
 	return &f.flattened
 }
 
 func (f *flattener) scan(file file, at int, bindings map[string]binding) {
-	style := f.site.Generator.Style
 	s := scanner{
 		flattener: f, file: file, id: len(f.origins), at: at, bindings: bindings, lookahead: 8*len(file.text) + 1024,
-		isMDX:  strings.EqualFold(path.Ext(file.name), ".mdx") || style == generator.Docusaurus || style == generator.Mintlify,
 		layout: layout{containers: []container{{to: f.margin, from: 0}}},
 	}
 	f.origins = append(f.origins, origin{len(f.text), s.id})
@@ -133,7 +131,9 @@ var atxHeading = regexp.MustCompile(`^#{1,6}[ \t]`)
 func (s *scanner) scanLine() {
 	indent, content := cutIndent(s.line())
 	if content == "" {
-		s.endBlock()
+		if len(s.text) > s.origins[s.id].from {
+			s.endBlock()
+		}
 		s.skipLine()
 		return
 	}

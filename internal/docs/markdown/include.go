@@ -53,6 +53,9 @@ func (s *scanner) scanIncluded(included file, props map[string]string) {
 	}
 	_, body, _ := cutFrontMatter(included.text)
 	margin, isInline := s.margin, !s.atLineStart()
+	if isInline {
+		s.margin = max(margin, s.layout.listMargin())
+	}
 	s.scan(included, len(included.text)-len(body), bindings)
 	s.margin = margin
 	if isInline {

@@ -2,9 +2,6 @@ package markdown
 
 import "strings"
 
-// maxNesting bounds quotes, lists and brackets, on which Markdown parsers take quadratic time.
-const maxNesting = 100
-
 // layout undoes the indentation that components and admonitions give their
 // content, which plain Markdown would take for code, and keeps that of lists.
 type layout struct {
@@ -119,14 +116,3 @@ func cutMarkers(line string) (content string, markers int) {
 	}
 }
 
-// tooDeep returns the first line that opens more than maxNesting quotes and lists, or zero.
-func tooDeep(text string) int {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if content, markers := cutMarkers(line); markers > maxNesting && strings.TrimSpace(content) != "" {
-			return number
-		}
-	}
-	return 0
-}

@@ -24,7 +24,7 @@ var commonMark = goldmark.New(goldmark.WithExtensions(
 // Section reads Markdown as the body of one section, whatever headings it holds.
 func Section(markdown string) docs.Section {
 	w := writer{source: []byte(markdown)}
-	if tooDeep(markdown) > 0 {
+	if _, reason := overLimit(markdown); reason != "" {
 		w.words(w.source)
 	} else {
 		w.blocks(commonMark.Parse(text.NewReader(w.source)))

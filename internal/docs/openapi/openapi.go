@@ -71,6 +71,8 @@ type reader struct {
 	schemas map[*tree.Node]*entry
 	pending []value // schemas that have an entry and no text yet
 	spent   int
+	// described holds the response headers that have been.
+	described map[*tree.Node]bool
 }
 
 // Read reads the description in a file of files, whose text is given. It
@@ -82,7 +84,7 @@ func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 	if cmp.Or(root.text("openapi"), root.text("swagger")) == "" || !root.get("info").exists() && !root.get("paths").exists() {
 		return nil, l.problems
 	}
-	r := reader{root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}}
+	r := reader{root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
 	r.title, r.byKey = cmp.Or(oneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
 	r.addOverview()
 	r.addSecuritySchemes()

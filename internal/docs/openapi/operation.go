@@ -160,15 +160,22 @@ func (w *writer) requestBody(body value) {
 func (w *writer) response(status string, response value) {
 	isError := !slices.Contains([]string{"1", "2", "3"}, status[:min(1, len(status))])
 	w.item(0, status, response.text("description"))
-	for name, header := range response.get("headers").all() {
-		if w.spend(0) && !w.seen[header.node] {
-			w.seen[header.node] = true
-			w.parameter(1, name, "header", header)
-		}
-	}
+	previous := response
 	w.responseBody(response, isError)
 	for _, media := range response.get("content").all() {
-		w.responseBody(media, isError)
+		if schema := media.get("schema"); !schema.exists() || schema.node != previous.get("schema").node {
+			w.responseBody(media, isError)
+		}
+		previous = media
+	}
+	// A header that many responses share is described at the first, and named once in each other operation.
+	for name, header := range response.get("headers").all() {
+		if !w.described[header.node] {
+			w.parameter(1, name, "header", header)
+		} else if w.spend(0) && !w.seen[header.node] {
+			w.item(1, "header "+code(name), "")
+		}
+		w.described[header.node], w.seen[header.node] = true, true
 	}
 }
 
@@ -176,7 +183,7 @@ func (w *writer) response(status string, response value) {
 func (w *writer) responseBody(media value, isError bool) {
 	schema := media.get("schema")
 	isNew := schema.exists() && !w.seen[schema.node]
-	if isNew {
+	if schema.exists() {
 		w.field(1, field{schema: schema, isBrief: true})
 		w.seen[schema.node] = true
 	}

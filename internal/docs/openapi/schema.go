@@ -9,6 +9,8 @@ import (
 const (
 	// maxDepth bounds the nesting of schemas that are written in place.
 	maxDepth = 24
+	// maxReach is how far a schema is searched for its type and its values.
+	maxReach = 4
 	// maxSharedValues is the longest named enum that is repeated where it is used.
 	maxSharedValues = 60
 )
@@ -98,7 +100,7 @@ func (w *writer) field(depth int, f field) {
 	if !isNamed || !f.isBrief {
 		f.description = cmp.Or(f.description, f.schema.text("description"))
 	}
-	w.item(depth, head, f.description)
+	w.item(depth, cmp.Or(head, "object"), f.description)
 	if values := w.choices(f.schema, 0, false); len(values) > 0 {
 		w.item(depth+1, "Values: "+w.values(values), "")
 	}
@@ -124,7 +126,7 @@ func constraints(schema value) []string {
 
 // typeOf says in a few words what a schema is, linking to those that have a section.
 func (w *writer) typeOf(schema value, depth int) string {
-	if depth > maxDepth || !w.spend(0) {
+	if depth > maxReach || !w.spend(0) {
 		return ""
 	}
 	if e := w.sectionOf(schema); e != nil {
@@ -149,7 +151,6 @@ func (w *writer) typeOf(schema value, depth int) string {
 // choices returns the values that a schema allows, through lists and compositions,
 // and with inProperties those of its properties too. Long named lists are left to their own section.
 func (w *writer) choices(schema value, depth int, inProperties bool) []string {
-	const maxReach = 4
 	if depth > maxReach || !schema.exists() || !w.spend(0) {
 		return nil
 	}

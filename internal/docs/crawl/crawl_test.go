@@ -1,0 +1,163 @@
+package crawl
+
+import (
+	"bytes"
+	"compress/gzip"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/config"
+)
+
+type texts = map[string]string
+
+func TestLinksStayInScope(t *testing.T) {
+	other := serve(t, texts{"/": page("other")})
+	w := serve(t, texts{
+		"/robots.txt": "Disallow: /stray\nUser-agent: *\nDisallow: /\n\nUser-agent: dowser\nDisallow: /docs/private\nAllow: /docs/private/open\n",
+		"/docs":       "-> /docs/",
+		"/docs/": page("home", "a#part", "a?utm_source=x", "index.html", "/docs-old/", "%2e%2e/blog", other.URL, "away", "up", "sneak", "loop",
+			"private/a", "private/open", "old/a", "gone", "hidden", "logo.png", "mailto:a@b.example", "file"),
+		"/docs/a": page("first", "deep/b"), "/docs/deep/b": page("second", "../a"), "/docs/index.html": "-> /docs/",
+		"/docs/away": "-> " + other.URL + "/", "/docs/up": "-> /blog", "/docs/sneak": "-> /docs/private/b", "/docs/loop": "-> /docs/loop",
+		"/docs/private/open": page("open"), "/docs/file": "%PDF-1.4",
+		"/docs/hidden": `<html><meta name="robots" content="noindex, nofollow"><p>hidden</p><a href="trap">x</a>`,
+	})
+	got := w.read(t, w.source(config.DocsSource{Crawl: "/docs", Exclude: []string{"old/"}}))
+	same(t, got.texts, texts{"/docs/": "home", "/docs/a": "first", "/docs/deep/b": "second", "/docs/private/open": "open"})
+	same(t, got.problems, texts{
+		"/docs-old/":        "skipped: it is outside the crawl's path",
+		"/docs/%2e%2e/blog": "skipped: it is outside the crawl's path",
+		"/docs/away":        "skipped: it redirects to " + other.URL + "/, and it is on another origin",
+		"/docs/up":          "skipped: it redirects to /blog, and it is outside the crawl's path",
+		"/docs/sneak":       "skipped: it redirects to /docs/private/b, and robots.txt disallows it",
+		"/docs/loop":        "skipped: its redirects lead nowhere",
+		"/docs/private/a":   "skipped: robots.txt disallows it",
+		"/docs/old/a":       "skipped: it matches `exclude`",
+		"/docs/gone":        "skipped: the site answered 404 Not Found",
+		"/docs/hidden":      "skipped: it is marked noindex",
+		"/docs/file":        "skipped: it is application/pdf, not a page",
+	})
+	same(t, other.asked("/"), nil)
+	same(t, w.asked("/docs/private"), []string{"/docs/private/open"})
+	same(t, len(w.asked("/"))-len(w.asked("/docs/")), 2) // robots.txt and the start
+}
+
+func TestNestedIndexes(t *testing.T) {
+	w := serve(t, texts{
+		"/llms.txt":     "# Site\n\n- [API](api/llms.txt)\n- [Moved](old/llms.txt)\n- Guide: SITE/guide.md\n- [Spec](/openapi.yaml)",
+		"/api/llms.txt": "- [Limits](limits.md): notes\n- [Top](../llms.txt)\n- [Self](llms.txt)", "/old/llms.txt": "-> /home", "/home": page("home"),
+		"/api/limits.md": "# Limits\n\nA burst. [Guide](/guide.md#a) [More](unlisted.md)",
+		"/guide.md":      "# Guide\n\nFrom Markdown.", "/guide": "-> /guide/", "/guide/": page("From HTML"),
+		"/openapi.yaml": "openapi: 3.0.0\ninfo: {title: API, description: The API.}",
+	})
+	got := w.read(t, w.source(config.DocsSource{Crawl: "/llms.txt"}))
+	same(t, got.texts, texts{"/api/limits.md": "A burst. Guide More", "/guide/": "From Markdown.", "/openapi.yaml": "The API."})
+	same(t, got.problems, texts{"/old/llms.txt": "skipped: it redirects to /home, and the site answered with a web page in its place"})
+	same(t, got.pages[len(got.pages)-1].Sections[0].Links[0].URL, w.URL+"/guide/#a")
+	failsWith(t, w.source(config.DocsSource{Crawl: "/old/llms.txt"}), "outside the crawl's path")
+}
+
+func TestASiteIsReadThroughAllOfItsLists(t *testing.T) {
+	var zipped bytes.Buffer
+	w := serve(t, texts{
+		"/robots.txt": "Sitemap: SITE/maps.xml", "/maps.xml": "<sitemapindex><sitemap><loc> SITE/map.xml.gz </loc></sitemap></sitemapindex>",
+		"/docs/": page("home"), "/docs/orphan": page("orphan"), "/docs/llms.txt": page("not found"), "/docs/sitemap.xml": page("not found"),
+		"/docs/llms-full.txt": "# All\n\nIntro\n\n# Orphan\nSource: SITE/docs/orphan\n\ncopy\n\n# App\nSource: SITE/docs/app\n\nbundled",
+	})
+	zip := gzip.NewWriter(&zipped)
+	_, _ = zip.Write([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>/docs/orphan</loc></url></urlset>`))
+	_ = zip.Close()
+	w.change(func() { w.bodies["/map.xml.gz"] = zipped.String() })
+	got := w.read(t, w.source(config.DocsSource{Crawl: "/docs/"}))
+	same(t, got.texts, texts{"/docs/": "home", "/docs/orphan": "orphan", "/docs/app": "bundled"})
+	same(t, got.problems, texts{"/docs/llms.txt": "skipped: the site answered with a web page in its place"})
+
+	got = w.read(t, w.source(config.DocsSource{Crawl: "/docs/llms-full.txt"}))
+	same(t, got.texts, texts{"/docs/llms-full.txt": "Intro", "/docs/orphan": "copy", "/docs/app": "bundled"})
+}
+
+func TestRefresh(t *testing.T) {
+	w := serve(t, texts{"/": page("home", "a", "b", "c"), "/a": page("first", "d"), "/b": page("second"), "/c": page("third"), "/d": page("fourth")})
+	site := w.source(config.DocsSource{Crawl: "/"})
+	first := w.read(t, site)
+	same(t, site.Changed(), false)
+
+	w.change(func() {})
+	same(t, w.read(t, site).pages, first.pages)
+	w.change(func() { same(t, w.sent, nil) })
+
+	w.change(func() { w.handlers["/robots.txt"] = status(http.StatusServiceUnavailable) })
+	failsWith(t, site, "robots.txt: the site answered 503")
+	same(t, w.asked("/a"), nil)
+
+	w.change(func() {
+		w.handlers = map[string]http.HandlerFunc{"/a": status(http.StatusBadGateway)}
+		w.bodies["/b"] = page("edited")
+		delete(w.bodies, "/c")
+	})
+	got := w.read(t, site)
+	same(t, got.texts, texts{"/": "home", "/a": "first", "/b": "edited", "/d": "fourth"})
+	same(t, got.problems["/a"], "kept as it last was: the site answered 502 Bad Gateway")
+	if wait := time.Until(site.due); wait > time.Minute {
+		t.Errorf("the next crawl after an outage is %v away", wait)
+	}
+}
+
+func TestRetryAfter(t *testing.T) {
+	t.Parallel()
+	w := serve(t, texts{"/a": page("first")})
+	var times []time.Time
+	w.change(func() {
+		w.handlers["/"] = func(out http.ResponseWriter, r *http.Request) {
+			if times = append(times, time.Now()); len(times) == 1 {
+				status(http.StatusTooManyRequests, "Retry-After", "1")(out, r)
+				return
+			}
+			_, _ = out.Write([]byte(page("home", "a")))
+		}
+	})
+	site := w.source(config.DocsSource{Crawl: "/", Refresh: time.Second})
+	first := w.read(t, site)
+	same(t, first.texts, texts{"/": "home", "/a": "first"})
+	w.change(func() {
+		same(t, times[1].Sub(times[0]) >= time.Second, true)
+		w.handlers["/"] = status(http.StatusServiceUnavailable, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+	})
+	same(t, w.read(t, site).texts, first.texts)
+	same(t, w.asked("/a"), nil)
+	same(t, time.Until(site.due) > 50*time.Minute, true)
+}
+
+func TestBounds(t *testing.T) {
+	w := serve(t, texts{"/": page("home", "big", "a", "b"), "/big": page(strings.Repeat("x", 1<<20)), "/a": page("first"), "/b": page("second")})
+	site := w.source(config.DocsSource{Crawl: "/", MaxPages: 3})
+	site.limits.pageBytes = 1 << 20
+	got := w.read(t, site)
+	same(t, got.texts, texts{"/": "home", "/a": "first"})
+	same(t, got.problems, texts{"/big": "skipped: it is larger than 1 MiB", "/b": "skipped: the crawl has reached `max_pages`, which is 3"})
+
+	w.change(func() {
+		w.handlers["/robots.txt"] = func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+	})
+	site.limits.crawl = 50 * time.Millisecond
+	failsWith(t, site, "the crawl took over 50ms")
+}
+
+func FuzzScope(f *testing.F) {
+	for _, link := range []string{"a", "../a", "%2e%2e/a", "..%2fa", `..\a`, "//else.example/docs/", "HTTPS://DOCS.example:443/docs/a#b", "/docs2"} {
+		f.Add(link)
+	}
+	scope, _ := newScope(config.DocsSource{Crawl: "https://docs.example/docs"})
+	f.Fuzz(func(t *testing.T, link string) {
+		u, ok := locate("https://docs.example/docs/", link)
+		if !ok || scope.check(u) != nil {
+			return
+		}
+		if !strings.HasPrefix(u.String(), "https://docs.example/") || !strings.HasPrefix(u.Path+"/", "/docs/") || strings.Contains(u.Path+"/", "/../") {
+			t.Errorf("%q is let through as %s", link, u)
+		}
+	})
+}
