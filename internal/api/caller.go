@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/auth"
+	"github.com/dowser-search/dowser/internal/config"
 )
 
 // Caller is whoever makes calls. One is shared by all requests with the same token.
@@ -24,6 +26,8 @@ type Caller struct {
 	limiter *rate.Limiter
 	// grant is filled in by the first search of records, so that docs never wait for a lookup.
 	grant atomic.Pointer[access.Grant]
+	// store is kept only where no lookup can change it.
+	store atomic.Pointer[access.Store]
 }
 
 // callerCacheBytes bounds the cache of verified tokens, at some 100,000 of a usual size.
@@ -115,4 +119,19 @@ func (a *API) grant(ctx context.Context, caller *Caller) *access.Grant {
 		caller.grant.Store(grant)
 	}
 	return grant
+}
+
+func (a *API) store(ctx context.Context, caller *Caller) access.Store {
+	if caller.identity == nil {
+		return a.policy.Store(ctx, nil)
+	}
+	if store := caller.store.Load(); store != nil {
+		return *store
+	}
+	store := a.policy.Store(ctx, caller.identity)
+	looksUp := func(i config.Issuer) bool { return i.Issuer == caller.identity.Issuer && i.Caller.Lookup != nil }
+	if !slices.ContainsFunc(a.config.Auth, looksUp) {
+		caller.store.Store(&store)
+	}
+	return store
 }

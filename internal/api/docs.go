@@ -48,7 +48,7 @@ func (a *API) SearchDocs(ctx context.Context, call Call, args Args) (DocsAnswer,
 	if err != nil {
 		return DocsAnswer{}, docsError(err)
 	}
-	return DocsAnswer{call.RequestID, a.policy.Store(ctx, call.Caller.identity), query.Text, results}, nil
+	return DocsAnswer{call.RequestID, a.store(ctx, call.Caller), query.Text, results}, nil
 }
 
 // Reading is the result of read_docs.
