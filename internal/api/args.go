@@ -35,17 +35,19 @@ func QueryArgs(raw string) Args { return Args{query: raw} }
 // param finds the first value of a query parameter, without the map that url.ParseQuery builds.
 func (a Args) param(name string) string {
 	for pair := range strings.SplitSeq(a.query, "&") {
-		key, raw, _ := strings.Cut(pair, "=")
-		if key != name {
-			continue
+		if key, raw, _ := strings.Cut(pair, "="); unescape(key) == name {
+			return strings.ToValidUTF8(unescape(raw), "\uFFFD")
 		}
-		value, err := url.QueryUnescape(raw)
-		if err != nil {
-			value = strings.ReplaceAll(raw, "+", " ") // a stray percent sign, as in "100%", is itself
-		}
-		return strings.ToValidUTF8(value, "\uFFFD")
 	}
 	return ""
+}
+
+func unescape(raw string) string {
+	text, err := url.QueryUnescape(raw)
+	if err != nil {
+		return strings.ReplaceAll(raw, "+", " ") // a stray percent sign, as in "100%", is itself
+	}
+	return text
 }
 
 // text returns a string argument, empty where it is missing or null; ok is false where it is of another type.

@@ -1,0 +1,130 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/oklog/ulid/v2"
+	"pgregory.net/rapid"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// counting is a verifier and a policy that count how often they are asked.
+type counting struct {
+	Policy
+	tokenLife, grantLife time.Duration
+	verified, granted    atomic.Int64
+}
+
+func (c *counting) Verify(_ context.Context, token string) (*access.Identity, error) {
+	c.verified.Add(1)
+	if token == "bad" {
+		return nil, errors.New("it is bad")
+	}
+	return &access.Identity{Subject: token, Expires: time.Now().Add(c.tokenLife)}, nil
+}
+
+func (c *counting) Grant(_ context.Context, id *access.Identity) *access.Grant {
+	c.granted.Add(1)
+	return &access.Grant{Identity: id, Expires: time.Now().Add(c.grantLife)}
+}
+
+func newCountingAPI(c *counting) *API {
+	return New(Options{Config: &config.Config{}, Verifier: c, Policy: c, Records: records.NewService(nil), Log: slog.New(slog.DiscardHandler)})
+}
+
+func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
+	for _, c := range []struct {
+		token                string
+		tokenLife, grantLife time.Duration
+		verified, granted    int64
+	}{
+		{"good", time.Hour, time.Hour, 1, 1},
+		{"good", time.Hour, 0, 1, 3},
+		{"good", 0, 0, 3, 3},
+		{"bad", time.Hour, time.Hour, 3, 0},
+	} {
+		counts := &counting{tokenLife: c.tokenLife, grantLife: c.grantLife}
+		a := newCountingAPI(counts)
+		for range 3 {
+			if caller, err := a.Authenticate(t.Context(), c.token); err == nil {
+				if _, err := a.Search(t.Context(), NewCall(caller), Args{}); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if counts.verified.Load() != c.verified || counts.granted.Load() != c.granted {
+			t.Errorf("%+v: verified %d times and granted %d", c, counts.verified.Load(), counts.granted.Load())
+		}
+	}
+}
+
+func TestConcurrentCallersKeepTheirOwnIdentity(t *testing.T) {
+	a := newCountingAPI(&counting{tokenLife: time.Millisecond})
+	var callers sync.WaitGroup
+	for worker := range 8 {
+		callers.Go(func() {
+			for i := range 500 {
+				token := strconv.Itoa((worker + i) % 5)
+				caller, err := a.Authenticate(t.Context(), token)
+				if err != nil || a.grant(t.Context(), caller).Identity.Subject != token {
+					t.Errorf("token %s: %v, %v", token, caller, err)
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestRequestIDIsALowerCaseULID(t *testing.T) {
+	now := time.UnixMilli(1_800_000_000_123)
+	id := NewRequestID(now)
+	parsed, err := ulid.ParseStrict(strings.TrimPrefix(id, "req_"))
+	if err != nil || id != "req_"+strings.ToLower(parsed.String()) || !parsed.Timestamp().Equal(now) || id == NewRequestID(now) {
+		t.Errorf("%s: %v", id, err)
+	}
+}
+
+func TestDocsAnswerIsEncodedAsItsTagsSay(t *testing.T) {
+	type tagged struct {
+		RequestID string        `json:"request_id"`
+		Store     access.Store  `json:"store"`
+		Query     string        `json:"query"`
+		Results   []docs.Result `json:"results"`
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		answer := rapid.Make[DocsAnswer]().Draw(t, "answer")
+		answer.Results = append([]docs.Result{}, answer.Results...)
+		var got tagged
+		if err := json.Unmarshal(answer.AppendJSON(nil), &got); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(tagged(answer), got); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
+func TestMissesAreBounded(t *testing.T) {
+	a := newCountingAPI(&counting{})
+	for i := range 3 * maxMisses {
+		a.NoteMiss(&DocsAnswer{Query: strconv.Itoa(i)})
+		a.NoteMiss(&DocsAnswer{Query: "often"})
+	}
+	if got := a.Misses(); len(got) != maxMisses || got[0].Query != "often" || got[0].Count != 3*maxMisses || got[1].Query != "299" {
+		t.Errorf("%d misses, led by %v", len(got), got[:2])
+	}
+}
