@@ -131,7 +131,7 @@ func TestFetchJoinsTheParts(t *testing.T) {
 	p := newProject(t)
 	var page strings.Builder
 	for i := range 150 {
-		fmt.Fprintf(&page, "## Step %d\n\n%s\n\n", i, strings.Repeat("Turn the handle. ", 40))
+		fmt.Fprintf(&page, "## Step %d\n\n%sStop.\n\n", i, strings.Repeat("Turn the handle. ", 40))
 	}
 	p.write("docs/long.md", "# Long\n\n"+page.String()+"The end.\n")
 	s := p.serve("--docs", "docs", "--docs-url", "https://docs.example/")
@@ -139,7 +139,7 @@ func TestFetchJoinsTheParts(t *testing.T) {
 		t.Fatalf("the page has %d parts", parts)
 	}
 	fetched := succeeded[struct{ Text string }](t, callThrough(t, connectMCP(t, s.url+"/mcp/research", ""), "fetch", arguments{"id": "https://docs.example/long"}))
-	contains(t, fetched.Text, page.String()+"The end.")
+	same(t, strings.TrimSpace(fetched.Text), "# Long\n\n"+page.String()+"The end.")
 }
 
 func TestWhatIsNotConfiguredIsNotOffered(t *testing.T) {

@@ -90,7 +90,7 @@ func TestSoak(t *testing.T) {
 	if end.heapBytes > settled.heapBytes*5/4+8<<20 || end.goroutines > settled.goroutines+30 {
 		t.Errorf("the server grew from %+v to %+v", *settled, end)
 	}
-	lacks(t, k.server.adminPage("/metrics"), `status="5`, `status="4`)
+	lacks(t, k.server.log(), "request failed")
 }
 
 func newSoak(t *testing.T) *soak {

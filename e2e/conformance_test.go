@@ -1,0 +1,26 @@
+package e2e
+
+import (
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"testing"
+)
+
+func TestMCPConformance(t *testing.T) {
+	t.Parallel()
+	shop := newSignShop(t, "rate_limit: 0")
+	target, err := url.Parse(shop.serve().url)
+	must(t, err)
+	// The suite cannot send a token, so a proxy adds one. It keeps Host and Origin.
+	signIn := httputil.NewSingleHostReverseProxy(target)
+	signIn.Transport = bearerTransport(shop.member)
+	proxy := httptest.NewServer(signIn)
+	defer proxy.Close()
+
+	for revision, scenario := range map[string]string{"2025-11-25": "server-initialize", "2026-07-28": "http-header-validation"} {
+		report := runNode(t, "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server", "--url", proxy.URL+"/mcp",
+			"--suite", "all", "--spec-version", revision, "--expected-failures", "conformance-exclusions.yaml")
+		contains(t, report, "✓ "+scenario, "✓ tools-list", "✓ dns-rebinding-protection")
+	}
+}
