@@ -30,6 +30,9 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"records", "GET /api/search against the floor and the peers", benchRecords},
+	{"mcp", "get_search against the same SDK with a prepared answer", benchMCP},
+	{"worst", "the hardest queries against the everyday median", benchWorst},
+	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
 }
 
 // A session is what the scenarios of one run share.
