@@ -49,6 +49,7 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 		newCheckCommand(),
 		newExplainCommand(),
 		newBuildCommand(),
+		newSyncCommand(),
 	)
 	return root
 }

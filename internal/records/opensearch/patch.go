@@ -56,6 +56,7 @@ func (s *Store) patch(ctx context.Context, i index, rows records.Rows) error {
 		if err := s.publish(ctx, i); err != nil {
 			return err
 		}
+		s.log.InfoContext(ctx, "the index needs no rebuild", "index", i, "added", len(d.missing), "removed", len(d.held))
 	}
 	s.live = i
 	return nil

@@ -42,7 +42,7 @@ func (s *Store) rebuild(ctx context.Context, rows records.Rows) error {
 		return err
 	}
 	s.live = i
-	s.log.InfoContext(ctx, "the new index is live", "index", i, "rows", count, "took", time.Since(began).Round(time.Millisecond))
+	s.log.InfoContext(ctx, "the new index is live", "index", i, "rows", count, "took", time.Since(began).Round(time.Millisecond).String())
 	return nil
 }
 
@@ -140,9 +140,7 @@ func (s *Store) list(ctx context.Context) (map[index]about, error) {
 	return indexes, err
 }
 
-// publish points the alias at i and deletes the category's other indexes, in one
-// step that fails if i is gone. So of two rebuilds the first to end wins, and
-// the other finds its index deleted and compares its rows with the winner's.
+// publish points the alias at i, and deletes the category's other indexes.
 func (s *Store) publish(ctx context.Context, i index) (err error) {
 	for range attempts {
 		if err = persist(ctx, func(ctx context.Context) error { return s.swap(ctx, i) }); !gone(err) {
@@ -152,6 +150,8 @@ func (s *Store) publish(ctx context.Context, i index) (err error) {
 	return err
 }
 
+// swap takes steps that are each atomic, and fail if i is gone. So of two
+// rebuilds the first to end wins, and the other finds its index deleted.
 func (s *Store) swap(ctx context.Context, i index) error {
 	indexes, err := s.list(ctx)
 	if err != nil {
@@ -163,11 +163,28 @@ func (s *Store) swap(ctx context.Context, i index) error {
 			return err
 		}
 	}
-	actions := []string{fmt.Sprintf(`{"add":{"index":"%s","alias":"%s"}}`, i, s.names.alias)}
-	for other := range indexes {
-		if other != i && (!s.settled || s.names.fits(other)) {
-			actions = append(actions, fmt.Sprintf(`{"remove_index":{"index":"%s"}}`, other))
+	// A node drops an index's shards before it shows the alias's move, so the
+	// old index goes in a step of its own, or searches would fail in between.
+	var first, second []string
+	for other, about := range indexes {
+		remove := fmt.Sprintf(`{"remove_index":{"index":"%s"}}`, other)
+		switch {
+		case other == i || s.settled && !s.names.fits(other):
+		case s.serves(about):
+			first = append(first, fmt.Sprintf(`{"remove":{"index":"%s","alias":"%s"}}`, other, s.names.alias))
+			second = append(second, remove)
+		default:
+			first = append(first, remove)
 		}
 	}
+	if err := s.point(ctx, i, first); err != nil || second == nil {
+		return err
+	}
+	return s.point(ctx, i, second)
+}
+
+// point adds the alias to i, together with other actions.
+func (s *Store) point(ctx context.Context, i index, actions []string) error {
+	actions = append(actions, fmt.Sprintf(`{"add":{"index":"%s","alias":"%s"}}`, i, s.names.alias))
 	return s.cluster.call(ctx, http.MethodPost, "/_aliases", []byte(`{"actions":`+list(actions)+`}`), nil)
 }
