@@ -4,6 +4,7 @@
 /** @import { Failure, GetToken, Group, Marker, Notice, Replies, Result, Span } from "./types.js" */
 
 const TIMEOUT_MS = 8000;
+const MAX_WAITS = 5;
 // How long one reply waits for the other, so that the list changes once for a keystroke.
 const GRACE_MS = 120;
 const APPLE = /Mac|iP/.test(navigator.platform);
@@ -17,7 +18,7 @@ const STRINGS = {
   records: "Records",
   docs: "Documentation",
   closeMatches: "Close matches",
-  more: "Keep typing for more",
+  more: "Keep typing to narrow these",
   noMatches: "No matches for “{query}”.",
   forbidden: "You don’t have permission to search records.",
   signedOut: "Sign in to search.",
@@ -63,7 +64,9 @@ const folding = (find, ignored) => (text) => {
   /** @type {Span[]} */
   const origins = [];
   for (const { 0: cluster, index } of text.matchAll(CLUSTER)) {
-    folded += ignored ? fold(cluster).replace(ignored, "") : fold(cluster);
+    // Plain ASCII, which is most text, skips the costly steps.
+    const plain = /^[ -~]$/.test(cluster) ? cluster.toLowerCase() : fold(cluster);
+    folded += ignored ? plain.replace(ignored, "") : plain;
     while (origins.length < folded.length) origins.push([index, index + cluster.length]);
   }
   return find(folded).map(([start, end]) => [origins[start][0], origins[end - 1][1]]);
@@ -197,7 +200,9 @@ class Session {
 
   /** Renews the token once on a 401, and waits out a 429. @param {string} path @param {string} body @param {AbortSignal} signal */
   async #send(path, body, signal) {
-    for (let renewed = false, waits = 0; ; ) {
+    let renewed = false;
+    let waits = 0;
+    while (true) {
       if (this.#notBefore > Date.now()) await sleep(this.#notBefore - Date.now());
       const used = this.#token;
       const token = await used;
@@ -211,7 +216,7 @@ class Session {
         renewed = true;
         // Both searches are refused together, and share one renewal.
         if (used === this.#token) this.#token = this.#askForToken(true);
-      } else if (response.status === 429 && waits++ < 5) {
+      } else if (response.status === 429 && waits++ < MAX_WAITS) {
         this.#notBefore = Date.now() + 1000 * (Number(response.headers.get("Retry-After")) || 1);
         this.#onWait();
       } else {
@@ -368,12 +373,13 @@ const drawNotice = ([name, text]) => h("p", `notice ${name}`, {}, text);
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
 :host { display: inline-block; color-scheme: light dark }
-:host([hidden]) { display: inline; position: absolute }
+:host([hidden]) { display: contents !important }
 :host([theme=light]) { color-scheme: light }
 :host([theme=dark]) { color-scheme: dark }
 * { box-sizing: border-box }
 [hidden], :host([hidden]) [part=trigger] { display: none !important }
 [part=trigger], dialog {
+  --background: var(--dowser-background, light-dark(#fff, #1b1c22));
   --text: var(--dowser-text, light-dark(#1b1d23, #ecedf1));
   --muted: var(--dowser-muted, light-dark(#5c6170, #a2a7b5));
   --accent: var(--dowser-accent, light-dark(#3f48cc, #a5b0ff));
@@ -381,7 +387,7 @@ sheet.replaceSync(`
   --border: var(--dowser-border, light-dark(#e1e3ea, #343743));
   font: 14px/1.4 var(--dowser-font, Inter, system-ui, sans-serif);
   color: var(--text);
-  background: var(--dowser-background, light-dark(#fff, #1b1c22));
+  background: var(--background);
   border: 1px solid var(--border);
 }
 svg { flex: none; width: 16px; height: 16px; fill: none; stroke: currentColor; stroke-width: 1.4; stroke-linecap: round; stroke-linejoin: round }
@@ -401,12 +407,13 @@ input { flex: 1; min-width: 0; height: 54px; padding: 0; border: 0; outline: 0; 
 input::placeholder { color: var(--muted) }
 [part=close-button] { padding: 2px 8px }
 [part=list] { padding: 0 8px 8px; overflow-y: auto; overscroll-behavior: contain; scroll-padding: 36px 0 8px; scrollbar-width: thin }
-[part=heading] { display: flex; justify-content: space-between; padding: 12px 8px 6px; color: var(--muted); font-size: 12px; font-weight: 600 }
+[part=heading] { position: sticky; top: 0; background: var(--background); display: flex; justify-content: space-between; padding: 12px 8px 6px; color: var(--muted); font-size: 12px; font-weight: 600 }
 [part=more] { font-weight: 400 }
 [part~=close]:not(:first-child) { margin-top: 8px; border-top: 1px dashed var(--border) }
 [role=option] { display: flex; align-items: center; gap: 8px; min-height: 48px; padding: 5px 10px 5px 8px; border-radius: 8px; color: inherit; text-decoration: none; cursor: pointer }
-[aria-selected=true] { background: var(--active); box-shadow: inset 2px 0 var(--accent); outline: 2px solid transparent; outline-offset: -2px }
+[aria-selected=true] { background: var(--active); outline: 2px solid transparent; outline-offset: -2px }
 [part=icon] { flex: none; display: grid; place-items: center; width: 28px; height: 28px; margin-inline-end: 2px; border: 1px solid var(--border); border-radius: 7px; color: var(--muted); font-size: 12px; font-weight: 600; text-transform: uppercase }
+[aria-selected=true] [part=icon] { border-color: var(--accent); background: var(--accent); color: var(--background) }
 [part=text] { flex: 1; min-width: 0 }
 [part=title], [part=subtitle], [part=badge] { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 [part=title] { font-weight: 500 }
@@ -479,6 +486,8 @@ export class DowserOmnibox extends HTMLElement {
   /** @type {Session | undefined} */
   #session;
   #search = new AbortController();
+  /** @type {Replies} */
+  #shown = {};
   /** @type {Result[]} */
   #results = [];
   /** @type {HTMLElement[]} */
@@ -565,7 +574,7 @@ export class DowserOmnibox extends HTMLElement {
     this.#search.abort();
     this.#session = this.#behind = undefined;
     this.#input.value = "";
-    this.#show([], []);
+    this.#show({}, []);
   }
 
   #listen() {
@@ -582,7 +591,9 @@ export class DowserOmnibox extends HTMLElement {
       pressedBackdrop = event.target === dialog;
       if (event.target !== this.#input) event.preventDefault(); // the input keeps the focus
     };
-    dialog.onclick = (event) => pressedBackdrop && event.target === dialog ? this.close() : undefined;
+    dialog.onclick = (event) => {
+      if (pressedBackdrop && event.target === dialog) this.close();
+    };
 
     const indexOf = (/** @type {Event} */ event) => this.#options.findIndex((o) => event.composedPath().includes(o));
     this.#list.onpointermove = (event) => {
@@ -667,7 +678,7 @@ export class DowserOmnibox extends HTMLElement {
     this.#moved = false;
     this.#behind = short ? undefined : {};
     this.#dialog.classList.toggle("busy", !short);
-    if (short) return this.#show([], [["hint", this.#strings.hint]]);
+    if (short) return this.#show({}, [["hint", this.#strings.hint]]);
 
     /** @type {Replies} */
     const replies = {};
@@ -686,18 +697,20 @@ export class DowserOmnibox extends HTMLElement {
   /** @param {string} query @param {Replies} replies */
   #paint(query, replies) {
     const complete = Boolean(replies.records && replies.docs);
-    const groups = toGroups(replies, this.#strings);
-    if (!complete && !groups.length) return;
+    const [best] = toGroups(replies, this.#strings);
+    if (!complete && !best) return;
     this.#dialog.classList.toggle("busy", !complete);
-    this.#show(groups, toNotices(replies, query, !groups.length, this.#strings), query);
+    // The slower search keeps its old rows meanwhile, or they would blink at each keystroke.
+    this.#show({ ...this.#shown, ...replies }, toNotices(replies, query, !best, this.#strings), query);
+    if (!complete && best.kind !== "records") return; // the first row may yet change
     const enter = this.#behind?.enter;
-    // Records go above the docs, so until they have come the first row may still change.
-    if (replies.records) this.#behind = undefined;
-    if (replies.records && enter) this.#choose(this.#active);
+    this.#behind = undefined;
+    if (enter) this.#choose(this.#active);
   }
 
-  /** @param {Group[]} groups @param {Notice[]} notices */
-  #show(groups, notices, query = "") {
+  /** @param {Replies} replies @param {Notice[]} notices */
+  #show(replies, notices, query = "") {
+    const groups = toGroups((this.#shown = replies), this.#strings);
     const picked = this.#moved ? this.#results[this.#active] : undefined;
     this.#results = groups.flatMap((group) => group.results);
     const count = this.#results.length;
