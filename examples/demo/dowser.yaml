@@ -24,7 +24,7 @@ caller:
 docs:
   sources:
     - {path: docs, url: "https://docs.bellwick.example/"}
-    - {path: openapi.yaml, url: "https://docs.bellwick.example/api/{operation_slug}"}
+    - {path: openapi.yaml, url: "https://docs.bellwick.example/api/"}
   synonyms:
     - [voucher, coupon]
     - [booking, reservation]

@@ -1,6 +1,7 @@
 openapi: 3.1.0
 info:
   title: Bellwick API
+  description: Find free slots, make and change bookings, and issue refunds. Requests and responses are JSON.
   version: "2026-11-01"
 servers:
   - url: https://api.bellwick.example

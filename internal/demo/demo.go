@@ -101,7 +101,11 @@ func serve(ctx context.Context, listener net.Listener, cfg *config.Config, provi
 		return err
 	}
 
-	pages := &site{app: a, provider: provider, log: o.Log}
+	articles, err := publish(ctx, cfg.Docs.Sources)
+	if err != nil {
+		return err
+	}
+	pages := &site{app: a, provider: provider, articles: articles, log: o.Log}
 	people, err := pages.signIn(ctx)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ type persona struct {
 
 var personas = []persona{
 	{
-		Key: "staff", Role: "Platform staff", Who: "Priya Raman, in Bellwick's support team",
+		Key: "staff", Role: "Platform staff", Who: "Priya Raman, in Bellwick’s support team",
 		claims: map[string]any{
 			"sub": "priya", "platform_staff": true, "org_ids": []int{},
 			"permissions": []string{"query:ListOrgsQuery", "query:ListUsersQuery"},

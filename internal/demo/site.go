@@ -23,6 +23,7 @@ var assets embed.FS
 type site struct {
 	app      *app.App
 	provider *issuer.Issuer
+	articles map[string]article
 	log      *slog.Logger
 }
 
@@ -32,9 +33,9 @@ type page struct {
 	Personas []signedIn
 	// Chosen is the key of the persona whom the omnibox searches as.
 	Chosen string
-	// Category is set on a record's page, and Body on a page of the docs.
+	// Category is set on a record's page, and Sections on a page of the docs.
 	Category string
-	Body     template.HTML
+	Sections []articleSection
 }
 
 func (s *site) routes() http.Handler {
@@ -54,18 +55,11 @@ func (s *site) routes() http.Handler {
 		})
 	}
 	mux.HandleFunc("GET /docs/", func(w http.ResponseWriter, r *http.Request) {
-		// The index gives back each page as Markdown, an OpenAPI operation too.
-		reading, err := s.app.Docs.Read(s.app.Config.PublicURL+r.URL.Path, 1)
-		if err != nil {
+		if a, ok := s.articles[s.app.Config.PublicURL+r.URL.Path]; ok {
+			s.render(w, r, docs, page{Title: a.Title, Sections: a.Sections})
+		} else {
 			http.NotFound(w, r)
-			return
 		}
-		body, err := toHTML(reading.Markdown)
-		if err != nil {
-			s.fail(w, err)
-			return
-		}
-		s.render(w, r, docs, page{Title: reading.Title, Body: body})
 	})
 	return mux
 }

@@ -28,7 +28,7 @@ type user struct{ id, name, email, phone string }
 
 type company struct {
 	*rand.Rand
-	// taken holds the domains, addresses and codes in use.
+	// taken holds the names, domains, addresses and codes in use.
 	taken                                map[string]bool
 	people                               []user
 	organizations, memberships, vouchers [][]string
@@ -89,7 +89,8 @@ func (c *company) addTeam(org organization, size int) {
 		if c.IntN(5) == 0 {
 			r = c.pickRegion()
 		}
-		c.addUser(org, r, pick(c, r.given), pick(c, r.family), role)
+		given, family := c.pickName(r)
+		c.addUser(org, r, given, family, role)
 		role = pick(c, []string{"admin", "member", "member", "member", "member"})
 	}
 }
@@ -132,6 +133,16 @@ func (c *company) claim(name string) bool {
 	free := !c.taken[name]
 	c.taken[name] = true
 	return free
+}
+
+// pickName makes namesakes rare, where a region has names enough.
+func (c *company) pickName(r region) (given, family word) {
+	for range 10 {
+		if given, family = pick(c, r.given), pick(c, r.family); c.claim(string(given + " " + family)) {
+			break
+		}
+	}
+	return given, family
 }
 
 func (c *company) pickRegion() region {

@@ -33,9 +33,14 @@ type region struct {
 
 var english = region{
 	given: words(`Ada Amara Ben Chloe Daniel Eleanor Femi Grace Hannah Imran Jack Kofi Leah Marcus Maria Mark Mira
-		Niall Noor Oliver Omar Priya Quinn Rosa Sam Samantha Siobhán=siobhan Tamar Theo Una Victor Wren Zoë=zoe`),
+		Niall Noor Oliver Omar Priya Quinn Rosa Sam Samantha Siobhán=siobhan Tamar Theo Una Victor Wren Zoë=zoe
+		Aisha Alice Arjun Beth Callum Caleb Dara Dev Edith Elijah Esme Finn Freya Gareth Hugo Idris Isla Jasmine
+		Joel Kate Kiran Lewis Lola Luke Maeve Nadia Nathan Nell Owen Paul Rhys Ruby Sean Tess Tom Yasmin Zach`),
 	family: words(`Abbott Adeyemi Bennett Campbell Chaudhry Delaney Ellis Fraser Gallagher Hartley Ibrahim Jennings
-		Kaur Lawson Marsh Mensah Nakamura O’Dwyer=odwyer O'Neill=oneill Okoye Patel Reid Sinclair Thornton Walsh Young`),
+		Kaur Lawson Marsh Mensah Nakamura O’Dwyer=odwyer O'Neill=oneill Okoye Patel Reid Sinclair Thornton Walsh Young
+		Acheson Baird Banerjee Blake Boateng Carver Clarke Dalton Desai Doyle Emerson Farrow Finch Gill Goodwin Hale
+		Hussain Irving Joyce Keane Khan Lowell Mercer Morgan Nguyen Nolan Osei Parry Pryce Quigley Rhodes Rowe Shah
+		Sutton Tanner Tran Underwood Vance Webb Whitaker Yates`),
 	place: words(`Alder Amberley Birchwood Bluebell Cedar Copperfield Driftwood Eastgate Fernhill Foxglove Greenway
 		Harbour Heron Ironbridge Juniper Kingfisher Lantern Marigold Meadow Northlight Oakmere Pebble Quayside
 		Redwood Saltmarsh Tidewater Upland Willow`),

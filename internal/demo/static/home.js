@@ -23,7 +23,7 @@ function hits({ results, close_matches = [], searched, failed = [], more = [] },
   const all = [...results, ...close_matches].filter((result) => result.type === category);
   if (!all.length) return [note("No matches")];
   const rows = all.slice(0, SHOWN).map((result) => hit(result, close_matches.includes(result)));
-  if (all.length > SHOWN) rows.push(note(`and ${more.includes(category) ? "over " : ""}${all.length - SHOWN} more`));
+  if (all.length > SHOWN) rows.push(note(more.includes(category) ? "and many more" : `and ${all.length - SHOWN} more`));
   return rows;
 }
 

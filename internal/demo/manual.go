@@ -1,0 +1,49 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs/source"
+)
+
+// article is a page of the docs, as its site would show it.
+type article struct {
+	Title    string
+	Sections []articleSection
+}
+
+type articleSection struct {
+	Heading, Anchor string
+	Body            template.HTML
+}
+
+// publish stands in for the company's docs site. It renders the sections that
+// the index holds, by their page's URL, so every result's link has its target.
+func publish(ctx context.Context, sources []config.DocsSource) (map[string]article, error) {
+	pages, _, err := source.New(sources).Read(ctx) // Loading the index has logged any problems.
+	if err != nil {
+		return nil, err
+	}
+	// Without its "unsafe" option, goldmark leaves out raw HTML and script URLs.
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table))
+	articles := map[string]article{}
+	for _, page := range pages {
+		a := article{Title: page.Title}
+		for _, section := range page.Sections {
+			var body strings.Builder
+			if err := markdown.Convert([]byte(section.Markdown), &body); err != nil {
+				return nil, fmt.Errorf("render %s: %w", page.URL, err)
+			}
+			a.Sections = append(a.Sections, articleSection{section.Heading, section.Anchor, template.HTML(body.String())})
+		}
+		articles[page.URL] = a
+	}
+	return articles, nil
+}
