@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fixture } from "./chromium.mjs";
+import { openConsole } from "./console.mjs";
+
+test("the group with the best match comes first, and close matches last", async (t) => {
+  const box = await openConsole(t);
+  for (const [query, groups] of [
+    ["fern", ["Users", "Vouchers", "Documentation"]],
+    ["kiln", ["Vouchers", "Users"]],
+    ["okoye fern", ["Documentation", "Close matches"]],
+  ]) {
+    await box.search(query);
+    assert.deepEqual(await box.groups(), groups, query);
+  }
+});
+
+test("marks follow the server's folding", async (t) => {
+  const box = await openConsole(t);
+  for (const [query, ...marks] of [
+    ["mira+ops@fern.example", "mira+ops@fern.example"],
+    ["RENEE   kuhn", "Renée Kühn"],
+    ["zoe", "Zoe\u0308"],
+    ["weissd", "Weißd"],
+    ["WEIẞD", "Weißd"],
+    ["soren", "Søren"],
+    ["o'dw", "O’Dw"],
+    ["odwyer", "O’Dwyer"],
+    ["νικος", "Νίκος"],
+    ["петр", "Пётр"],
+    ["ガイド", "ｶﾞｲﾄﾞ"],
+    ["fern7kq4", "FERN-7KQ4"],
+    ["kuhn rene", "René", "Kühn"],
+    ["weisdorn", "Weißdorn"],
+    ["how to retry writes", "Retry", "write"],
+  ]) {
+    await box.search(query);
+    assert.deepEqual(await box.page.locator("[aria-selected=true] mark").allTextContents(), marks, query);
+  }
+});
+
+test("markup stays text, and a javascript: URL is not followed", async (t) => {
+  const box = await openConsole(t);
+  await box.page.evaluate(() => (cancel = false));
+  await box.search("<img");
+  assert.deepEqual(await box.titles(), [`<img src=x onerror="document.title='ran'">`]);
+  await box.search("<b>zzzz");
+  assert.deepEqual(await box.notices(), ["No matches for “<b>zzzz”."]);
+
+  // The server builds no such URL, so these stand for one that is not what it seems.
+  for (const url of ["javascript:document.title='ran'", " \tJava\nScript:document.title='ran'", "data:text/html,ran"]) {
+    const results = [{ id: "1", type: "users", title: "Trap", subtitle: "", metadata: {}, url }];
+    await box.page.route("**/api/search", (route) => route.fulfill({ json: { results, searched: ["users"] } }));
+    await box.search("trap");
+    assert.equal(await box.page.getByRole("option").getAttribute("href"), null);
+    await box.press("Enter");
+  }
+  assert.deepEqual(await box.chosen(), ["Trap", "Trap", "Trap"]);
+  assert.deepEqual([await box.page.title(), box.page.url()], ["Console", `${fixture.console}/`]);
+});
+
+const NO_MATCHES = "No matches for “zzzz”.";
+const FORBIDDEN = "You don’t have permission to search records.";
+
+for (const [name, setup, query, groups, notices] of [
+  ["nothing matches", {}, "zzzz", [], [NO_MATCHES]],
+  ["the caller may search no records", { tokens: ["nobody"] }, "fern", ["Documentation"], [FORBIDDEN]],
+  ["the caller may not search this category", { tokens: ["member"], attributes: { only: "records", category: "vouchers" } }, "fern", [], [FORBIDDEN]],
+  ["a category is down", { tokens: ["auditor"] }, "okoye", ["Users"], ["Not answering right now: Audit events."]],
+  ["the only category is down", { tokens: ["auditor"], attributes: { only: "records", category: "audit_events" } }, "fern", [], ["Not answering right now: Audit events."]],
+  ["the caller has no token", { tokens: [] }, "fern", [], ["Sign in to search."]],
+  ["the server has only docs", { server: "docs", tokens: [] }, "fern", ["Documentation"], []],
+  ["the server has only docs, and none match", { server: "docs", tokens: [] }, "zzzz", [], [NO_MATCHES]],
+  ["the server has only records", { server: "records" }, "fern", ["Users", "Vouchers"], []],
+  ["the server lacks the one search asked for", { server: "records", attributes: { only: "docs" } }, "fern", [], ["Not answering right now: Documentation."]],
+]) {
+  test(`it says so when ${name}`, async (t) => {
+    const box = await openConsole(t, setup);
+    await box.search(query);
+    assert.deepEqual({ groups: await box.groups(), notices: await box.notices() }, { groups, notices });
+  });
+}
