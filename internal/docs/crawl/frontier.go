@@ -176,7 +176,7 @@ func (c *crawl) report(where, reason string) {
 }
 
 func (c *crawl) receive(v visit, r *resource, err error) {
-	if known := c.site.known[v.target]; isOutage(err) && known != nil {
+	if known := c.site.known[v.target]; known != nil && (isOutage(err) || errors.Is(err, errWebPage)) {
 		c.report(v.url, "kept as it last was: "+err.Error())
 		r, c.wasInterrupted = known, true
 	} else if err != nil {
@@ -215,10 +215,16 @@ func (c *crawl) followLinks(from visit, r *resource) {
 			c.add(u, visit{target: target{role: roleSitemap}})
 		}
 	}
+	isAbove := !strings.HasPrefix(from.url, c.scope.root.String())
 	for _, link := range r.links {
-		// A page's links to other sites are not pages of this one that were skipped.
-		if u, ok := locate(from.url, link); ok && !isAsset(u) && (from.role != rolePage || !c.scope.isForeign(u)) {
-			c.add(u, visit{target: target{role: roleOf(u)}})
+		u, ok := locate(from.url, link)
+		if !ok || isAsset(u) {
+			continue
 		}
+		// Other sites that a page links to, and the rest of a whole site's map, are not skipped pages.
+		if from.role == rolePage && c.scope.isForeign(u) || from.role == roleSitemap && isAbove && errors.Is(c.scope.check(u), errOtherPath) {
+			continue
+		}
+		c.add(u, visit{target: target{role: roleOf(u)}})
 	}
 }

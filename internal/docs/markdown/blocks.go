@@ -119,7 +119,7 @@ func (s *scanner) scanDirective(indent int, line string) bool {
 	if match := fencedCallout.FindStringSubmatch(line); match != nil {
 		s.writeFencedCallout(match[1], match[2]+match[3], parseAttributes(strings.Trim(match[4], "{}")))
 	} else if match := indentedCallout.FindStringSubmatch(line); match != nil {
-		s.writeCallout(match[1], strings.Trim(match[2]+match[3], `"'`))
+		s.writeIndentedCallout(match[1], match[2]+match[3])
 		s.layout.open("", indent, s.margin)
 	} else if match := snippetLine.FindStringSubmatch(line); match != nil {
 		s.include(s.snippet(match[1]), nil)
@@ -143,6 +143,15 @@ func (s *scanner) writeFencedCallout(kind, title string, attributes attributeLis
 		title = attributes.first("title")
 	}
 	s.writeCallout(kind, title)
+}
+
+// writeIndentedCallout shows the kind as the title where it is not a common one and no title is quoted.
+func (s *scanner) writeIndentedCallout(kind, title string) {
+	unquoted := strings.Trim(title, `"'`)
+	if unquoted == title && !calloutKinds[strings.ToLower(kind)] {
+		unquoted = kind + " " + title
+	}
+	s.writeCallout(kind, unquoted)
 }
 
 // scanSnippetList includes the files that are listed up to the next "--8<--".

@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
@@ -10,10 +9,12 @@ import (
 )
 
 var (
-	// pageStart matches a title with its page's address below it, or front matter that holds the address.
-	pageStart = regexp.MustCompile(`(?m)^(# .+\n)\s*\**(?:Source|URL|Url)\**:\**[ \t]*<?(https?://[^\s>]+|/\S*)>?[ \t]*$` +
-		`|^(# .+) \((https?://\S+|/\S*)\)$` +
-		`|^(---\n(?:\w.*\n){0,20}?(?:url|source_url|source): *["']?(https?://[^\s"']+|/[^\s"']*)["']?\n(?:.*\n){0,20}?---$)`)
+	// pageStarts match what opens a page, and its address: below the title, beside it, or in front matter.
+	pageStarts = []*regexp.Regexp{
+		regexp.MustCompile(`(?m)^(# .+\n)\s*\**(?:Source|URL|Url)\**:\**[ \t]*<?(https?://[^\s>]+|/\S*)>?[ \t]*$`),
+		regexp.MustCompile(`(?m)^(# .+) \((https?://\S+|/\S*)\)$`),
+		regexp.MustCompile(`(?m)^(---\n(?:.+\n){0,20}?(?:url|source_url|source): *["']?(https?://[^\s"']+|/[^\s"']*)["']?\n(?:.+\n){0,20}?---$)`),
+	}
 	trailingRule = regexp.MustCompile(`\n\s*\n---+\s*$`)
 )
 
@@ -29,14 +30,23 @@ func Bundle(style generator.Style, fileURL, text string) ([]docs.Page, []docs.Pr
 		}
 	}
 	address, head, from := fileURL, "", 0
-	for _, match := range pageStart.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range findPageStarts(text) {
 		add(address, head+text[from:match[0]])
-		group := func(i int) string { return text[max(match[2*i], 0):max(match[2*i+1], 0)] }
-		head, from = cmp.Or(group(1), group(3), group(5)), match[1]
-		address = PublishedURL(resolve(fileURL, cmp.Or(group(2), group(4), group(6))))
+		head, from = text[match[2]:match[3]], match[1]
+		address = PublishedURL(resolve(fileURL, text[match[4]:match[5]]))
 	}
 	add(address, head+text[from:])
 	return pages, problems
+}
+
+// findPageStarts takes a file to keep to one form, so that a sample of another form inside a page does not cut it.
+func findPageStarts(text string) (starts [][]int) {
+	for _, form := range pageStarts {
+		if found := form.FindAllStringSubmatchIndex(text, -1); len(found) > len(starts) {
+			starts = found
+		}
+	}
+	return starts
 }
 
 // PublishedURL returns the address of the page that a site also serves as

@@ -25,7 +25,7 @@ func (s *scanner) scanTag() bool {
 		return false // a placeholder such as <your-key>
 	}
 	s.at += length
-	if isElement && !wrappers[t.name] {
+	if t.isWrapper = wrappers[t.name]; isElement && !t.isWrapper {
 		s.element(t)
 	} else {
 		s.component(t)
@@ -130,9 +130,9 @@ func (s *scanner) component(t tag) {
 	case t.closes && t.name == "Link":
 		s.write("</a>")
 	case t.closes:
-		if wasOpen && (s.atLineEnd() || wrappers[t.name]) {
+		if wasOpen && (s.atLineEnd() || t.isWrapper) {
 			s.endBlock()
-		} else if wrappers[t.name] {
+		} else if t.isWrapper {
 			s.write(" ")
 		}
 	case isPartial:
@@ -156,7 +156,7 @@ func (s *scanner) introduce(t tag, href string) {
 	if id := t.attributes.first("id"); id != "" {
 		s.writeBlock(anchorTag(id))
 	}
-	if wrappers[t.name] {
+	if t.isWrapper {
 		return
 	}
 	if kind := cmp.Or(t.attributes.first("type", "style", "color"), t.attributes.argument(), t.name); calloutKinds[strings.ToLower(kind)] {
@@ -179,7 +179,7 @@ func label(t tag, href string) string {
 		title = t.attributes.first("name", "value")
 	}
 	switch {
-	case wrappers[t.name]:
+	case t.isWrapper:
 		return ""
 	case title != "" && href != "":
 		return "[" + oneLine(title) + "](" + strings.ReplaceAll(href, " ", "%20") + ")"

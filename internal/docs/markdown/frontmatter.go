@@ -20,7 +20,8 @@ import (
 type frontMatter map[string]any
 
 var (
-	yamlOpening = regexp.MustCompile(`^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]*["']?[\w$.:-]+["']?[ \t]*:|---)`)
+	// yamlOpening tells front matter from a rule: its first lines hold a key, or its end.
+	yamlOpening = regexp.MustCompile(`^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:---|(?:[^\n-].*\n)*?[ \t]*["']?[\w$.:-]+["']?[ \t]*:)`)
 	yamlBlock   = regexp.MustCompile(`(?sm)\A(\s*)---[ \t]*$(.*?)^(?:---|\.\.\.)[ \t]*$`)
 	tomlBlock   = regexp.MustCompile(`(?sm)\A(\s*)\+\+\+[ \t]*$(.*?)^\+\+\+[ \t]*$`)
 	jsonOpening = regexp.MustCompile(`^\{\s*"[^"\n]+"\s*:`)
@@ -146,12 +147,16 @@ func (m frontMatter) hides(style generator.Style) bool {
 	return false
 }
 
+func (m frontMatter) title() string {
+	return oneLine(strings.ReplaceAll(cmp.Or(m.text("title"), m.text("hero.name")), "`", ""))
+}
+
 func (m frontMatter) keywords() []string {
 	var words []string
-	for _, key := range []string{"description", "summary", "subtitle", "sidebar_label", "sidebartitle", "linktitle", "keywords", "tags"} {
+	for _, key := range []string{"description", "summary", "subtitle", "sidebar_label", "sidebartitle", "linktitle", "hero.text", "hero.tagline", "keywords", "tags"} {
 		items, isList := m[key].([]any)
 		if !isList {
-			items = []any{m[key]}
+			items = []any{m.text(key)}
 		}
 		for _, item := range items {
 			if word, _ := item.(string); strings.TrimSpace(word) != "" {

@@ -115,4 +115,3 @@ func cutMarkers(line string) (content string, markers int) {
 		}
 	}
 }
-

@@ -42,7 +42,7 @@ type Document struct {
 	// Name is the file's path in the site.
 	Name string
 
-	// hidden is true for a draft, and for a file that may be one for all we can tell.
+	// hidden is true for a draft, and for a file that could not be read.
 	hidden   bool
 	includes []string // the files that it shows whole
 }
@@ -77,7 +77,7 @@ func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
 	}
 	document.hidden = false
 	document.Operation = cmp.Or(matter.text("openapi"), matter.text("openapi-schema"))
-	document.Page = outline(s.Generator, flat, oneLine(cmp.Or(matter.text("title"), matter.text("hero.name"))))
+	document.Page = outline(s.Generator, flat, matter.title())
 	document.Page.Keywords = matter.keywords()
 	if document.Titled = document.Page.Title != ""; !document.Titled {
 		document.SetTitle(titleFromName(name))

@@ -58,6 +58,7 @@ var headingExamples = []example{
 	{docusaurus, "# T\n## A {/* #one */}\n## B <!-- #two -->\n## C \\{#three}\n# D", "T#; A#one; B#two; C#three; D#"},
 	{docusaurus, "---\ntitle: Short\n---\n# Longer\n<Tabs>\n  <TabItem value=\"a\">\n    ## In\n  </TabItem>\n</Tabs>\n## Out", "Longer#; In#in; Out#out"},
 	{vitepress, "# T\n## build.target <Badge type=\"tip\" text=\"new\" />", "T#; build.target#build-target"},
+	{vitepress, "# T\n## Launch :tada:\n## Q&amp;A\n## a:b:c", "T#; Launch#launch; Q&A#q-amp-a; a:b:c#a-b-c"},
 	{mintlify, "---\ntitle: T\n---\n# Other\n<img src=\"a\" style={{a: 1}} />\n## Next", "T#; Other#other; Next#next"},
 	{hugo, "+++\ntitle = \"T\"\n+++\n{{% steps %}}\n## One\n{{% /steps %}}", "T#; One#one"},
 }
@@ -89,6 +90,8 @@ var textExamples = []example{
 	{mintlify, "<ParamField query=\"limit\" type=\"int\" default={5} required>Page size</ParamField>\n<Note>One</Note>\n<Note>Two</Note>", "limit (int, required, default 5)\nPage size\nOne\nTwo"},
 	{mkdocs, "!!! warning \"Careful\"\n    **One**\n\n        code\n\n??? tip\n\tTwo [go](a.md){ .md-button }\n\n[TOC]\n\n/// note | Three\nFour\n///", "Careful\nOne\ncode\nTwo go\nThree\nFour"},
 	{vitepress, "<script setup>\nimport a from 'a'\n\nlet b\n</script>\n\n[[toc]]\n::: details Open me\n´´´js [a.js]\nb() // [!code ++]\n´´´\n:::", "Open me\na.js\nb()"},
+	{hugo, "{{< details \"Why?\" >}}\nBecause\n{{< /details >}}\n{{< figure src=\"a.png\" caption=\"A chart\" >}}", "Why?\nBecause\nA chart"},
+	{mkdocs, "!!! deprecated\n    Old\n\n!!! Never do this", "deprecated\nOld\nNever do this"},
 	{hugo, "{{< tabs >}}\n{{< tab \"Linux\" >}}\n{{< highlight go >}}\n# a\n{{< /highlight >}}\n{{< /tab >}}\n{{< /tabs >}}\n{{% alert title=\"Heads up\" %}}See [b]({{< ref \"b.md\" >}}).{{% /alert %}}\n{{< youtube x >}}", "Linux\n# a\nHeads up\nSee b."},
 }
 
@@ -152,13 +155,15 @@ func TestShapesThatWouldStallTheParserAreRefused(t *testing.T) {
 }
 
 func TestBundle(t *testing.T) {
-	pages, _ := markdown.Bundle(plain, "https://docs.example/llms-full.txt", "# Site\n\nAbout\n\n"+
-		"# One\nSource: https://docs.example/one.md\n\nFirst\n\n# Still one\n\n---\n\n# Two (/two)\n\nSecond\n\n---\ntitle: Three\nurl: /three\n---\nThird")
-	var got []string
-	for _, page := range pages {
-		got = append(got, fmt.Sprintf("%s %s %s %d", strings.TrimPrefix(page.URL, "https://docs.example"), page.Title, page.Sections[0].Text, len(page.Sections)))
+	for _, start := range []string{"# %s\nSource: https://docs.example/%s.md\n", "# %s (/%s)\n", "---\ntitle: %s\nurl: /%s\n---\n"} {
+		pages, _ := markdown.Bundle(plain, "https://docs.example/llms-full.txt", "# Site\n\nAbout\n\n"+
+			fmt.Sprintf(start, "One", "one")+"\nFirst\n\n# Still one\n\n---\n\n"+fmt.Sprintf(start, "Two", "two")+"Second")
+		var got []string
+		for _, page := range pages {
+			got = append(got, fmt.Sprintf("%s %s %s %d", strings.TrimPrefix(page.URL, "https://docs.example"), page.Title, page.Sections[0].Text, len(page.Sections)))
+		}
+		same(t, got, []string{"/llms-full.txt Site About 1", "/one One First 2", "/two Two Second 1"})
 	}
-	same(t, got, []string{"/llms-full.txt Site About 1", "/one One First 2", "/two Two Second 1", "/three Three Third 1"})
 }
 
 func FuzzMarkdown(f *testing.F) {

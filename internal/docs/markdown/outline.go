@@ -66,6 +66,7 @@ func outline(site *generator.Site, flat *flattened, title string) docs.Page {
 var (
 	// headingAttributes matches "{#id}", "{: #id .class }" and their kin at the end of a heading.
 	headingAttributes = regexp.MustCompile(`\s*\\?\{:?\s*(?:[#.][^\s{}]|[\w-]+=)[^{}]*\}\s*$`)
+	emojiCode         = regexp.MustCompile(`(?:^|\s)(?::[a-z0-9_+-]+:\s*)+(?:\s|$)`)
 	explicitID        = regexp.MustCompile(`[{:\s](?:#|id=["']?)([^\s{}"'\\]+)`)
 )
 
@@ -75,12 +76,17 @@ func (o *outliner) startSection(node *ast.Heading) {
 	}
 	start, end := headingSpan(node, o.source)
 	inner := writer{source: o.source, inHeading: true}
-	inner.inlines(node)
-	written := headingAttributes.ReplaceAllString(string(inner.text), "")
+	written := inner.headingText(node)
 	if strings.TrimSpace(written) == "" {
 		return
 	}
-	heading := docs.Section{Heading: oneLine(written), Level: node.Level, Aliases: inner.section.Aliases}
+	shown := cmp.Or(oneLine(withoutEmoji(written)), oneLine(written))
+	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.section.Aliases}
+	if o.site.Style == generator.VitePress {
+		// It makes anchors after it has drawn emoji, and before it decodes entities.
+		encoded := writer{source: o.source, inHeading: true, keepsEntities: true}
+		written = withoutEmoji(encoded.headingText(node))
+	}
 	o.name(&heading, written, string(node.Lines().Value(o.source)), start)
 
 	if o.isTitle(heading) {
@@ -95,6 +101,16 @@ func (o *outliner) startSection(node *ast.Heading) {
 	o.heading, o.from, o.sawHeading = heading, end, true
 	o.section.Links = append(o.section.Links, inner.section.Links...)
 }
+
+func (w *writer) headingText(node *ast.Heading) string {
+	w.inlines(node)
+	if !bytes.Contains(w.text, []byte("{")) {
+		return string(w.text)
+	}
+	return headingAttributes.ReplaceAllString(string(w.text), "")
+}
+
+func withoutEmoji(heading string) string { return emojiCode.ReplaceAllString(heading, " ") }
 
 // name gives a heading its anchor: the author's id, or else the generator's.
 func (o *outliner) name(heading *docs.Section, written, raw string, at int) {

@@ -12,6 +12,7 @@ type tag struct {
 	attributes attributeList
 	closes     bool
 	isEmpty    bool // it closes itself
+	isWrapper  bool // it is HTML that only holds other content
 }
 
 // attributeList holds the attributes whose values are literal.
@@ -52,7 +53,7 @@ func parseTag(text string) (_ tag, length int) {
 		switch c := text[at]; {
 		case c == '>':
 			inner, isEmpty := strings.CutSuffix(text[start:at], "/")
-			return tag{match[2], parseAttributes(inner), match[1] != "", isEmpty}, at + 1
+			return tag{name: match[2], attributes: parseAttributes(inner), closes: match[1] != "", isEmpty: isEmpty}, at + 1
 		case c == '{' || text[at-1] == '=' && (c == '"' || c == '\''):
 			skip := valueLength(text[at:])
 			if skip < 0 {
@@ -75,7 +76,7 @@ func parseShortcode(inner string) tag {
 	if opener, ok := strings.CutPrefix(name, "end"); ok {
 		name, closes = opener, true
 	}
-	return tag{name, parseAttributes(arguments), closes, isEmpty}
+	return tag{name: name, attributes: parseAttributes(arguments), closes: closes, isEmpty: isEmpty}
 }
 
 func parseAttributes(text string) attributeList {

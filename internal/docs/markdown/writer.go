@@ -19,8 +19,9 @@ const maxTerm = 100
 type writer struct {
 	source []byte
 	// onHeading takes the headings; where it is nil they are text.
-	onHeading func(*ast.Heading)
-	inHeading bool
+	onHeading     func(*ast.Heading)
+	inHeading     bool
+	keepsEntities bool
 
 	text    []byte
 	section docs.Section
@@ -182,7 +183,7 @@ func (w *writer) inlines(parent ast.Node) {
 func (w *writer) inline(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Text:
-		if value := node.Value(w.source); node.IsRaw() {
+		if value := node.Value(w.source); node.IsRaw() || w.keepsEntities {
 			w.words(value)
 		} else {
 			w.words(unescape(value))

@@ -63,7 +63,7 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		"docs/a.md": "---\ntitle: ok\ndraft: true\nx: a: b\n---\nsecret", "docs/b.md": "+++\ntitle = 'ok'\nx = \n+++\n",
 		"docs/c.md": "---\ndraft: true\n\nsecret", "docs/d.json": "{\n\"openapi\": \"3.0.0\",\n\"info\": {,}\n}", "docs/e.yaml": "openapi: 3.0.0\ninfo:\n\ttitle: x\n",
 		"docs/f.md": "# F\n\ncaf\xe9 kept", "docs/g.md": "\x00\x01\x02", "docs/h.mdx": "# H\n\nimport A from './_gone.mdx'\n\nkept",
-		"docs/i.md": "ok\n\n" + strings.Repeat("> ", 500) + "deep", "docs/j.md": "", "docs/z.md": "kept",
+		"docs/i.md": "ok\n\n" + strings.Repeat("> ", 500) + "deep", "docs/j.md": "", "docs/k.md": "---\ntitle oops\ndraft: true\n---\nsecret", "docs/z.md": "kept",
 	})
 	must(t, os.Truncate(filepath.Join(dir, "docs/j.md"), folder.MaxFileSize+1))
 	got := read(t, dir, config.DocsSource{})
@@ -74,7 +74,7 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		place, _, _ := strings.Cut(strings.TrimPrefix(problem, "docs/"), ": ")
 		places = append(places, place)
 	}
-	same(t, places, strings.Fields("a.md:4 b.md:3 c.md:1 d.json:3 e.yaml:3 f.md:3 g.md:1 h.mdx:3 i.md:3 j.md"))
+	same(t, places, strings.Fields("a.md:4 b.md:3 c.md:1 d.json:3 e.yaml:3 f.md:3 g.md:1 h.mdx:3 i.md:3 j.md k.md:3"))
 }
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {

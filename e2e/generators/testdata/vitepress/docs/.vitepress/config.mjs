@@ -1,0 +1,4 @@
+export default {
+  srcExclude: ['parts/**'],
+  rewrites: { 'packages/:name/src/:page*': ':name/:page*' },
+}
