@@ -57,7 +57,7 @@ func (d *Draft) Add(ctx context.Context, source string) error {
 	case strings.HasPrefix(source, "https://") || strings.HasPrefix(source, "http://"):
 		d.Docs = append(d.Docs, config.DocsSource{Crawl: source})
 		return nil
-	case sqldb.DialectOf(source) != nil || strings.Contains(source, "://"):
+	case sqldb.DialectOf(source) != nil || strings.Contains(source, "://") || hasPassword.MatchString(source):
 		return d.addDatabase(ctx, source)
 	}
 	info, err := os.Stat(source)

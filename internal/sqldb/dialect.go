@@ -16,6 +16,7 @@ type Dialect struct {
 
 	quote    string
 	verbatim string
+	localNow string
 	open     func(address string) (pool, error)
 }
 
@@ -23,6 +24,7 @@ type Dialect struct {
 var (
 	Postgres = &Dialect{
 		Param: "$1", quote: `"`, verbatim: "(%s)::text", open: openPostgres,
+		localNow: "greatest(localtimestamp, now() at time zone 'UTC')",
 		Tables: `select case when pg_table_is_visible(c.oid) then '' else n.nspname end, c.relname
 			from pg_class c join pg_namespace n on n.oid = c.relnamespace
 			where c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition
@@ -31,11 +33,13 @@ var (
 	}
 	MySQL = &Dialect{
 		Param: "?", quote: "`", verbatim: "cast(%s as char)", open: openMySQL,
-		Tables: `select '', table_name from information_schema.tables where table_schema = database() order by 2`,
+		localNow: "greatest(now(6), coalesce(convert_tz(now(6), '+00:00', @@global.time_zone), now(6)))",
+		Tables:   `select '', table_name from information_schema.tables where table_schema = database() order by 2`,
 	}
 	SQLite = &Dialect{
 		Param: "?", quote: "`", verbatim: "%s", open: openSQLite,
-		Tables: `select '', name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by 2`,
+		localNow: "max(julianday('now'), julianday('now', 'localtime'))",
+		Tables:   `select '', name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by 2`,
 	}
 )
 
@@ -57,13 +61,16 @@ func (d *Dialect) List(columns []Column) string {
 func (d *Dialect) Verbatim(aggregate string) string { return fmt.Sprintf(d.verbatim, aggregate) }
 
 // NotFuture is a condition that fails only where the column holds a time that is still to come.
+// A time with no zone may be in UTC or in the server's, so the later of the two counts.
 func (d *Dialect) NotFuture(column Column) string {
 	name := d.Quote(column.Name)
 	switch {
 	case d == SQLite:
-		return fmt.Sprintf("(typeof(%[1]s) <> 'text' or coalesce(julianday(%[1]s), 0) <= julianday('now'))", name)
-	case column.Type == Time:
+		return fmt.Sprintf("(typeof(%[1]s) <> 'text' or coalesce(julianday(%[1]s), 0) <= %[2]s)", name, d.localNow)
+	case column.Type == Instant:
 		return name + " <= current_timestamp(6)"
+	case column.Type == LocalTime:
+		return name + " <= " + d.localNow
 	}
 	return "true"
 }

@@ -83,9 +83,9 @@ func mysqlReader(typeName string) columnReader {
 	case "JSON":
 		reader.kind, reader.bytes = JSON, table.FromJSON
 	case "DATE", "DATETIME":
-		reader.kind, reader.bytes = Time, asMySQLTime("")
+		reader.kind, reader.bytes = LocalTime, asMySQLTime("")
 	case "TIMESTAMP":
-		reader.kind, reader.bytes = Time, asMySQLTime("Z")
+		reader.kind, reader.bytes = Instant, asMySQLTime("Z")
 	case "BIT":
 		reader.bytes = asBits
 	case "BINARY":

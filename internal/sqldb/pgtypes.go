@@ -30,9 +30,9 @@ var pgTypes = map[uint32]pgType{
 	pgtype.UUIDOID:        {kind: UUID, convert: asText},
 	pgtype.JSONOID:        {kind: JSON, convert: table.FromJSON},
 	pgtype.JSONBOID:       {kind: JSON, convert: table.FromJSON},
-	pgtype.DateOID:        {kind: Time, convert: asText},
-	pgtype.TimestampOID:   {kind: Time, convert: asLocalTime},
-	pgtype.TimestamptzOID: {kind: Time, convert: asInstant},
+	pgtype.DateOID:        {kind: LocalTime, convert: asText},
+	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime},
+	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant},
 }
 
 func asInteger(text string) table.Value { return table.Value{Kind: table.Number, Text: text} }

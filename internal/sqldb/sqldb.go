@@ -62,7 +62,8 @@ const (
 	Other Type = iota
 	Integer
 	UUID
-	Time
+	Instant
+	LocalTime // a date or a time with no zone
 	JSON
 )
 

@@ -27,7 +27,11 @@ func Columns(file io.Reader, name string, format Format, familiar func(string) b
 
 // keys returns those of the rows in the head, the last of which may be cut short.
 func (t *tape) keys() ([]string, error) {
-	rows := gjson.Get(string(t.head), "..").Array()
+	var rows []gjson.Result
+	gjson.ForEachLine(string(t.head), func(row gjson.Result) bool {
+		rows = append(rows, row)
+		return true
+	})
 	if first := gjson.ParseBytes(t.head); first.IsArray() {
 		rows = first.Array()
 	} else if len(rows) <= 1 {

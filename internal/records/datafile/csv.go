@@ -119,8 +119,10 @@ func (c *csvReader) checkWidth(cells, filled int) error {
 	switch named := len(c.names); {
 	case cells < named:
 		return fmt.Errorf("the row has %d cells, but the header names %d: give each column a cell, even an empty one", cells, named)
-	case filled > named || cells != named && cells != c.width:
+	case filled > named:
 		return fmt.Errorf("the row has %d cells, but the header names %d: put quotes around a cell that holds %q", cells, named, c.separator)
+	case cells != c.width:
+		return fmt.Errorf("the row has %d cells, but the first has %d: put quotes around a cell that holds %q", cells, c.width, c.separator)
 	}
 	return nil
 }
@@ -142,7 +144,7 @@ func checkCell(text string, role table.Role) error {
 		return fmt.Errorf("holds %s, a number that a spreadsheet has rounded: format the column as text, and fill it in again", text)
 	}
 	// Ids such as auth0|17 hold these characters too, and splitting one would show its row to the wrong people.
-	if role&table.RoleScope != 0 && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
+	if role&(table.RoleScope|table.RoleID) == table.RoleScope && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
 		if (table.Value{Kind: table.Untyped, Text: text}).Typed().Kind != table.List {
 			return fmt.Errorf(`holds %.60q, which could be one id or several: write a JSON list, as in ["a","b"]`, text)
 		}

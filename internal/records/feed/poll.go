@@ -48,7 +48,14 @@ type mark struct {
 // begin sets the cursor, before the full read that the polls will add to.
 func (p *poller) begin(ctx context.Context, plan *plan) error {
 	p.plan = plan
-	_, stamp, err := p.summarise(ctx, mark{})
+	db := p.run.db
+	highest := db.Verbatim("max(" + db.Quote(plan.stamp.Name) + ")")
+	s := sqldb.Statement{SQL: fmt.Sprintf("select %s from %s where %s", highest, plan.from, db.NotFuture(plan.stamp))}
+	var stamp any
+	err := p.reads.scan(ctx, db, s, func(row []table.Value) bool {
+		stamp = argument(row[0])
+		return true
+	})
 	p.marks = []mark{{stamp: stamp, inclusive: true}, {seen: time.Now(), stamp: stamp}}
 	return err
 }

@@ -20,6 +20,8 @@ import (
 // leastMaxAge is the default max_age, unless three full-read periods are longer.
 const leastMaxAge = 15 * time.Minute
 
+var errBadRow = errors.New("the query gave a bad row")
+
 // sqlFeed copies a query's rows. A full read is the truth; between two, a poller brings changes sooner.
 type sqlFeed struct {
 	cfg    *config.SQL
@@ -89,7 +91,12 @@ func (f *sqlFeed) Run(ctx context.Context, store records.Store, source *health.S
 	for ctx.Err() == nil {
 		err := r.refresh(ctx, waiting)
 		if retry := failures.note(ctx, err); err != nil {
-			sleep(ctx, min(max(retry, restFactor*r.took), max(f.cfg.Refresh, firstRetry)))
+			// Time spent waiting on a broken database is no measure of the work that it did.
+			pause := min(max(retry, restFactor*r.took), max(f.cfg.Refresh, firstRetry))
+			if errors.Is(err, errBadRow) {
+				pause = max(pause, restFactor*r.took)
+			}
+			sleep(ctx, pause)
 			continue
 		}
 		if p := waiting; p != nil {
@@ -163,10 +170,10 @@ func (r *sqlRun) readAll(ctx context.Context, plan *plan, emit func(*records.Rec
 		case err == nil:
 			return emit(&record)
 		case !errors.Is(err, table.ErrLimit):
-			bad = inRow(row, err)
+			bad = fmt.Errorf("%w: %w", errBadRow, withID(row, err))
 			return false
 		case skipped == 0:
-			firstSkip = inRow(row, err)
+			firstSkip = withID(row, err)
 		}
 		skipped++
 		return true
@@ -181,9 +188,9 @@ func (r *sqlRun) readAll(ctx context.Context, plan *plan, emit func(*records.Rec
 	return nil
 }
 
-func inRow(row []table.Value, err error) error {
+func withID(row []table.Value, err error) error {
 	if row[0].Text == "" {
-		return fmt.Errorf("in a row of the query, %w", err)
+		return err
 	}
 	return fmt.Errorf("in the row with the id %.64q, %w", row[0].Text, err)
 }

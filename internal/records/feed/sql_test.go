@@ -175,6 +175,23 @@ func TestTheCursorMovesOn(t *testing.T) {
 	})
 }
 
+func TestStampsWithNoZoneAreNotTakenForTheFuture(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		stamp := map[string]string{"postgres": "timestamp", "mariadb": "datetime(6)", "sqlite": "text"}[d.Kind]
+		local := map[string]string{"postgres": "localtimestamp", "mariadb": "convert_tz(now(6), '+00:00', @@global.time_zone)", "sqlite": "datetime('now', 'localtime')"}[d.Kind]
+		d.Exec(t, "create table people (id int, name text, email text, code text, orgs text, gone int, updated_at "+stamp+")")
+		r, p, _ := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
+		d.Exec(t, "insert into people (id, name, updated_at) values (1, 'Sam', "+local+")")
+		for range 3 {
+			pollLater(t, p)
+		}
+		if r.expect("sam", "1"); len(p.sent) > 0 {
+			t.Errorf("the row is still read: %v", p.sent)
+		}
+	})
+}
+
 func TestMoreChangesThanAPollTakesAskForAFullRead(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)

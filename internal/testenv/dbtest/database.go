@@ -64,7 +64,7 @@ func Shutdown() {
 	}
 }
 
-// Postgres returns a new PostgreSQL database. Its server's zone is not UTC, so that tests notice what depends on that.
+// Postgres returns a new PostgreSQL database. Like MariaDB's, its server is not in UTC, so that tests notice what depends on that.
 func Postgres(t testing.TB) *Database {
 	t.Helper()
 	server := postgres.get(t, func() (*Server, error) {

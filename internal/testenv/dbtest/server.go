@@ -80,7 +80,7 @@ func startMariaDB() (*Server, error) {
 			return err
 		}
 		return s.serve("mysql", mysqlDSN(s.Addr, ""), "mariadbd", append(options, "--bind-address=127.0.0.1",
-			"--port="+s.port, "--socket="+filepath.Join(s.dir, "socket"), "--character-set-server=utf8mb4")...)
+			"--port="+s.port, "--socket="+filepath.Join(s.dir, "socket"), "--character-set-server=utf8mb4", "--default-time-zone=+05:30")...)
 	})
 }
 
