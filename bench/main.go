@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"mcp", "get_search against the same SDK with a prepared answer", benchMCP},
 	{"worst", "the hardest queries against the everyday median", benchWorst},
 	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
+	{"cluster", "`sync`, and searches on OpenSearch against the same queries sent straight", benchCluster},
 }
 
 // A session is what the scenarios of one run share.

@@ -29,7 +29,9 @@ type peer struct {
 type found map[string][]string
 
 var peers = map[string]func(context.Context, *session, *world.World) (*peer, error){
-	"postgres": startPostgres,
+	"postgres":    startPostgres,
+	"opensearch":  startOpenSearch,
+	"meilisearch": startMeilisearch,
 }
 
 func benchRecords(ctx context.Context, s *session) error {

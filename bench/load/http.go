@@ -63,7 +63,7 @@ func (c *Conn) Do(r Request) ([]byte, error) {
 	length := -1
 	for err == nil && len(line) > len("\r\n") {
 		line, err = c.in.ReadSlice('\n')
-		if value, found := bytes.CutPrefix(line, []byte("Content-Length: ")); found {
+		if name, value, _ := bytes.Cut(line, []byte(":")); bytes.EqualFold(name, []byte("Content-Length")) {
 			length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
 		}
 	}
