@@ -22,12 +22,11 @@ func (s *searcher) findClose() {
 }
 
 func (s *searcher) findWords(v *view) {
-	q := s.Query
-	s.plan.reset(v.segment)
-	// A lone word has been looked for already, except across an apostrophe.
-	if q.Words[0].Text == q.Text && !s.plan.add(character('\''), 0, 0) {
+	// A lone word has the query's own candidates, and all have been seen.
+	if s.Query.Words[0].Text == s.Query.Text && !v.nearMiss {
 		return
 	}
+	s.plan.reset(v.segment)
 	if s.planWords(noWord) {
 		s.offerClose(v, (*records.Query).HasWords)
 	}
@@ -39,13 +38,32 @@ func (s *searcher) findTypos(v *view) {
 		if !word.Typo || !s.planWords(i) || len(s.Query.Words) > 2 && !s.anyCandidate(v) {
 			continue
 		}
-		others := len(s.plan.lists)
 		s.corrections = v.appendCorrections(s.corrections[:0], word.Text)
-		for _, correction := range s.corrections {
-			s.plan.lists = s.plan.lists[:others]
-			if s.plan.add(wholeWordSeed.thenString(correction), 0, 0) && s.plan.addSubstring(correction) {
-				s.offerClose(v, (*records.Query).HasWordsButForTypo)
-			}
+		if len(s.corrections) > 1 && (len(s.plan.lists) > 0 || !s.Scope.All) {
+			s.findAnyCorrection(v)
+		} else {
+			s.findEachCorrection(v)
+		}
+	}
+}
+
+// findAnyCorrection takes one walk, in which the other words or the scope clear out collisions.
+func (s *searcher) findAnyCorrection(v *view) {
+	s.terms = s.terms[:0]
+	for _, correction := range s.corrections {
+		s.terms = append(s.terms, wholeWordSeed.thenString(correction))
+	}
+	s.plan.addAnyOf(0, 0, s.terms...)
+	s.offerClose(v, (*records.Query).HasWordsButForTypo)
+}
+
+// findEachCorrection takes a walk for each, in which its own grams do.
+func (s *searcher) findEachCorrection(v *view) {
+	others := len(s.plan.lists)
+	for _, correction := range s.corrections {
+		s.plan.lists = s.plan.lists[:others]
+		if s.plan.add(wholeWordSeed.thenString(correction), 0, 0) && s.plan.addSubstring(correction) {
+			s.offerClose(v, (*records.Query).HasWordsButForTypo)
 		}
 	}
 }

@@ -9,40 +9,59 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A list is a set of rows that must hold a candidate: one bucket, a bigram's group, or the scope.
+// A list is a set of rows that must hold a candidate: the union of some
+// buckets, usually one, or else the scope.
 type list struct {
-	bucket, width uint32
-	size          int
+	buckets []uint32
+	size    int
 	// covers has a bit for each character of the query that the list vouches for.
 	covers uint64
 }
 
-func (l *list) isScope() bool { return l.width == 0 }
+func (l *list) isScope() bool { return l.buckets == nil }
 
 // A plan collects the lists of a query's terms in one segment. Each of its
 // methods reports false if the segment lacks a term, and so any match.
 type plan struct {
 	segment *segment
 	lists   []list
+	// buckets backs the lists.
+	buckets []uint32
 	// position counts the characters that have been added.
 	position int
 	runes    []rune
 }
 
-func (p *plan) reset(s *segment) { p.segment, p.lists, p.position = s, p.lists[:0], 0 }
+func (p *plan) reset(s *segment) {
+	p.segment, p.lists, p.buckets, p.position = s, p.lists[:0], p.buckets[:0], 0
+}
 
 // add requires a term that vouches for length characters from at, or for something else if length is zero.
 func (p *plan) add(t term, at, length int) bool {
 	if !p.segment.filter.mayHold(t) {
 		return false
 	}
-	p.addBuckets(p.segment.postings.bucket(t), 1, at, length)
+	p.addAnyOf(at, length, t)
 	return true
 }
 
-func (p *plan) addBuckets(bucket, width uint32, at, length int) {
-	covers := bits.RotateLeft64(1<<length-1, p.position+at)
-	p.lists = append(p.lists, list{bucket, width, p.segment.postings.size(bucket, width), covers})
+// addAnyOf requires one of the terms, of which there must be some.
+func (p *plan) addAnyOf(at, length int, terms ...term) {
+	first, size := len(p.buckets), 0
+	for _, t := range terms {
+		bucket := p.segment.postings.bucket(t)
+		p.buckets, size = append(p.buckets, bucket), size+p.segment.postings.size(bucket)
+	}
+	p.lists = append(p.lists, list{p.buckets[first:], size, bits.RotateLeft64(1<<length-1, p.position+at)})
+}
+
+func (p *plan) addBigram(pair term) bool {
+	var group [gramGroup]term
+	for i := range group {
+		group[i] = pair + term(i)
+	}
+	p.addAnyOf(0, 2, group[:]...)
+	return p.segment.filter.mayHold(pair)
 }
 
 // addSubstring requires the terms of needle, which it leaves in p.runes.
@@ -55,9 +74,7 @@ func (p *plan) addSubstring(needle string) bool {
 
 func (p *plan) addGrams(text []rune) bool {
 	if len(text) == 2 {
-		pair := bigram(text[0], text[1])
-		p.addBuckets(p.segment.postings.bucket(pair)&^(gramGroup-1), gramGroup, 0, 2)
-		return p.segment.filter.mayHold(pair)
+		return p.addBigram(bigram(text[0], text[1]))
 	}
 	for i := 0; i+3 <= len(text); i++ {
 		triple := bigram(text[i], text[i+1]).trigram(text[i+2])

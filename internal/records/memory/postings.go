@@ -58,9 +58,9 @@ func bucketsFor(rows int) int {
 
 func (p *postings) bucket(t term) uint32 { return uint32(t) & uint32(len(p.bucketStarts)-2) }
 
-// size estimates the rows in some neighbouring buckets.
-func (p *postings) size(bucket, width uint32) int {
-	return int(p.bucketStarts[bucket+width] - p.bucketStarts[bucket])
+// size counts a bucket's rows, but a bit set's as denseSize.
+func (p *postings) size(bucket uint32) int {
+	return int(p.bucketStarts[bucket+1] - p.bucketStarts[bucket])
 }
 
 func (p *postings) span(bucket, block uint32) span {

@@ -20,6 +20,7 @@ type searcher struct {
 	walk        walk
 	best        shortlist
 	corrections []string
+	terms       []term
 }
 
 // A view is a layer as the caller sees it.
@@ -27,6 +28,8 @@ type view struct {
 	*layer
 	scope     []span // nil for a caller who sees everything
 	scopeRows int
+	// nearMiss is set once a candidate for the query's text has turned out not to hold it.
+	nearMiss bool
 }
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
@@ -126,6 +129,7 @@ func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (recor
 		stored := v.row(row)
 		e := entry{grade: s.Query.Grade(stored.text()), row: row, layer: v.layer}
 		if e.grade > ceiling {
+			v.nearMiss = true
 			continue
 		}
 		e.id = stored.id()

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/dowser-search/dowser/internal/records"
 )
@@ -54,14 +55,35 @@ func (t term) thenString(text string) term {
 	return t
 }
 
-func character(r rune) term { return characterSeed.then(r) }
-func bigram(a, b rune) term { return gramSeed.then(a).then(b) }
-
-// trigram extends a bigram, staying in its group of buckets. Latin letters all
-// get different ones. At a value's end, the third character is zero.
-func (t term) trigram(c rune) term {
+// inBucket replaces the bits that pick t's bucket.
+func (t term) inBucket(bucket term) term {
 	const bucketBits = 1<<maxBucketBits - 1
-	return t.then(c)&^bucketBits | (t^term(c%gramGroup))&bucketBits
+	return t&^bucketBits | bucket&bucketBits
+}
+
+func character(r rune) term { return characterSeed.then(r) }
+
+// bigram gives a pair the first bucket of a group. ASCII's pairs fill the
+// longest lists, so each has a group to itself, where there are enough.
+func bigram(a, b rune) term {
+	t := gramSeed.then(a).then(b)
+	if a|b >= utf8.RuneSelf {
+		return t &^ (gramGroup - 1)
+	}
+	// Folded text has no capitals, so small letters can take the place of control characters.
+	pair := term(a&^(a>>1&32)&63<<6 | b&^(b>>1&32)&63)
+	return t.inBucket((pair ^ pair>>6) * gramGroup)
+}
+
+// trigram extends a bigram within its group, where no two Latin letters share a
+// bucket, nor one with punctuation. At a value's end, the third character is zero.
+func (t term) trigram(c rune) term {
+	const firstSpare = 'z' - 'a' + 2
+	place := c % gramGroup
+	if c < '0' && place != 0 {
+		place = firstSpare + c%(gramGroup-firstSpare)
+	}
+	return t.then(c).inBucket(t + term(place))
 }
 
 // long extends a trigram by the rest of a long gram, and says whether that one is a term.

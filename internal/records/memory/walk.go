@@ -71,7 +71,7 @@ func (w *walk) fetch(base uint32, rows []uint16) {
 func (w *walk) load(l *list) (size int) {
 	p := &w.layer.postings
 	w.spans = w.spans[:0]
-	for bucket := l.bucket; bucket < l.bucket+l.width; bucket++ {
+	for _, bucket := range l.buckets {
 		if s := p.span(bucket, w.block); s.from < s.to {
 			w.spans, size = append(w.spans, s), size+int(s.to-s.from)
 		}
@@ -124,8 +124,8 @@ func (w *walk) drive(first uint16, batch int) (last uint16) {
 // intersectDense applies the other lists that are bit sets here, 64 rows at a time.
 func (w *walk) intersectDense(start, end int) {
 	for i := 1; i < len(w.lists); i++ {
-		if l := &w.lists[i]; l.width == 1 {
-			if c := w.layer.postings.container(w.layer.postings.span(l.bucket, w.block)); c.dense() {
+		if l := &w.lists[i]; len(l.buckets) == 1 {
+			if c := w.layer.postings.container(w.layer.postings.span(l.buckets[0], w.block)); c.dense() {
 				painted := w.painted[start:end]
 				for j, word := range c.bitset()[start:end] {
 					painted[j] &= word
