@@ -22,10 +22,11 @@ type line struct {
 	links          []docs.Link
 	plain, linked  int
 
-	inLink, inCode, inRow bool
-	// inTerm is set while the text from the line's start names what the block defines.
-	inTerm bool
-	// opensItem is set until a list item has its first text.
+	inLink, inCode, inRow, inFirstCell bool
+	// inTerm is set while the text from termStart on names what the block defines.
+	inTerm    bool
+	termStart int
+	// opensItem is set until a list item, or a paragraph of a first cell, has text: code or bold text there is a term.
 	opensItem bool
 }
 
@@ -47,7 +48,7 @@ func (l *line) endTerm() {
 
 // addTerm notes the line so far as a defined name, without any parameters.
 func (l *line) addTerm() {
-	name := l.text
+	name := l.text[min(l.termStart, len(l.text)):]
 	if open := bytes.IndexByte(name, '('); open > 0 {
 		name = name[:open]
 	}
@@ -115,6 +116,10 @@ func escaped(text []byte) []byte {
 func (w *writer) inline(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Br:
+		if w.inTerm {
+			w.addTerm()
+			w.termStart = len(w.text)
+		}
 		if w.oneLine {
 			w.words(" ")
 		} else if len(w.text) > 0 {
@@ -188,7 +193,7 @@ func (w *writer) styled(n *html.Node, delimiter string) {
 func (w *writer) link(n *html.Node) {
 	target := w.resolve(attr(n, "href"))
 	m, inLink := w.mark(), w.inLink
-	w.inLink = inLink || target != ""
+	w.inLink = inLink || hasAttr(n, "href")
 	w.children(n)
 	w.inLink = inLink
 	if text := w.since(m); len(text) > 0 && target != "" {

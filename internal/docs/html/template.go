@@ -101,7 +101,7 @@ func (t *template) furniture(d *Document, title int) []bool {
 	before := make([]makeup, len(d.blocks)+1)
 	for i := range d.blocks {
 		b, m := &d.blocks[i], before[i]
-		if t.has(b) && (b.anchor == "" || i < title || b.plain == 0) {
+		if t.has(b) {
 			m.shared, m.menu = m.shared+b.plain+b.linked, m.menu+b.linked
 		} else {
 			m.own += b.plain

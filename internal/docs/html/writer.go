@@ -51,6 +51,8 @@ func (w *writer) children(n *html.Node) {
 		case isFurniture(child, w.inContent):
 			if child.DataAtom == atom.A {
 				w.noteID(child)
+			} else if isBlock(child.DataAtom) && len(w.doc.blocks) > 0 {
+				w.waiting = w.waiting[:0] // they lead to the furniture
 			}
 		case !isBlock(child.DataAtom):
 			w.noteID(child)
@@ -171,6 +173,9 @@ func (w *writer) inOneLine(n *html.Node) {
 // runOn writes a block as part of the line that holds it.
 func (w *writer) runOn(n *html.Node) {
 	w.words(" ")
+	if w.inFirstCell && !w.inTerm {
+		w.opensItem, w.termStart = true, len(w.text)
+	}
 	w.children(n)
 	if len(w.text) > 0 {
 		w.endTerm()
@@ -203,16 +208,27 @@ func (w *writer) row(n *html.Node) {
 			w.endCell()
 		}
 		w.noteID(cell)
-		w.inTerm = cells == 1 && n.Parent.DataAtom != atom.Thead && (cell.DataAtom == atom.Td || n.LastChild.DataAtom == atom.Td)
+		w.inFirstCell = cells == 1 && !isHeaderRow(n)
+		w.inTerm, w.opensItem = w.inFirstCell, false
 		w.inOneLine(cell)
 		w.endTerm()
 	}
-	w.markdown, w.inRow = append(bytes.TrimRight(w.markdown, " "), " |"...), false
+	w.markdown = append(bytes.TrimRight(w.markdown, " "), " |"...)
+	w.inRow, w.inFirstCell = false, false
 	if previousElement(n) == nil && !hasRowsBefore(n.Parent) {
 		w.markdown = append(w.markdown, "\n|"+strings.Repeat(" --- |", cells)...)
 	} else {
 		w.tight = true
 	}
+}
+
+func isHeaderRow(row *html.Node) bool {
+	for cell := range row.ChildNodes() {
+		if cell.DataAtom == atom.Td {
+			return row.Parent.DataAtom == atom.Thead
+		}
+	}
+	return true
 }
 
 func hasRowsBefore(group *html.Node) bool {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,8 +15,8 @@ type catalog struct {
 	sections []*docs.Section
 	pageOf   []uint32 // by section
 	firstOf  []uint32 // by page
-	// byAddress is made on first use, since a search has no need of it.
-	byAddress func() map[address]uint32
+	// addressBook is made on first use, since a search has no need of it.
+	addressBook func() addressBook
 }
 
 func newCatalog(pages []docs.Page) *catalog {
@@ -27,7 +28,7 @@ func newCatalog(pages []docs.Page) *catalog {
 			c.pageOf = append(c.pageOf, uint32(i))
 		}
 	}
-	c.byAddress = sync.OnceValue(c.addresses)
+	c.addressBook = sync.OnceValue(c.newAddressBook)
 	return c
 }
 
@@ -41,49 +42,72 @@ func (c *catalog) url(section uint32) string {
 	return page + "#" + (&url.URL{Fragment: anchor}).EscapedFragment()
 }
 
-// An address is a URL without what differs between spellings of it.
-type address struct{ page, anchor string }
+// An addressBook finds sections by URL.
+type addressBook struct {
+	pages    map[string]uint32 // by URL, and by plainURL
+	sections map[anchorOnPage]uint32
+}
 
-func addressOf(rawURL string) address {
-	page, anchor, _ := strings.Cut(rawURL, "#")
+type anchorOnPage struct {
+	page   uint32
+	anchor string
+}
+
+// plainURL drops what differs between the spellings of a page's URL.
+func plainURL(page string) string {
 	if _, rest, ok := strings.Cut(page, "://"); ok {
 		page = rest
 	}
+	page, _, _ = strings.Cut(page, "?")
 	for _, ending := range [...]string{".html", ".htm", ".mdx", ".md", "/index", "/"} {
 		page = strings.TrimSuffix(page, ending)
 	}
-	return address{unescaped(page), unescaped(anchor)}
+	return unescaped(page)
 }
 
-func (c *catalog) addresses() map[address]uint32 {
-	all := make(map[address]uint32, 2*len(c.sections))
-	claim := func(a address, section uint32) {
-		if _, taken := all[a]; !taken {
-			all[a] = section
+// newAddressBook goes backwards, so that the first claim to an address is the one that stays.
+func (c *catalog) newAddressBook() addressBook {
+	b := addressBook{make(map[string]uint32), make(map[anchorOnPage]uint32, 2*len(c.sections))}
+	for i, s := range slices.Backward(c.sections) {
+		for _, alias := range s.Aliases {
+			b.sections[anchorOnPage{c.pageOf[i], alias}] = uint32(i)
 		}
+		b.pages[plainURL(c.page(uint32(i)).URL)] = c.pageOf[i]
 	}
-	for i := range uint32(len(c.sections)) {
-		claim(addressOf(c.url(i)), i)
+	for i, s := range slices.Backward(c.sections) {
+		b.sections[anchorOnPage{c.pageOf[i], s.Anchor}] = uint32(i)
+		b.pages[c.page(uint32(i)).URL] = c.pageOf[i]
 	}
-	for i := range c.pages {
-		page, first := addressOf(c.pages[i].URL).page, c.firstOf[i]
-		for j, s := range c.pages[i].Sections {
-			claim(address{page: page}, first)
-			for _, alias := range s.Aliases {
-				claim(address{page, alias}, first+uint32(j))
-			}
-		}
+	return b
+}
+
+// locate returns the section that a URL opens, and whether the URL names its whole page.
+func (c *catalog) locate(rawURL string) (section uint32, wholePage, ok bool) {
+	book := c.addressBook()
+	if page, ok := book.pages[rawURL]; ok {
+		return c.firstOf[page], true, true
 	}
-	return all
+	pageURL, anchor, _ := strings.Cut(rawURL, "#")
+	page, ok := book.pages[pageURL]
+	if !ok {
+		page, ok = book.pages[plainURL(pageURL)]
+	}
+	if !ok {
+		return 0, false, false
+	}
+	if anchor == "" {
+		return c.firstOf[page], true, true
+	}
+	section, ok = book.sections[anchorOnPage{page, unescaped(anchor)}]
+	return section, false, ok
 }
 
 // linkTexts returns, by section, the texts of the links that lead to it from other sections.
 func (c *catalog) linkTexts() [][]string {
 	texts := make([][]string, len(c.sections))
-	byAddress := c.byAddress()
 	for from, s := range c.sections {
 		for _, link := range s.Links {
-			if to, ok := byAddress[addressOf(link.URL)]; ok && int(to) != from {
+			if to, _, ok := c.locate(link.URL); ok && int(to) != from {
 				texts[to] = append(texts[to], link.Text)
 			}
 		}

@@ -43,7 +43,7 @@ func earlierSections(c *catalog) []uint32 {
 	for i, s := range c.sections {
 		n, page := uint32(i), c.page(uint32(i))
 		earlier[n] = n
-		place := identity{language: page.Language, path: addressOf("/" + page.Path).page, anchor: s.Anchor}
+		place := identity{language: page.Language, path: plainURL("/" + page.Path), anchor: s.Anchor}
 		words := identity{language: page.Language, title: page.Title, heading: s.Heading, text: s.Text}
 		for _, id := range [...]identity{words, place} {
 			if twin, ok := latest[id]; ok && c.page(twin).Version != page.Version {

@@ -105,18 +105,22 @@ func (p *plan) weighWords() {
 	var phrase phrase
 	for i := range p.words {
 		w := &p.words[i]
-		w.weight = p.weighWord(&w.word)
+		w.weight = p.weighWord(w)
 		for pair := range phrase.pairs(w.token, &w.word) {
 			p.weigh(pair, pairWeight)
 		}
 	}
 }
 
-func (p *plan) weighWord(w *word) float32 {
+func (p *plan) weighWord(w *queryWord) float32 {
 	if w.whole.stop {
 		return p.weigh(w.exact, stopWeight)
 	}
-	weight := p.weigh(w.whole.key, 1) + p.weigh(w.exact, exactWeight)
+	spelling := exactWeight
+	if c := rune(w.text[0]); c == '_' || isSigil(c) {
+		spelling = sigilWeight
+	}
+	weight := p.weigh(w.whole.key, 1) + p.weigh(w.exact, spelling)
 	if !w.compound() {
 		return weight
 	}

@@ -11,14 +11,13 @@ const partBytes = 24_000
 
 // Read returns a page or, where url has an anchor, a section with those below it.
 func (x *Index) Read(url string, part int) (docs.Reading, error) {
-	asked := addressOf(strings.TrimSpace(url))
-	section, ok := x.byAddress()[asked]
+	section, wholePage, ok := x.locate(strings.TrimSpace(url))
 	if !ok {
 		return docs.Reading{}, docs.ErrNotFound
 	}
 	page := x.page(section)
 	reading, sections := docs.Reading{Title: page.Title, URL: page.URL}, page.Sections
-	if asked.anchor != "" {
+	if !wholePage {
 		sections = withSubsections(sections[section-x.firstOf[x.pageOf[section]]:])
 		reading.Title, reading.URL = sections[0].Heading, x.cards[section].url
 	}

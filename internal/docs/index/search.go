@@ -31,12 +31,7 @@ func (x *Index) Search(q docs.Query) []docs.Result {
 	s := x.searchers.Get().(*searcher)
 	defer x.searchers.Put(s)
 
-	s.prepare(q)
-	if len(s.clauses) > 0 && q.Limit > 0 {
-		s.score()
-		s.pick(q.Limit)
-		s.fill(q.Limit)
-	}
+	s.rank(q)
 	results := make([]docs.Result, len(s.best))
 	for i, r := range s.best {
 		results[i] = s.result(r.section)
@@ -44,10 +39,15 @@ func (x *Index) Search(q docs.Query) []docs.Result {
 	return results
 }
 
-func (s *searcher) prepare(q docs.Query) {
+func (s *searcher) rank(q docs.Query) {
 	s.make(q.Text)
 	s.chosen, s.anyVersion = s.editions.choose(s.chosen[:0], q), q.Version == ""
 	s.best = s.best[:0]
+	if len(s.clauses) > 0 && q.Limit > 0 {
+		s.score()
+		s.pick(q.Limit)
+		s.fill(q.Limit)
+	}
 }
 
 func (s *searcher) score() {

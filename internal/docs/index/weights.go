@@ -40,11 +40,11 @@ type recipe struct {
 
 var (
 	wordRecipe = recipe{
-		worth:    tally{fieldText: 1, fieldHeading: 1.2, fieldTerm: 0.8, fieldLink: 0.6, fieldAncestor: 0.5, fieldTitle: 0.4, fieldID: 0.3, fieldKeyword: 0.3, fieldPath: 0.3},
+		worth:    tally{fieldText: 1, fieldHeading: 1.2, fieldTerm: 0.3, fieldLink: 0.6, fieldAncestor: 0.5, fieldTitle: 0.7, fieldID: 0.3, fieldKeyword: 0.3, fieldPath: 0.3},
 		textHalf: 1.2, textLength: 0.6, half: 1.5,
 	}
 	pageRecipe = recipe{
-		worth:    tally{fieldText: 1, fieldHeading: 0.3, fieldTerm: 0.2, fieldLink: 0.3, fieldTitle: 0.8, fieldID: 0.1, fieldKeyword: 0.2, fieldPath: 0.4},
+		worth:    tally{fieldText: 1, fieldHeading: 0.3, fieldTerm: 0.1, fieldLink: 0.3, fieldTitle: 0.8, fieldID: 0.1, fieldKeyword: 0.2, fieldPath: 0.4},
 		textHalf: 2, textLength: 0.6, half: 1.5,
 	}
 	nameRecipe = recipe{
@@ -82,8 +82,9 @@ func brevity(f field, text string) float32 {
 // What each key of a query counts for, beside the stem of a plain word.
 var (
 	exactWeight      float32 = 0.15
+	sigilWeight      float32 = 1.2
 	pairWeight       float32 = 0.25
-	partWeight       float32 = 0.4
+	partWeight       float32 = 0.25
 	joinWeight       float32 = 0.2
 	stopWeight       float32 = 0.2
 	nameWeight       float32 = 0.4
@@ -96,7 +97,9 @@ var (
 	nameShare                float32 = 1
 )
 
+var idfPower, priorWeight, diversity, firstPrior, pagePair, textPrior float32 = 1, 0.03, 0.03, 0.02, 0.1, 0.03
+
 // rarity is BM25's inverse document frequency, for a key in n of total sections or pages.
 func rarity(n, total int) float32 {
-	return float32(math.Log(1 + (float64(total-n)+0.5)/(float64(n)+0.5)))
+	return float32(math.Pow(math.Log(1+(float64(total-n)+0.5)/(float64(n)+0.5)), float64(idfPower)))
 }

@@ -1,0 +1,154 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// randomText draws words that are their own stems, a few of them far more often than the rest.
+func randomText(r *rand.Rand, most int) string {
+	words := make([]string, 1+r.IntN(most))
+	for i := range words {
+		words[i] = fmt.Sprint("w", r.IntN(1+r.IntN(1+r.IntN(400))))
+	}
+	return strings.Join(words, " ")
+}
+
+func randomPages(r *rand.Rand) []docs.Page {
+	pages := make([]docs.Page, 1+r.IntN(120))
+	for i := range pages {
+		pages[i] = page(randomText(r, 2), randomText(r, 30))
+		pages[i].URL = fmt.Sprint(site, i)
+		for range r.IntN(6) {
+			pages[i] = with(pages[i], docs.Section{Heading: randomText(r, 3), Text: randomText(r, 60)})
+		}
+	}
+	return pages
+}
+
+// plainRanking scores every section a posting at a time, in numbers that cannot overflow, and sorts them all.
+func plainRanking(s *searcher) (all []ranked) {
+	for section := range uint32(len(s.sections)) {
+		r := ranked{section: section}
+		for _, t := range s.terms {
+			id := section
+			if t.key.kind() == kindPageStem {
+				id = s.pageOf[section]
+			}
+			if i, found := s.seek(t.list, id); found {
+				r.score += t.gain.of(s.impacts[i])
+			}
+		}
+		if s.matches(section) {
+			all = append(all, r)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
+	return all
+}
+
+func TestSkimmingEqualsPlainScoring(t *testing.T) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		s := Build(randomPages(r), nil).newSearcher()
+		for range 50 {
+			// An unknown last word keeps out the completions that have no score.
+			q := docs.Query{Text: randomText(r, 1+r.IntN(40)) + " unknown", Limit: 1 + r.IntN(20)}
+			s.rank(q)
+			got := slices.Clone(s.best)
+			if want := plainRanking(s); !slices.Equal(got, want[:min(len(want), q.Limit)]) {
+				t.Fatalf("seed %d, %+v:\n got %v\nwant %v", seed, q, got, want)
+			}
+		}
+	}
+}
+
+func TestMatchesEqualAPlainScan(t *testing.T) {
+	for seed := range uint64(20) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		s := Build(randomPages(r), nil).newSearcher()
+		for range 20 {
+			query := strings.Fields(randomText(r, 3))
+			isAsked := func(word string) bool {
+				return slices.Contains(query, word) || strings.HasPrefix(word, query[len(query)-1])
+			}
+			var got, want []uint32
+			for i, own := range s.sections {
+				if slices.ContainsFunc(strings.Fields(s.page(uint32(i)).Title+" "+own.Heading+" "+own.Text), isAsked) {
+					want = append(want, uint32(i))
+				}
+			}
+			s.rank(docs.Query{Text: strings.Join(query, " "), Limit: len(s.sections)})
+			for _, r := range s.best {
+				got = append(got, r.section)
+			}
+			if slices.Sort(got); !slices.Equal(got, want) {
+				t.Fatalf("seed %d, %q:\n got %v\nwant %v", seed, query, got, want)
+			}
+		}
+	}
+}
+
+func tablesOf(t testing.TB, x *Index) []byte {
+	var stored bytes.Buffer
+	if err := x.WriteTables(&stored); err != nil {
+		t.Fatal(err)
+	}
+	return stored.Bytes()
+}
+
+func TestTablesDoNotDependOnTheNumberOfCores(t *testing.T) {
+	pages := randomPages(rand.New(rand.NewPCG(1, 2)))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	one := tablesOf(t, Build(pages, nil))
+	runtime.GOMAXPROCS(7)
+	if !bytes.Equal(one, tablesOf(t, Build(pages, nil))) {
+		t.Error("one core and seven made different tables")
+	}
+}
+
+func TestStoredTablesAreUsedOnlyWhereTheyFit(t *testing.T) {
+	stored := tablesOf(t, Build([]docs.Page{page("A", "old"), page("B", "")}, nil))
+	pages := []docs.Page{page("A", "new"), page("B", "")}
+
+	expectOnly(t, Open(pages, nil, stored), "old", "A")
+	expectOnly(t, Open(pages[:1], nil, stored), "new", "A")
+	stored[0]++ // another revision
+	expectOnly(t, Open(pages, nil, stored), "new", "A")
+}
+
+func FuzzSearch(f *testing.F) {
+	for _, seed := range []string{"max_retry_count", "C++ -> --force", "設定ｶﾞ re-send 1-2", "what’s __ a.b", "\xff\u00ad'", "ﷺ ½ ´"} {
+		f.Add(strings.Repeat("filler ", 70)+seed, seed)
+	}
+	f.Fuzz(func(t *testing.T, text, query string) {
+		x := Build([]docs.Page{page(query, ""), page("Title", text)}, [][]string{{query, text}})
+		for _, r := range x.Search(docs.Query{Text: query, Limit: 5}) {
+			if utf8.ValidString(text) && !utf8.ValidString(r.Excerpt+" "+r.Snippet) || utf8.RuneCountInString(r.Excerpt) > excerptRunes {
+				t.Errorf("badly cut: %+v", r)
+			}
+			if _, err := x.Read(r.URL, 1); err != nil && r.Title == "Title" {
+				t.Errorf("%s: %v", r.URL, err)
+			}
+		}
+	})
+}
+
+func FuzzTables(f *testing.F) {
+	pages := []docs.Page{page("A", strings.Repeat("one ", 120)+"two"), page("B", "two three")}
+	f.Add(tablesOf(f, Build(pages, nil)))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		if found := titles(Open(pages, nil, stored), "one two t"); len(found) > len(pages) {
+			t.Errorf("found %q", found)
+		}
+	})
+}

@@ -1,0 +1,257 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+const site = "https://docs.example/"
+
+// page makes a page of one section.
+func page(title, text string) docs.Page {
+	path := strings.ReplaceAll(strings.ReplaceAll(title, " ", "-"), "#", "sharp")
+	return docs.Page{URL: site + path, Path: path, Title: title, Sections: []docs.Section{{Heading: title, Level: 1, Text: text, Markdown: text}}}
+}
+
+func with(p docs.Page, sections ...docs.Section) docs.Page {
+	for _, s := range sections {
+		if s.Level == 0 {
+			s.Level = 2
+		}
+		s.Anchor, s.Markdown = strings.ToLower(strings.ReplaceAll(s.Heading, " ", "-")), s.Text
+		p.Sections = append(p.Sections, s)
+	}
+	return p
+}
+
+func titles(x *Index, query string) (found []string) {
+	for _, r := range x.Search(docs.Query{Text: query, Limit: 20}) {
+		found = append(found, r.Title)
+	}
+	return found
+}
+
+// expectFirst takes, for each query, the title that must lead; "" for no results at all.
+func expectFirst(t *testing.T, x *Index, cases map[string]string) {
+	t.Helper()
+	for query, want := range cases {
+		if got := titles(x, query); append(got, "")[0] != want {
+			t.Errorf("%q found %q, want %q first", query, got, want)
+		}
+	}
+}
+
+func expectOnly(t *testing.T, x *Index, query string, want ...string) {
+	t.Helper()
+	got := titles(x, query)
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
+		t.Errorf("%q found %q, want %q", query, got, want)
+	}
+}
+
+func TestIdentifiersMatchWholeAndByAllTheirParts(t *testing.T) {
+	x := Build([]docs.Page{
+		page("Prose", "Retry later, and count each retry. You can void a draft invoice. The client is an HTTP server, or has a key."),
+		page("Settings", "max_retry_count = 3\nexport API_BASE_URL=x\nX-Rate-Limit: 5"),
+		page("Library", "client.voidInvoice()\nnew HTTPServerPool()\nstd::vector\nGET /v1/charges/{id}"),
+	}, nil)
+	expectFirst(t, x, map[string]string{
+		"max_retry_count": "Settings", "retry_count": "Settings", "max_retry": "Settings", "maxRetryCount": "Settings",
+		"MAX_RETRY_COUNT": "Settings", "retry_cou": "Settings", "base_url": "Settings", "api base url": "Settings",
+		"x-rate-limit": "Settings", "rate-limit": "Settings", "ratelimit": "Settings",
+		"voidInvoice": "Library", "voidinvoice": "Library", "void_invoice": "Library", "client.voidInvoice": "Library",
+		"client.voidInv": "Library", "billing.voidInvoice()": "Library", "ServerPool": "Library", "std::vector": "Library",
+		"/v1/charges": "Library", "pool": "Library",
+
+		"voidSubmarine": "", "void_submarine": "", "submarine_count": "", "max_retry_submarine": "", "client.submarine": "",
+		"submarine.client": "", "X-Submarine-Key": "", "/v1/submarines": "", "isVoid": "", "voidsubmarine": "", "std::submarine": "",
+	})
+}
+
+func TestSymbolsTellNamesApart(t *testing.T) {
+	x := Build([]docs.Page{
+		page("C SDK", "Use it with force."), page("C++ SDK", "Use it."), page("C# SDK", "Use it."), page("F# SDK", "Use it."),
+		page("Flags", "Pass --force to go on."), page("References", "A $ref is followed."), page("Refs", "A ref is a name."),
+		page("JSON", "Write a ->> b for text."), page("Arrows", "Write a -> b for an object."),
+		with(page("Operators", ""), docs.Section{Heading: "Remainder", Text: "% | what is left", Terms: []string{"%"}}),
+	}, nil)
+	expectFirst(t, x, map[string]string{
+		"c": "C SDK", "c++": "C++ SDK", "C#": "C# SDK", "f# sdk": "F# SDK", "c++ sdk?": "C++ SDK",
+		"--force": "Flags", "$ref": "References", "->>": "JSON", "->": "Arrows", "write ->>": "JSON", "%": "Remainder",
+		"%%": "", "?": "", `"`: "", "submarine ->": "",
+	})
+}
+
+func TestEveryKeystrokeFindsTheWord(t *testing.T) {
+	words := []string{"authorization", "internationalization", "running", "policies", "größenänderung", "настройки", "idempotency_key"}
+	for _, word := range words {
+		x := Build([]docs.Page{page("Other", "Nothing else."), page("Wanted", "About "+word+" headers.")}, nil)
+		for end := range word + " " {
+			if typed := word[:end]; utf8.RuneCountInString(typed) >= 3 {
+				expectFirst(t, x, map[string]string{typed: "Wanted", "submarine " + typed: "Wanted"})
+			}
+		}
+	}
+}
+
+func TestOnlyTheLastWordIsCompleted(t *testing.T) {
+	expectOnly(t, Build([]docs.Page{page("Authorization", "")}, nil), "autho submarine")
+}
+
+func TestRareCompletionsStillMatch(t *testing.T) {
+	var pages []docs.Page
+	var want []string
+	for letter := 'a'; letter < 'a'+2*maxCompletions; letter++ {
+		want = append(want, fmt.Sprint(letter+1000))
+		pages = append(pages, page(want[len(want)-1], "pre"+string(letter)+"x"))
+	}
+	expectOnly(t, Build(pages, nil), "pre", want...)
+}
+
+func TestQuestionsAndStopWords(t *testing.T) {
+	x := Build([]docs.Page{
+		page("Re-send a failed webhook", "Pick the delivery, and what you want is done."),
+		page("Themes", "This is where the colours are set, for everyone in the team."),
+		page("The WHERE clause", "Filters rows."), page("for...in", "Loops."), page("Sign in", "Opens a session."), page("Sign out", "Ends a session."),
+	}, nil)
+	const webhook = "Re-send a failed webhook"
+	expectFirst(t, x, map[string]string{
+		"what's the way to re-send a webhook?": webhook, "How do I resend?": webhook, "webhook’s (failure) AND NOT \"x*": webhook,
+		"title:webhooks": "", "webhooks; DROP TABLE--": webhook, "sign in": "Sign in", "sign-out": "Sign out",
+		"what is the submarine": "", "submarine the": "", "where is my submarine?": "", "": "", "how do I": "",
+	})
+	expectOnly(t, x, "where", "The WHERE clause")
+	expectOnly(t, x, "for in", "for...in")
+}
+
+func TestWhereAWordMayOccur(t *testing.T) {
+	guide := with(page("Billing", "Start here."),
+		docs.Section{Heading: "Refunds", Text: "Money goes back.", Aliases: []string{"legacy"}},
+		docs.Section{Heading: "Limits", Level: 3, Text: "Ninety days."},
+		docs.Section{Heading: "Taxes", Text: "They vary."})
+	guide.Keywords = []string{"ledger"}
+	other := page("Elsewhere", "See there.")
+	other.Sections[0].Links = []docs.Link{{Text: "chargebacks", URL: site + "Billing.html#legacy"}}
+	x := Build([]docs.Page{guide, other}, nil)
+
+	expectOnly(t, x, "billing", "Billing", "Limits", "Refunds", "Taxes")
+	expectOnly(t, x, "refunded", "Limits", "Refunds")
+	expectOnly(t, x, "chargeback", "Refunds")
+	expectOnly(t, x, "ledger legacy")
+	expectFirst(t, x, map[string]string{"billing": "Billing", "refunds": "Refunds"})
+}
+
+func TestRankingSignals(t *testing.T) {
+	filler := strings.Repeat("Other things are told here at length. ", 60)
+	x := Build([]docs.Page{
+		page("One", "The limit is a rate."), page("Two", "The rate limit is a."),
+		page("Three", "It indexes."), page("Four", "It indexing."),
+		page("Five", "Mind the timeout."),
+		with(page("Six", ""), docs.Section{Heading: "Options", Text: filler + "\ntimeout | seconds", Terms: []string{"timeout"}}),
+		page("Custom domain errors", "Text."), page("Custom domain", "Text."),
+	}, nil)
+	expectFirst(t, x, map[string]string{
+		"rate limit": "Two", "indexing": "Four", "indexes": "Three", "timeout": "Options", "domain, custom": "Custom domain",
+	})
+}
+
+func TestScriptsAndFolding(t *testing.T) {
+	x := Build([]docs.Page{
+		page("Japanese", "APIキーの設定を変更します。"), page("Chinese", "退款将在五天内到账"), page("Korean", "결제를 취소합니다"),
+		page("Thai", "การคืนเงินใช้เวลา"), page("German", "Die Größe im Café"), page("Hindi", "भुगतान वापसी"),
+	}, nil)
+	expectFirst(t, x, map[string]string{
+		"設定": "Japanese", "ｷｰ": "Japanese", "ＡＰＩ": "Japanese", "設定の変更方法": "Japanese", "退款": "Chinese", "款": "Chinese",
+		"결제": "Korean", "คืนเงิน": "Thai", "GROSSE": "German", "cafe\u0301": "German", "वापसी": "Hindi",
+		"天気": "", "潜水艦": "",
+	})
+}
+
+func TestStemsFollowTheFirstPagesLanguage(t *testing.T) {
+	german := page("Konto", "Jede Rechnung wird gespeichert.")
+	german.Language = "de-AT"
+	expectOnly(t, Build([]docs.Page{german}, nil), "Rechnungen", "Konto")
+}
+
+func TestSynonyms(t *testing.T) {
+	x := Build([]docs.Page{
+		page("A", "Vouchers expire."), page("B", "Coupons expire."), page("C", "Set up single sign-on."), page("D", "SSO is on."), page("E", "A single thing."),
+	}, [][]string{{"voucher", "Coupon", "promo code"}, {"SSO", "single sign-on"}})
+	expectOnly(t, x, "coupons", "A", "B")
+	expectOnly(t, x, "promo codes", "A", "B")
+	expectOnly(t, x, "sso", "C", "D")
+	expectOnly(t, x, "single sign on", "C", "D", "E")
+	expectFirst(t, x, map[string]string{"voucher": "A", "coupon": "B"})
+}
+
+func TestVersionsAndLanguages(t *testing.T) {
+	var pages []docs.Page
+	add := func(version, language, path, title, text string) {
+		p := page(title, text)
+		p.Version, p.Language, p.Path, p.URL = version, language, path, version+"/"+language+"/"+path
+		pages = append(pages, p)
+	}
+	add("current", "en", "start", "Quickstart", "Install the package, and then go on to other things.")
+	add("current", "en", "help/faq", "Questions", "Ask us.")
+	add("v2", "en", "start", "Quickstart", "Quickstart: install it.")
+	add("v2", "en", "faq", "Questions", "Ask us.")
+	add("v1", "en", "start", "Quickstart", "Install the tarball.")
+	add("v1", "en", "fax", "Fax", "Install a modem.")
+	add("current", "pt-BR", "start", "Começar", "Instale o pacote quickstart.")
+	x := Build(pages, nil)
+
+	for query, want := range map[docs.Query]string{
+		{Text: "quickstart", Language: "en"}:           "current/en/start",
+		{Text: "quickstart"}:                           "current/en/start current/pt-BR/start",
+		{Text: "quickstart", Version: "V1"}:            "v1/en/start",
+		{Text: "quickstart", Language: "pt"}:           "current/pt-BR/start",
+		{Text: "quickstart", Language: "pt_br"}:        "current/pt-BR/start",
+		{Text: "quickstart", Language: "pt-PT"}:        "",
+		{Text: "quickstart", Version: "v9"}:            "",
+		{Text: "questions"}:                            "current/en/help/faq",
+		{Text: "tarball"}:                              "v1/en/start",
+		{Text: "modem"}:                                "v1/en/fax",
+		{Text: "modem", Version: "v2", Language: "en"}: "",
+	} {
+		query.Limit = 5
+		var urls []string
+		for _, r := range x.Search(query) {
+			urls = append(urls, r.URL)
+		}
+		if got := strings.Join(urls, " "); got != want {
+			t.Errorf("%+v found %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestUnlabelledPagesAnswerForAnyLabel(t *testing.T) {
+	x := Build([]docs.Page{page("Quickstart", "")}, nil)
+	if found := x.Search(docs.Query{Text: "quickstart", Limit: 5, Version: "2", Language: "en"}); len(found) != 1 {
+		t.Errorf("found %v", found)
+	}
+}
+
+func TestExcerptAndSnippet(t *testing.T) {
+	prose := strings.Repeat("Payments are déclinés for many reasons. ", 15)
+	text := prose + "\nCode | Meaning\nE4101 | card stolen\nE4102 | card expired\nE4103 | too much\n" + prose + "Errors end with a zebra crossing."
+	x := Build([]docs.Page{page("Errors", text), page("漢字", strings.Repeat("漢字", 300)+"終端")}, nil)
+
+	for query, want := range map[string]string{
+		"E4102": "E4102 | card expired", "payments e4102": "E4102 | card expired", "expiring": "E4102 | card expired",
+		"zebr": "zebra crossing.", "終端": "漢字終端", "reasons": "", "errors": "",
+	} {
+		r := x.Search(docs.Query{Text: query, Limit: 1})[0]
+		if !strings.Contains(r.Snippet, want) || want == "" && r.Snippet != "" || !utf8.ValidString(r.Snippet) {
+			t.Errorf("%q has the snippet %q, want %q", query, r.Snippet, want)
+		}
+		if n := utf8.RuneCountInString(r.Excerpt); n > 400 || n < 370 || r.Title == "Errors" && !strings.HasPrefix(text, r.Excerpt+" ") {
+			t.Errorf("%q has an excerpt of %d code points: %q", query, n, r.Excerpt)
+		}
+	}
+}
