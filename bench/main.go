@@ -34,6 +34,9 @@ var scenarios = []scenario{
 	{"worst", "the hardest queries against the everyday median", benchWorst},
 	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
 	{"cluster", "`sync`, and searches on OpenSearch against the same queries sent straight", benchCluster},
+	{"docs", "search_docs on each -manual, against the floors and the peers", eachManual(benchDocs)},
+	{"relevance", "the ranking's scores on each -manual, beside the peers'", benchRelevance},
+	{"indexing", "indexing each -manual, against parsing it and opening its artefact", eachManual(benchIndexing)},
 }
 
 // A session is what the scenarios of one run share.
@@ -47,6 +50,7 @@ type session struct {
 	connections int
 	peers       string
 	chart       string
+	manual      string
 
 	generated *world.World
 }
@@ -91,6 +95,7 @@ func (s *session) parse(args []string) ([]scenario, error) {
 	flags.IntVar(&s.connections, "connections", 16, "that keep a contender busy")
 	flags.StringVar(&s.peers, "peers", "postgres,opensearch,meilisearch", "for records, with commas between")
 	flags.StringVar(&s.chart, "chart", "", "an SVG file in which to draw the records figures")
+	flags.StringVar(&s.manual, "manual", "", "folders of judged documentation, with commas between")
 	flags.Usage = func() {
 		log.SetFlags(0)
 		log.Print("Usage: go run -C bench . [flags] [scenario ...]\n\nScenarios (the first, unless named):")

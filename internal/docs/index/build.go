@@ -19,9 +19,9 @@ func buildTables(c *catalog, stem stemmer) *tables {
 	var wg sync.WaitGroup
 	for w := range workers {
 		wg.Go(func() {
-			m := newMerger(c)
+			m := newMerger(c, gatherers)
 			for shard := w; shard < shards; shard += workers {
-				merged[shard] = m.merge(gatherers, shard)
+				merged[shard] = m.merge(shard)
 			}
 		})
 	}
@@ -35,7 +35,7 @@ func buildTables(c *catalog, stem stemmer) *tables {
 
 // gather gives each core a run of pages with an equal share of the text.
 func gather(c *catalog, stem stemmer) []*gatherer {
-	links := c.linkTexts()
+	links := c.backlinks()
 	before := make([]int, len(c.pages)+1) // bytes of text before each page
 	for i := range c.pages {
 		before[i+1] = before[i] + 1 + textLength(&c.pages[i])
@@ -47,7 +47,7 @@ func gather(c *catalog, stem stemmer) []*gatherer {
 		gatherers[i] = newGatherer(stem)
 		wg.Go(func() {
 			for page, end := cut(i), cut(i+1); page < end; page++ {
-				gatherers[i].addPage(&c.pages[page], c.firstOf[page], links)
+				gatherers[i].addPage(c, page, links)
 			}
 		})
 	}
@@ -76,7 +76,9 @@ func distinctForms(gatherers []*gatherer) []form {
 
 // A merger turns the hits of a shard into posting lists.
 type merger struct {
-	catalog *catalog
+	catalog   *catalog
+	gatherers []*gatherer
+	standings []float32 // by section
 	// The length of each text, as a multiple of the average.
 	sectionLengths, pageLengths []float32
 
@@ -84,9 +86,15 @@ type merger struct {
 	out         postings
 }
 
-func newMerger(c *catalog) *merger {
+func newMerger(c *catalog, gatherers []*gatherer) *merger {
+	var standings []float32
+	for _, g := range gatherers {
+		standings = append(standings, g.standings...)
+	}
 	return &merger{
 		catalog:        c,
+		gatherers:      gatherers,
+		standings:      standings,
 		sectionLengths: relativeLengths(len(c.sections), func(i int) int { return len(c.sections[i].Text) }),
 		pageLengths:    relativeLengths(len(c.pages), func(i int) int { return textLength(&c.pages[i]) }),
 	}
@@ -104,9 +112,9 @@ func relativeLengths(n int, length func(int) int) []float32 {
 	return lengths
 }
 
-func (m *merger) merge(gatherers []*gatherer, shard int) postings {
+func (m *merger) merge(shard int) postings {
 	m.hits = m.hits[:0]
-	for _, g := range gatherers {
+	for _, g := range m.gatherers {
 		m.hits = append(m.hits, g.hits[shard]...)
 		g.hits[shard] = nil
 	}
@@ -169,7 +177,7 @@ func (m *merger) listSections(k key, hits []hit) {
 		if t[fieldHeading] > 0 {
 			at = 0
 		}
-		m.out.add(section, newImpact(r.impact(&t, m.sectionLengths[section]), matches), at)
+		m.out.add(section, newImpact(r.impact(&t, m.sectionLengths[section])*m.standings[section], matches), at)
 	}
 }
 

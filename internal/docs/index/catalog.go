@@ -14,7 +14,7 @@ type catalog struct {
 	pages    []docs.Page
 	sections []*docs.Section
 	pageOf   []uint32 // by section
-	firstOf  []uint32 // by page
+	firstOf  []uint32 // by page, and one more that ends the last
 	// addressBook is made on first use, since a search has no need of it.
 	addressBook func() addressBook
 }
@@ -28,6 +28,7 @@ func newCatalog(pages []docs.Page) *catalog {
 			c.pageOf = append(c.pageOf, uint32(i))
 		}
 	}
+	c.firstOf = append(c.firstOf, uint32(len(c.sections)))
 	c.addressBook = sync.OnceValue(c.newAddressBook)
 	return c
 }
@@ -102,17 +103,29 @@ func (c *catalog) locate(rawURL string) (section uint32, wholePage, ok bool) {
 	return section, false, ok
 }
 
-// linkTexts returns, by section, the texts of the links that lead to it from other sections.
-func (c *catalog) linkTexts() [][]string {
-	texts := make([][]string, len(c.sections))
+// backlinks is what the pages say of one another.
+type backlinks struct {
+	texts [][]string // by section, of the links to it from other sections
+	pages []int      // by page, how many others link to it
+}
+
+func (c *catalog) backlinks() backlinks {
+	b := backlinks{make([][]string, len(c.sections)), make([]int, len(c.pages))}
+	counted := make([]*docs.Page, len(c.pages)) // the page whose link to each was counted last
 	for from, s := range c.sections {
 		for _, link := range s.Links {
-			if to, _, ok := c.locate(link.URL); ok && int(to) != from {
-				texts[to] = append(texts[to], link.Text)
+			to, _, ok := c.locate(link.URL)
+			if !ok || int(to) == from {
+				continue
+			}
+			b.texts[to] = append(b.texts[to], link.Text)
+			if page, source := c.pageOf[to], c.page(uint32(from)); source != c.page(to) && counted[page] != source {
+				counted[page] = source
+				b.pages[page]++
 			}
 		}
 	}
-	return texts
+	return b
 }
 
 // count returns how many things the list of k could hold.

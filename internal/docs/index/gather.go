@@ -25,13 +25,22 @@ func (h hit) weight() float32 { return float32(h.tag&fullWeight) / fullWeight }
 // Hits are kept apart by the top byte of their key, so that each shard is sorted within the processor's cache.
 const shards = 256
 
+// An indexedWord has, for maxRetryCount, the joins maxretry and retrycount, by which a part of it is found.
+type indexedWord struct {
+	word
+	joins []key
+}
+
 // A gatherer collects the hits of a run of pages.
 type gatherer struct {
 	analyzer
 	// words and stems spare doing anything twice. stems ends up as the vocabulary.
-	words map[string]*word
+	words map[string]*indexedWord
 	stems map[string]key
 	hits  [shards][]hit
+
+	// standings has an entry for each section gathered.
+	standings []float32
 
 	section uint32
 	field   field
@@ -39,7 +48,7 @@ type gatherer struct {
 }
 
 func newGatherer(stem stemmer) *gatherer {
-	g := &gatherer{words: make(map[string]*word), stems: make(map[string]key)}
+	g := &gatherer{words: make(map[string]*indexedWord), stems: make(map[string]key)}
 	g.stem = func(folded string) key {
 		k, ok := g.stems[folded]
 		if !ok {
@@ -51,18 +60,18 @@ func newGatherer(stem stemmer) *gatherer {
 	return g
 }
 
-// addPage gathers a page whose first section has the number first.
-// links holds, by section, the texts of the links that lead to it.
-func (g *gatherer) addPage(page *docs.Page, first uint32, links [][]string) {
+func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
+	page, first := &c.pages[number], c.firstOf[number]
 	var above outline
 	path := unescaped(strings.TrimSuffix(page.Path, ".html"))
 	for i := range page.Sections {
 		s := &page.Sections[i]
 		g.section = first + uint32(i)
-		g.add(fieldText, s.Text)
+		_, stopShare := g.add(fieldText, s.Text)
+		g.standings = append(g.standings, standing(links.pages[number], i == 0, stopShare))
 		g.addNames(fieldHeading, s.Heading)
 		g.addNames(fieldTerm, s.Terms...)
-		g.addNames(fieldLink, links[g.section]...)
+		g.addNames(fieldLink, links.texts[g.section]...)
 		g.addNames(fieldID, s.Aliases...)
 		g.add(fieldAncestor, page.Title)
 		for _, parent := range above.enter(s) {
@@ -94,7 +103,7 @@ func (o *outline) enter(s *docs.Section) []*docs.Section {
 // addNames gathers the words of each name, and the name as a whole.
 func (g *gatherer) addNames(f field, names ...string) {
 	for _, name := range names {
-		whole := g.add(f, name)
+		whole, _ := g.add(f, name)
 		if bare := bareName(name); bare != name {
 			g.addBag(g.bagOf(bare))
 		}
@@ -114,21 +123,25 @@ func (g *gatherer) addBag(b bag) {
 
 func (g *gatherer) bagOf(text string) (b bag) {
 	for t := range tokens(text) {
-		b.add(g.word(t))
+		b.add(&g.word(t).word)
 	}
 	return b
 }
 
 // add gathers the words of text and their pairs.
-func (g *gatherer) add(f field, text string) (all bag) {
+func (g *gatherer) add(f field, text string) (all bag, stopShare float32) {
 	g.field, g.weight = f, brevity(f, text)
 	var phrase phrase
 	var before token
+	stops, words := 1, 8 // so that a text of few words is not judged by them
 	for t := range tokens(text) {
 		w := g.word(t)
-		all.add(w)
+		all.add(&w.word)
+		if words++; w.whole.stop {
+			stops++
+		}
 		g.addWord(w, t.at)
-		for pair := range phrase.pairs(t, w) {
+		for pair := range phrase.pairs(t, &w.word) {
 			g.emit(pair, t.at)
 		}
 		if t.joint == jointHyphen {
@@ -136,13 +149,17 @@ func (g *gatherer) add(f field, text string) (all bag) {
 		}
 		before = t
 	}
-	return all
+	return all, float32(stops) / float32(words)
 }
 
-func (g *gatherer) addWord(w *word, at int) {
+func (g *gatherer) addWord(w *indexedWord, at int) {
 	keepStops := g.field == fieldHeading || g.field == fieldTerm
 	if keepStops || !w.whole.stop {
 		g.emit(w.exact, at)
+	}
+	weight := g.weight
+	if w.compound() {
+		g.weight *= partHit
 	}
 	for _, part := range w.parts {
 		if !part.stop {
@@ -151,19 +168,23 @@ func (g *gatherer) addWord(w *word, at int) {
 			g.emit(stopKey(part), at)
 		}
 	}
+	g.weight = weight
 	if w.compound() {
 		g.emit(w.whole.key, at)
 	}
 	for _, join := range w.joins {
-		g.emit(join.key, at)
+		g.emit(join, at)
 	}
 }
 
-func (g *gatherer) word(t token) *word {
+func (g *gatherer) word(t token) *indexedWord {
 	w, ok := g.words[t.text]
 	if !ok {
 		g.forms = make([]form, 0, 1)
-		w = new(g.analyze(t))
+		w = &indexedWord{word: g.analyze(t)}
+		for i := 1; i < len(w.parts) && len(w.parts) > 2; i++ {
+			w.joins = append(w.joins, g.join(w.parts[i-1:i+1]...).key)
+		}
 		g.words[t.text] = w
 	}
 	return w

@@ -41,7 +41,7 @@
 // weight, into a 16-bit score for every section. The lists of common words,
 // where a search would spend its time, are also kept spread out, so that one
 // multiplication serves four sections (lanes.go). The scores are then skimmed
-// sixteen at a time for any that could still be among the best (search.go).
+// four at a time for any that could still be among the best (search.go).
 // Skimming drops nothing: the answer is that of scoring and sorting everything.
 package index
 
@@ -101,6 +101,14 @@ func (x *Index) Size() int { return len(x.sections) }
 
 // isCommon reports whether a list is quicker to add spread out than a posting at a time.
 func (x *Index) isCommon(k key, l list) bool { return l.len() >= 32 && l.len() > x.count(k)/8 }
+
+// spread returns nil for a list that is not common.
+func (x *Index) spread(k key, l list) lanes {
+	if !x.isCommon(k, l) {
+		return nil
+	}
+	return x.common[k]
+}
 
 func (x *Index) stemKey(folded string) key {
 	if k, known := x.vocabulary.stem(folded); known {

@@ -1,5 +1,7 @@
 package index
 
+import "math/bits"
+
 // lanes holds a 16-bit number for each section, four to a word, so that one
 // machine operation works on four sections.
 type lanes []uint64
@@ -10,7 +12,7 @@ const (
 	maxScore = 1<<15 - 1
 )
 
-// newLanes rounds up to four words, the stride of the loops below.
+// newLanes rounds up to four words, the stride of addDense.
 func newLanes(n int) lanes { return make(lanes, (n+15)/16*4) }
 
 func (l lanes) at(i uint32) uint32 { return uint32(uint16(l[i/4] >> (i % 4 * 16))) }
@@ -46,26 +48,16 @@ func (l lanes) addDense(impacts lanes, g gain) {
 	}
 }
 
-// next returns the first word, from word on, that has a lane above floor; or len(l).
-func (l lanes) next(word int, floor uint32) int {
-	const tops = 0x8000 * laneOnes
-	lift := uint64(maxScore-floor) * laneOnes
-	for ; word+4 <= len(l); word += 4 {
-		w := (*[4]uint64)(l[word : word+4])
-		if ((w[0]+lift)|(w[1]+lift)|(w[2]+lift)|(w[3]+lift))&tops != 0 {
-			break
+// next returns the first lane from start on that is above floor; or end, if none is before that.
+// Adding lift carries into a lane's top bit just where the lane is above floor.
+func (l lanes) next(start, end, floor uint32) uint32 {
+	lift := uint64(maxScore-min(floor, maxScore)) * laneOnes
+	tops := uint64(0x8000*laneOnes) << (start % 4 * 16)
+	for word := start / 4; word*4 < end; word++ {
+		if above := (l[word] + lift) & tops; above != 0 {
+			return min(end, word*4+uint32(bits.TrailingZeros64(above))/16)
 		}
+		tops = 0x8000 * laneOnes
 	}
-	for word < len(l) && (l[word]+lift)&tops == 0 {
-		word++
-	}
-	return word
-}
-
-func (l lanes) max() (most uint32) {
-	for word := l.next(0, 0); word < len(l); word = l.next(word+1, most) {
-		i := uint32(word) * 4
-		most = max(most, l.at(i), l.at(i+1), l.at(i+2), l.at(i+3))
-	}
-	return most
+	return end
 }

@@ -67,7 +67,7 @@ func (p *plan) requireName(name []queryWord, isLast bool) {
 		}
 		if w.joint == jointHyphen && len(name) == 2 {
 			joined := p.analyze(hyphenated(name[0].token, w.token))
-			p.weigh(joined.whole.key, joinWeight)
+			p.weigh(joined.whole.key, hyphenWeight)
 			p.require(joined.whole.key)
 		}
 		parts = appendContent(parts, &w.word)
@@ -97,30 +97,34 @@ func appendContent(keys []key, w *word) []key {
 
 // require adds a clause: a section that has all of keys matches.
 func (p *plan) require(keys ...key) {
-	c := clause{start: len(p.needed), rarest: list{end: ^uint32(0)}}
+	start := len(p.needed)
 	for _, k := range keys {
 		l := p.find(k)
 		if l.len() == 0 {
-			p.needed = p.needed[:c.start]
+			p.needed = p.needed[:start]
 			return
 		}
-		p.needed = append(p.needed, l)
-		if l.len() < c.rarest.len() {
-			c.rarest = l
-		}
+		p.needed = append(p.needed, need{l, p.spread(k, l)})
 	}
-	if c.end = len(p.needed); c.end > c.start {
-		p.clauses = append(p.clauses, c)
+	if lists := p.needed[start:]; len(lists) > 0 {
+		slices.SortFunc(lists, func(a, b need) int { return a.len() - b.len() })
+		p.clauses = append(p.clauses, lists)
 	}
 }
 
 func (p *plan) matches(section uint32) bool {
-	return slices.ContainsFunc(p.clauses, func(c clause) bool { return p.inAll(p.needed[c.start:c.end], section) })
+	return slices.ContainsFunc(p.clauses, func(c clause) bool { return p.meets(c, section) })
 }
 
-func (p *plan) inAll(lists []list, section uint32) bool {
-	for _, l := range lists {
-		if i, found := p.seek(l, section); !found || !p.impacts[i].matches() {
+func (p *plan) meets(c clause, section uint32) bool {
+	for i := range c {
+		var found impact
+		if c[i].spread != nil {
+			found = impact(c[i].spread.at(section))
+		} else if at, ok := p.seek(c[i].list, section); ok {
+			found = p.impacts[at]
+		}
+		if !found.matches() {
 			return false
 		}
 	}

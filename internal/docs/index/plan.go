@@ -22,11 +22,13 @@ type term struct {
 	gain   gain
 }
 
-// A clause is one way to match: to be in all of plan.needed[start:end].
-type clause struct {
-	start, end int
-	// rarest is the list whose place in the text is the most worth showing.
-	rarest list
+// A clause is one way to match: to be in all of its lists. The shortest comes first.
+type clause []need
+
+type need struct {
+	list
+	// spread is set for a common list, and spares searching it.
+	spread lanes
 }
 
 // A queryWord is a token of the query.
@@ -49,7 +51,7 @@ type plan struct {
 	words   []queryWord
 	terms   []term
 	clauses []clause
-	needed  []list
+	needed  []need // the memory of the clauses
 	// unranked is set where there are more ways to finish the last word than are ranked.
 	unranked completions
 }
@@ -116,7 +118,7 @@ func (p *plan) weighWord(w *queryWord) float32 {
 	if w.whole.stop {
 		return p.weigh(w.exact, stopWeight)
 	}
-	spelling := exactWeight
+	spelling := float32(exactWeight)
 	if c := rune(w.text[0]); c == '_' || isSigil(c) {
 		spelling = sigilWeight
 	}
@@ -129,14 +131,10 @@ func (p *plan) weighWord(w *queryWord) float32 {
 			weight += p.weigh(part.key, partWeight)
 		}
 	}
-	for _, join := range w.joins {
-		p.weigh(join.key, joinWeight)
-	}
 	return weight
 }
 
 // weighNames looks up each run of the query as the whole of a heading, term or link.
-// A run counts by its words' weight, and again by its share of the query.
 func (p *plan) weighNames() {
 	var total float32
 	for i := range p.words {
@@ -150,15 +148,23 @@ func (p *plan) weighNames() {
 			if weight += p.words[i].weight; weight == 0 {
 				continue
 			}
-			worth := weight * (1 - nameShare + nameShare*weight/total)
+			worth := nameWorth(weight, total)
 			name, exact := newKey(kindName, b.stems), newKey(kindExactName, b.exact)
-			l := p.find(name)
-			p.addTerm(name, l, worth*nameWeight)
-			if l.len() > 0 || b.stems == 0 {
-				p.addTerm(exact, p.find(exact), worth*exactNameWeight)
+			if p.weighName(name, worth*nameWeight) || b.stems == 0 {
+				p.weighName(exact, worth*exactNameWeight)
 			}
 		}
 	}
+}
+
+// weighName reports whether anything has the name. One that many sections have, such as "id", counts for less.
+func (p *plan) weighName(name key, weight float32) bool {
+	l := p.find(name)
+	if l.len() > 0 {
+		uniqueness := rarity(l.len(), len(p.sections)) / rarity(1, len(p.sections))
+		p.addTerm(name, l, weight*uniqueness*uniqueness)
+	}
+	return l.len() > 0
 }
 
 // setGains scales the weights to whole numbers, as large as no lane can overflow with.

@@ -10,7 +10,7 @@ import (
 type impact uint8
 
 func newImpact(share float32, matches bool) impact {
-	i := impact(1+share*126) << 1
+	i := impact(1+min(126, float32(share*140))) << 1
 	if matches {
 		i |= 1
 	}

@@ -34,12 +34,12 @@ func (s *searcher) result(section uint32) docs.Result {
 func (s *searcher) matchPast(section uint32, shown int) (at int) {
 	fewest := len(s.sections) + 1
 	for _, c := range s.clauses {
-		if c.rarest.len() >= fewest {
+		if c[0].len() >= fewest {
 			continue
 		}
-		i, found := s.seek(c.rarest, section)
-		if found && int(s.offsets[i]) >= shown && s.inAll(s.needed[c.start:c.end], section) {
-			at, fewest = int(s.offsets[i]), c.rarest.len()
+		i, found := s.seek(c[0].list, section)
+		if found && int(s.offsets[i]) >= shown && s.meets(c, section) {
+			at, fewest = int(s.offsets[i]), c[0].len()
 		}
 	}
 	return at

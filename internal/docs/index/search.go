@@ -58,39 +58,42 @@ func (s *searcher) score() {
 		if t.key.kind() == kindPageStem {
 			scores = s.pageScores
 		}
-		if s.isCommon(t.key, t.list) {
-			scores.addDense(s.common[t.key], t.gain)
+		if spread := s.spread(t.key, t.list); spread != nil {
+			scores.addDense(spread, t.gain)
 		} else {
 			scores.addSparse(s.ids[t.list.start:t.list.end], s.impacts[t.list.start:t.list.end], t.gain)
 		}
 	}
 }
 
-// pick keeps the best sections by their own score plus their page's. Once it
-// has enough, it skips those that not even the best page could lift among them.
+// pick keeps the best sections that answer. Those with the best scores nearly
+// always do, so it first asks only them: asking costs more than scoring.
 func (s *searcher) pick(limit int) {
-	bestPage := s.pageScores.max()
-	var toBeat, floor uint32
-	for word := s.sectionScores.next(0, 0); word < len(s.sectionScores); word = s.sectionScores.next(word+1, floor) {
-		for section := uint32(word) * 4; section < uint32(word+1)*4; section++ {
-			score := s.sectionScores.at(section)
-			if score <= floor {
-				continue
+	s.skim(limit, func(uint32) bool { return true })
+	if slices.ContainsFunc(s.best, func(r ranked) bool { return !s.answers(r.section) }) {
+		s.skim(limit, s.answers)
+	}
+}
+
+// skim ranks the sections that it may take by their own score plus their page's.
+func (s *searcher) skim(limit int, mayTake func(section uint32) bool) {
+	s.best = s.best[:0]
+	var toBeat uint32
+	for page := range uint32(len(s.pages)) {
+		pageScore, end := s.pageScores.at(page), s.firstOf[page+1]
+		for section := s.firstOf[page]; ; section++ {
+			if section = s.sectionScores.next(section, end, toBeat-min(toBeat, pageScore)); section == end {
+				break
 			}
-			score += s.pageScores.at(s.pageOf[section])
-			if score <= toBeat || !s.answers(section) {
-				continue
-			}
-			if s.keep(ranked{section, score}, limit); len(s.best) == limit {
-				toBeat = s.best[limit-1].score
-				floor = toBeat - min(toBeat, bestPage)
+			if mayTake(section) {
+				toBeat = s.keep(ranked{section, pageScore + s.sectionScores.at(section)}, limit)
 			}
 		}
 	}
 }
 
-// keep puts r in its place. Of equals, the one that came first leads.
-func (s *searcher) keep(r ranked, limit int) {
+// keep puts r in its place, after its equals, and returns the score that the next must beat.
+func (s *searcher) keep(r ranked, limit int) uint32 {
 	if len(s.best) < limit {
 		s.best = append(s.best, r)
 	}
@@ -99,6 +102,10 @@ func (s *searcher) keep(r ranked, limit int) {
 		s.best[i] = s.best[i-1]
 	}
 	s.best[i] = r
+	if len(s.best) < limit {
+		return 0
+	}
+	return s.best[limit-1].score
 }
 
 // answers reports whether a section matches, is in an edition that was asked
@@ -132,9 +139,9 @@ func (s *searcher) fill(limit int) {
 }
 
 func (s *searcher) fillFrom(c clause, limit int) {
-	for _, section := range s.ids[c.rarest.start:c.rarest.end] {
+	for _, section := range s.ids[c[0].start:c[0].end] {
 		listed := func(r ranked) bool { return r.section == section }
-		if len(s.best) < limit && s.inAll(s.needed[c.start:c.end], section) &&
+		if len(s.best) < limit && s.meets(c, section) &&
 			!slices.ContainsFunc(s.best, listed) && s.answers(section) {
 			s.best = append(s.best, ranked{section: section})
 		}

@@ -77,7 +77,7 @@ func TestIdentifiersMatchWholeAndByAllTheirParts(t *testing.T) {
 func TestSymbolsTellNamesApart(t *testing.T) {
 	x := Build([]docs.Page{
 		page("C SDK", "Use it with force."), page("C++ SDK", "Use it."), page("C# SDK", "Use it."), page("F# SDK", "Use it."),
-		page("Flags", "Pass --force to go on."), page("References", "A $ref is followed."), page("Refs", "A ref is a name."),
+		page("Flags", "Pass --force to go on."), page("References", "A $ref is followed."), page("Git", "A ref is a name."),
 		page("JSON", "Write a ->> b for text."), page("Arrows", "Write a -> b for an object."),
 		with(page("Operators", ""), docs.Section{Heading: "Remainder", Text: "% | what is left", Terms: []string{"%"}}),
 	}, nil)

@@ -61,12 +61,10 @@ type form struct {
 }
 
 // A word is a token taken apart. For maxRetryCount, parts are max, retry and
-// count; joins are maxretry and retrycount; and whole is maxretrycount.
-// A plain word is its own only part.
+// count, and whole is maxretrycount. A plain word is its own only part.
 type word struct {
 	whole form
 	parts []form
-	joins []form
 	// exact keeps what the stems lose: endings, underscores and sigils.
 	exact key
 }
@@ -76,7 +74,7 @@ func (w *word) compound() bool { return len(w.parts) > 1 }
 // An analyzer takes tokens apart, for pages and queries alike.
 type analyzer struct {
 	stem func(folded string) key
-	// forms holds the parts and joins of the words analyzed so far.
+	// forms holds the parts of the words analyzed so far.
 	forms []form
 }
 
@@ -95,13 +93,6 @@ func (a *analyzer) analyze(t token) word {
 	w.whole = w.parts[0]
 	if w.compound() {
 		w.whole = a.join(w.parts...)
-	}
-	if len(w.parts) > 2 {
-		start = len(a.forms)
-		for i := 1; i < len(w.parts); i++ {
-			a.forms = append(a.forms, a.join(w.parts[i-1:i+1]...))
-		}
-		w.joins = a.forms[start:]
 	}
 	return w
 }
