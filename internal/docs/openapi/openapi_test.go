@@ -51,7 +51,7 @@ info: {title: Pets, description: "Hello.\n\n# Paging\nUse cursors."}
 security: [{oauth: [pets:read]}]
 paths:
   /pets/{id}:
-    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    parameters: [{name: id, in: path, required: True, schema: {type: string}}]
     put:
       operationId: replacePetByID
       summary: Replace a pet
@@ -81,7 +81,7 @@ components:
       properties:
         kind: {$ref: '#/components/schemas/Kind'}
         friends: {type: array, items: {$ref: '#/components/schemas/Pet'}}
-    Kind: {type: integer, oneOf: [{title: CAT, const: 1, description: Purrs.}]}
+    Kind: {type: integer, oneOf: [{title: CAT, const: 1, description: Purrs.}, {title: DOG, const: 2, x-internal: true}]}
     Error: {allOf: [{properties: {code: {enum: [pet_locked]}}}]}
 `
 

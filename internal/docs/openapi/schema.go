@@ -151,7 +151,7 @@ func (w *writer) typeOf(schema value, depth int) string {
 // choices returns the values that a schema allows, through lists and compositions,
 // and with inProperties those of its properties too. Long named lists are left to their own section.
 func (w *writer) choices(schema value, depth int, inProperties bool) []string {
-	if depth > maxReach || !schema.exists() || !w.spend(0) {
+	if depth > maxReach || !schema.exists() || isHidden(schema) || !w.spend(0) {
 		return nil
 	}
 	values := slices.Concat(schema.get("enum").texts(), schema.get("const").texts(), schema.get("x-extensible-enum").texts())
@@ -174,7 +174,7 @@ func (w *writer) choices(schema value, depth int, inProperties bool) []string {
 // members lists what a schema holds. Each schema is listed once in a section,
 // which ends circles and keeps shared parts from multiplying.
 func (w *writer) members(depth int, schema value, expand bool) {
-	if depth > maxDepth || !schema.exists() || w.seen[schema.node] || !w.spend(0) {
+	if depth > maxDepth || !schema.exists() || w.seen[schema.node] || isHidden(schema) || !w.spend(0) {
 		return
 	}
 	w.seen[schema.node] = true
@@ -213,6 +213,7 @@ func (w *writer) part(depth int, part value, expand bool) {
 func (w *writer) variant(depth int, variant value, expand bool) {
 	title, constant := variant.text("title"), variant.text("const")
 	switch {
+	case isHidden(variant):
 	case w.sectionOf(variant) != nil:
 		w.part(depth, variant, expand)
 	case title+variant.text("description") == "":

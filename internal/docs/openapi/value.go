@@ -93,7 +93,7 @@ func (v value) text(key string) string {
 	return strings.TrimSpace(v.get(key).node.Text())
 }
 
-func (v value) is(key string) bool { return v.text(key) == "true" }
+func (v value) is(key string) bool { return strings.EqualFold(v.text(key), "true") }
 
 func (v value) exists() bool { return v.node != nil }
 

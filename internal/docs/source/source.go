@@ -50,7 +50,8 @@ func New(sources []config.DocsSource) *Set {
 // Read returns the pages of all sources, in their order; the caller must not
 // alter their sections. A source that has not changed is not read again. A
 // problem is a file or page that was left out. An error is a whole source that
-// could not be read: the pages then hold what that source last gave, if anything.
+// could not be read. The pages hold what such a source last gave, as they do
+// for one that has nothing left but problems.
 func (s *Set) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 	var pages []docs.Page
 	var problems []docs.Problem
@@ -74,7 +75,7 @@ func (s *source) isStale() bool { return !s.done || s.Changed() }
 func (s *source) read(ctx context.Context) {
 	pages, problems, err := s.Read(ctx)
 	s.problems, s.err, s.done = problems, err, ctx.Err() == nil
-	if err != nil {
+	if isAllBroken := len(pages) == 0 && len(problems) > 0; err != nil || isAllBroken {
 		return
 	}
 	s.pages = pages

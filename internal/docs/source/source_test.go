@@ -105,6 +105,21 @@ func TestNothingIsReadOutsideTheFolder(t *testing.T) {
 	same(t, []int{strings.Count(reasons, "outside the source's folder"), strings.Count(reasons, "hidden file")}, []int{8, 2})
 }
 
+func TestASourceThatBreaksKeepsItsPages(t *testing.T) {
+	dir := project(t, files{"api.yaml": api, "a.md": "# A"})
+	sources := source.New([]config.DocsSource{
+		{Path: filepath.Join(dir, "api.yaml"), URL: base + "api"}, {Path: filepath.Join(dir, "a.md"), URL: base},
+	})
+	_, _, err := sources.Read(t.Context())
+	must(t, err)
+	write(t, filepath.Join(dir, "api.yaml"), "openapi: 3.0.0\ninfo: [")
+	write(t, filepath.Join(dir, "a.md"), "# A\n## New")
+	pages, problems, err := sources.Read(t.Context())
+	must(t, err)
+	same(t, outcome{pages: pages}.urls(), []string{"api", "api#listPets", "a", "a#new"})
+	same(t, len(problems), 1)
+}
+
 func TestChangesAreNoticed(t *testing.T) {
 	dir := project(t, files{"docs/a.md": "--8<-- \"part.md\"", "docs/deep/b.md": "b", "docs/c.md": "c", "part.md": "one", "other/a.md": "other"})
 	sources := source.New([]config.DocsSource{{Path: filepath.Join(dir, "docs"), URL: base}})
