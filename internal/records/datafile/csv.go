@@ -118,7 +118,7 @@ func (c *csvReader) checkWidth(cells, filled int) error {
 	}
 	switch named := len(c.names); {
 	case cells < named:
-		return fmt.Errorf("the row has %d cells, but the header names %d: give each column a cell, even an empty one", cells, named)
+		return fmt.Errorf("the row ends after cell %d, but the header names %d columns: give each a cell, even an empty one", cells, named)
 	case filled > named:
 		return fmt.Errorf("the row has %d cells, but the header names %d: put quotes around a cell that holds %q", cells, named, c.separator)
 	case cells != c.width:

@@ -69,7 +69,7 @@ func (t *tape) bestHeader(format Format, score func(header) int) (header, error)
 	}
 	best := slices.MaxFunc(headers, func(a, b header) int { return score(a) - score(b) })
 	if at := firstNonText(t.head[:best.end]); at >= 0 {
-		return header{}, &Error{t.name, 1 + bytes.Count(t.head[:at], []byte("\n")), errNotText}
+		return header{}, &Error{t.name, 1 + bytes.Count(t.head[:at], []byte("\n")), errNotText(t.head[at])}
 	}
 	return best, nil
 }

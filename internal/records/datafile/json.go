@@ -168,7 +168,7 @@ func (j *jsonReader) explain(err error) error {
 	line, _, _ := bytes.Cut(j.kept[j.start+len(j.upTo(syntax.ByteOffset)):], []byte("\n"))
 	switch {
 	case firstNonText(line) == 0:
-		return j.at(syntax.ByteOffset, errNotText)
+		return j.at(syntax.ByteOffset, errNotText(line[0]))
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return j.inRow(errors.New("the file ends in the middle of its JSON"))
 	}

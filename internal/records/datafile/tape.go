@@ -17,7 +17,14 @@ import (
 // headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
 const headSize = 64 << 10
 
-var errNotText = errors.New(`this is not UTF-8 text: save the file as UTF-8 (in Excel, as "CSV UTF-8")`)
+// errNotText explains the byte that firstNonText found.
+func errNotText(found byte) error {
+	reason := fmt.Sprintf("the byte 0x%X", found)
+	if found == 0 {
+		reason = "a NUL byte"
+	}
+	return fmt.Errorf(`this is not UTF-8 text, as it holds %s: save the file as UTF-8 (in Excel, as "CSV UTF-8")`, reason)
+}
 
 // tape feeds text to a parser and keeps the current row's bytes. That gives
 // every format its line numbers, its check of the encoding and its bound on a row.
@@ -96,7 +103,7 @@ func (t *tape) check(end int64) error {
 		return t.errRowSize()
 	}
 	if at := firstNonText(row); at >= 0 {
-		return t.at(t.offset+int64(at), errNotText)
+		return t.at(t.offset+int64(at), errNotText(row[at]))
 	}
 	return nil
 }

@@ -103,6 +103,9 @@ func (f *fileFeed) load(ctx context.Context, store records.Store, source *health
 	if len(absent) > 0 {
 		f.log.WarnContext(ctx, "no row of the file has these columns", "file", f.path, "columns", absent)
 	}
+	if size == 0 {
+		f.log.WarnContext(ctx, "the file has no rows", "file", f.path)
+	}
 	source.Loaded(size, 0)
 	f.log.DebugContext(ctx, "loaded the file", "rows", size)
 	return nil

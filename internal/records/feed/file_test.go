@@ -35,7 +35,7 @@ func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
 	r.awaitFound("sam", "1")
 
 	save(t, c.File, "2,Sam,,,a\n3,Pia\n")
-	r.awaitFailure("people.csv:3: the row has 2 cells")
+	r.awaitFailure("people.csv:3: the row ends after cell 2")
 	r.expect("sam", "1")
 	if err := r.source.Usable(); err != nil {
 		t.Errorf("the last good load is not served: %v", err)

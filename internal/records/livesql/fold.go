@@ -13,29 +13,52 @@ import (
 )
 
 // fold is fold.Text in SQL, with no extension and whatever the database's locale.
-// Plain ASCII, which most values are, takes a short cut.
+// It runs on every row, so it leaves out each step that cannot decide a match
+// with this query, and ASCII, which most values are, takes a short cut.
 func (b *builder) fold(value string) string {
 	t := foldTables()
 	value += ` collate "C"`
+	sql, isPlain := b.respell(value), fmt.Sprintf("octet_length(%[1]s) = length(%[1]s)", value)
+	if strings.Contains(b.query.Text, " ") {
+		sql = fmt.Sprintf("regexp_replace(%s, %s, ' ', 'g')", sql, b.text("["+t.spaces+"]+"))
+		isPlain = value + ` !~ '[^ -~]|  '`
+	}
+	return fmt.Sprintf("case when %s then btrim(lower(%s), %s) else btrim(%s, %s) end",
+		isPlain, value, b.text(" \t\n\v\f\r"), sql, b.text(t.spaces))
+}
+
+// respell folds all but white space.
+func (b *builder) respell(value string) string {
+	t, letters := foldTables(), norm.NFD.String(b.query.Text)
 	sql := fmt.Sprintf(`normalize(replace(%s, '´', ''''), nfkd)`, value)
 	sql = fmt.Sprintf(`regexp_replace(%s, %s, %s, 'g')`, sql, b.text(t.accents), b.text(`\1\2`))
 	for _, pair := range t.expansions {
-		sql = fmt.Sprintf("replace(%s, '%s', '%s')", sql, pair[0], pair[1])
+		if strings.ContainsAny(letters, pair[1]) {
+			sql = fmt.Sprintf("replace(%s, '%s', '%s')", sql, pair[0], pair[1])
+		}
 	}
-	from, to := t.respellings(b.query.Text)
-	sql = fmt.Sprintf("normalize(translate(lower(%s), %s, %s), nfc)", sql, b.text(from), b.text(to))
-	sql = fmt.Sprintf("regexp_replace(%s, %s, ' ', 'g')", sql, b.text(t.spaces))
-	return fmt.Sprintf("btrim(case when %[1]s ~ '[^ -~]|  ' then %[2]s else lower(%[1]s) end)", value, sql)
+	sql = "lower(" + sql + ")"
+	if from, to := t.respellings(letters); from != "" {
+		sql = fmt.Sprintf("translate(%s, %s, %s)", sql, b.text(from), b.text(to))
+	}
+	if utf8.RuneCountInString(letters) < len(letters) {
+		sql = "normalize(" + sql + ", nfc)"
+	}
+	return sql
 }
 
-// code is fold.AppendCode in SQL.
-func (b *builder) code(folded string) string {
-	return fmt.Sprintf("regexp_replace(%s, %s, '', 'g')", folded, b.text(foldTables().punctuation))
+// asCode compares the letters and digits of a folded value with the query's.
+// Dropping the rest is slow, so a LIKE first asks whether they occur in order at all.
+func (b *builder) asCode(comparison, folded string) string {
+	inOrder := "%" + strings.Join(strings.Split(b.query.Code, ""), "%") + "%"
+	code := fmt.Sprintf("regexp_replace(%s, %s, '', 'g')", folded, b.text(foldTables().punctuation))
+	return fmt.Sprintf("%s like %s and %s", folded, b.text(inOrder), fmt.Sprintf(comparison, code, b.text(b.query.Code)))
 }
 
 // tables holds what package fold does to each character, learnt by asking it.
 type tables struct {
-	accents, spaces, punctuation string // regular expressions
+	accents, punctuation string // regular expressions
+	spaces               string
 	// expansions are the letters that fold to two, such as ß.
 	expansions [][2]string
 	// sources has, for a folded character, the others that fold to it.
@@ -49,12 +72,14 @@ var foldTables = sync.OnceValue(func() *tables {
 	accented := class(func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Greek) })
 	t := &tables{
 		accents:     fmt.Sprintf("(%s)%s+|([еЕ])\u0308", accented, class(func(r rune) bool { return unicode.Is(unicode.Mn, r) })),
-		spaces:      class(unicode.IsSpace) + "+",
 		punctuation: class(func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) + "+",
 		sources:     map[rune][]rune{},
 	}
-	for r := rune(utf8.RuneSelf); r <= lastFolded; r++ {
-		if !unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lm, unicode.P, unicode.Sm) || !norm.NFKD.IsNormalString(string(r)) {
+	for r := range rune(lastFolded) {
+		if unicode.IsSpace(r) {
+			t.spaces += string(r)
+		}
+		if r < utf8.RuneSelf || !unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lm, unicode.P, unicode.Sm) || !norm.NFKD.IsNormalString(string(r)) {
 			continue
 		}
 		if folded := []rune(fold.Text(string(r))); len(folded) > 1 {
@@ -67,11 +92,11 @@ var foldTables = sync.OnceValue(func() *tables {
 })
 
 // respellings returns the arguments of translate, which is slow on a long list:
-// they hold only the characters that could become one of the query's.
-func (t *tables) respellings(query string) (from, to string) {
+// they hold only the characters that could become one of the letters.
+func (t *tables) respellings(letters string) (from, to string) {
 	var sources, targets []rune
 	seen := map[rune]bool{}
-	for _, target := range norm.NFD.String(query) {
+	for _, target := range letters {
 		if seen[target] {
 			continue
 		}

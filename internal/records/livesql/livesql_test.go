@@ -12,6 +12,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
@@ -79,6 +80,22 @@ func TestBehaviour(t *testing.T) {
 			"from json_populate_recordset(null::people, $1::json)", rows)
 		return b
 	}})
+}
+
+func TestFolding(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	d.Exec(t, people)
+	b := mustOpen(t, category(d.URL, "select * from people", "", config.ScopeField))
+	for _, name := range []string{
+		"\tSam \n Lee ", "\u3000Sam\u2028", "ÆØ Œuvre Łódź Đðı", "İSTANBUL", "O´Dwyer – ʻOhana", "ΟΔΟΣ Άλφα", "ЁЖ Йод", "ǅ ﬃ ㎡", "한국어", "Việt", "WEIẞ",
+	} {
+		d.Exec(t, "truncate people")
+		d.Exec(t, "insert into people (id, name) values ('1', $1)", name)
+		if answer, err := backendtest.Ask(b, backendtest.Staff, fold.Text(name)); err != nil || len(answer.Hits) != 1 {
+			t.Errorf("%q is not found by %q: %v", name, fold.Text(name), err)
+		}
+	}
 }
 
 func TestScopeColumnsOfEveryType(t *testing.T) {
@@ -183,8 +200,10 @@ func TestAnEmptyTableProvesNothing(t *testing.T) {
 	d.Exec(t, "truncate people")
 	b := mustOpen(t, category(d.URL, "select * from people", role, config.ScopeSource))
 	d.Exec(t, "insert into people values ('2', 'Sam', null, null, '{b}')")
-	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
-		t.Errorf("a search gives %q, %v", got, err)
+	for _, text := range []string{"sam", "nobody"} {
+		if got, err := askAs(t.Context(), b, "a", text); err == nil || got != "" {
+			t.Errorf("%q gives %q, %v", text, got, err)
+		}
 	}
 }
 

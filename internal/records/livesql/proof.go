@@ -121,7 +121,11 @@ func (b *Backend) witness(ctx context.Context) error {
 		return nil
 	}
 	b.sawRows.Store(true)
-	return b.prove(ctx)
+	err := b.prove(ctx)
+	if errors.Is(err, errRowsWithoutClaims) {
+		b.verdict.Store(&verdict{err: err}) // or failing only where there are rows would tell of them
+	}
+	return err
 }
 
 // rowsWithoutClaims counts up to limit. A policy that raises an error shows none.

@@ -1,6 +1,7 @@
 package livesql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,20 +28,23 @@ type builder struct {
 func searchStatement(query string, columns []sqldb.Column, roles []table.Role, s *records.Search) sqldb.Statement {
 	b := &builder{columns: columns, roles: roles, query: s.Query, placeholders: map[string]string{}}
 	var aliased, aliases []string
-	title := ""
+	var title, subtitle string
 	for i, column := range columns {
 		alias := "c" + strconv.Itoa(i)
 		aliased, aliases = append(aliased, reference(column)+" as "+alias), append(aliases, alias)
 		if roles[i]&table.RoleTitle != 0 {
 			title = alias
 		}
+		if roles[i]&table.RoleSubtitle != 0 {
+			subtitle = alias
+		}
 	}
-	order := fmt.Sprintf(`tier, length(%[1]s::text), %[1]s::text collate "C"`, title)
+	order := fmt.Sprintf(`tier, length(%[1]s::text), %[1]s::text collate "C", %[2]s::text collate "C"`, title, cmp.Or(subtitle, title))
 	sql := fmt.Sprintf(`select %[1]s from (
 		select distinct on (c0::text collate "C") * from (
 			select %[2]s, case when %[3]s then 0 when %[4]s then 1 else 2 end as tier
 			from %[5]s q where %[6]s and %[7]s
-		) matches order by c0::text collate "C", %[8]s, matches::text
+		) matches order by c0::text collate "C", %[8]s
 	) best order by %[8]s, c0::text collate "C" limit %[9]d`,
 		strings.Join(aliases, ", "), strings.Join(aliased, ", "),
 		b.matches("%s = %s"), b.matches("starts_with(%s, %s)"),
@@ -63,7 +67,7 @@ func (b *builder) text(value string) string {
 }
 
 // matches is true where a comparison of a folded value with the query holds in
-// any searched column. None is a LIKE, so no character is a wildcard.
+// any searched column. None is a LIKE, so no character of the query is a wildcard.
 func (b *builder) matches(comparison string) string {
 	conditions := []string{"false"}
 	for i, column := range b.columns {
@@ -74,7 +78,7 @@ func (b *builder) matches(comparison string) string {
 			folded := b.fold(value)
 			condition := fmt.Sprintf(comparison, folded, b.text(b.query.Text))
 			if b.roles[i]&table.RoleCode != 0 && b.query.Code != "" {
-				condition += " or " + fmt.Sprintf(comparison, b.code(folded), b.text(b.query.Code))
+				condition += " or " + b.asCode(comparison, folded)
 			}
 			return condition
 		}))
