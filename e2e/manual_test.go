@@ -1,0 +1,231 @@
+package e2e
+
+import (
+	"cmp"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs/generator"
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
+)
+
+func readFromCheckout(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(root, name))
+	must(t, err)
+	return string(text)
+}
+
+// eachPage runs a subtest on each page of the manual.
+func eachPage(t *testing.T, test func(t *testing.T, name, text string)) {
+	t.Parallel()
+	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*/README.md", "bench/*.md"} {
+		names, err := fs.Glob(os.DirFS(root), pattern)
+		must(t, err)
+		for _, name := range names {
+			t.Run(name, func(t *testing.T) { test(t, name, readFromCheckout(t, name)) })
+		}
+	}
+}
+
+var fence = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+
+func codeBlocks(page, language string) (blocks []string) {
+	for _, match := range fence.FindAllStringSubmatch(page, -1) {
+		if match[1] == language {
+			blocks = append(blocks, match[2])
+		}
+	}
+	return blocks
+}
+
+func configSchema(t testing.TB) *jsonschema.Schema {
+	return decode[*jsonschema.Schema](t, readFromCheckout(t, "dowser.schema.json"))
+}
+
+// mustBeAConfig loads a config without its environment, compiles its rules, and holds it to the editors' schema.
+func mustBeAConfig(t testing.TB, text string) {
+	t.Helper()
+	cfg, err := config.Parse("example.yaml", []byte(text), 0)
+	if err == nil {
+		_, err = access.Compile(cfg, nil, slog.New(slog.DiscardHandler))
+	}
+	if err == nil {
+		err = fitsSchema(t, text)
+	}
+	if err != nil {
+		t.Errorf("%v\nin:\n%s", err, text)
+	}
+}
+
+func fitsSchema(t testing.TB, text string) error {
+	t.Helper()
+	schema, err := configSchema(t).Resolve(nil)
+	must(t, err)
+	var value any
+	must(t, yaml.Unmarshal([]byte(text), &value))
+	return schema.Validate(decode[any](t, encode(t, value)))
+}
+
+func TestSchemaRefusesWhatTheLoaderDoes(t *testing.T) {
+	t.Parallel()
+	mustBeAConfig(t, shopRules)
+	for right, wrong := range map[string]string{"unless:": "unles:", "allow: true": "issuers: []", "scope: none": "scope: all"} {
+		if fitsSchema(t, strings.Replace(shopRules, right, wrong, 1)) == nil {
+			t.Errorf("the schema accepts %q in place of %q", wrong, right)
+		}
+	}
+}
+
+// A block with something to search, and the `auth` that categories need, is a whole config. Any other is an excerpt.
+func TestManualsConfigsLoad(t *testing.T) {
+	known := configSchema(t).Properties
+	slip := regexp.MustCompile(`unknown key|set twice|YAML|" is not|must be a (single|mapping)`)
+	eachPage(t, func(t *testing.T, _, page string) {
+		for _, block := range codeBlocks(page, "yaml") {
+			var value any
+			if err := yaml.Unmarshal([]byte(block), &value); err != nil {
+				t.Errorf("%v\nin:\n%s", err, block)
+			}
+			keys, _ := value.(map[string]any)
+			docs, _ := keys["docs"].(map[string]any)
+			hasDocs := docs["sources"] != nil || docs["artefact"] != nil
+			switch {
+			case keys["categories"] != nil && keys["auth"] != nil, keys["categories"] == nil && hasDocs:
+				mustBeAConfig(t, block)
+			case slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return known[key] != nil }):
+				if _, err := config.Parse("excerpt.yaml", []byte(block), 0); err != nil && slip.MatchString(err.Error()) {
+					t.Errorf("%v\nin:\n%s", err, block)
+				}
+			}
+		}
+	})
+}
+
+func TestManualNamesEveryKey(t *testing.T) {
+	t.Parallel()
+	page, schema := readFromCheckout(t, "docs/configuration.md"), configSchema(t)
+	for _, object := range append(slices.Collect(maps.Values(schema.Definitions)), schema) {
+		for key := range object.Properties {
+			if !strings.Contains(page, "`"+key+"`") {
+				t.Errorf("docs/configuration.md does not name the key %s", key)
+			}
+		}
+	}
+}
+
+var (
+	dowserCall = regexp.MustCompile(`(?m)(?:^|^\$ |-- |=\S+ )(?:dowser|go run \./cmd/dowser) (.*)`)
+	shellWord  = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|[^\s'"])+`)
+)
+
+// commandWords splits a command's arguments as a shell would, up to a comment, a pipe or a redirection.
+func commandWords(line string) (words []string) {
+	for _, word := range shellWord.FindAllString(line, -1) {
+		if strings.ContainsAny(word[:1], "#|&;<>") || word == "2>&1" {
+			break
+		}
+		if quote := word[:1]; quote == "'" || quote == `"` {
+			word = strings.Trim(word, quote)
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// mustBeACommand has dowser parse its arguments: with --help it does so, and then does nothing.
+func (p *project) mustBeACommand(args ...string) {
+	p.t.Helper()
+	p.output(append(args, "--help")...)
+}
+
+func TestManualsCommandsExist(t *testing.T) {
+	eachPage(t, func(t *testing.T, _, page string) {
+		p := newProject(t)
+		for _, block := range slices.Concat(codeBlocks(page, "sh"), codeBlocks(page, "console")) {
+			for _, call := range dowserCall.FindAllStringSubmatch(strings.ReplaceAll(block, "\\\n", ""), -1) {
+				p.mustBeACommand(commandWords(call[1])...)
+			}
+		}
+	})
+}
+
+// In a transcript, "..." stands for any text.
+func TestCommandsPageShowsTrueTranscripts(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.dir = filepath.Join(root, "examples/demo")
+	runs := strings.Split(strings.Join(codeBlocks(readFromCheckout(t, "docs/commands.md"), "console"), ""), "$ dowser ")[1:]
+	if len(runs) == 0 {
+		t.Fatal("the page has no transcript")
+	}
+	for _, run := range runs {
+		line, shown, _ := strings.Cut(run, "\n")
+		want := regexp.MustCompile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`, ".*") + "$")
+		if got := p.output(commandWords(line)...); !want.MatchString(got) {
+			t.Errorf("dowser %s\nprinted:\n%s\nbut the page shows:\n%s", line, got, shown)
+		}
+	}
+}
+
+func TestReadmesFirstSteps(t *testing.T) {
+	p := newShop(t)
+	readme := readFromCheckout(t, "README.md")
+	p.write("docs/limits.md", "# Rate limits\n\nTen a second.\n")
+	p.write("dowser.yaml", strings.Replace(codeBlocks(readme, "yaml")[0], "https://id.acme.example/", p.issuer.URL, 1))
+	database := dbtest.SQLite(t)
+	database.Exec(t, `create table users (id integer, name text, email text, org_id integer)`)
+	database.Exec(t, `insert into users values (1, 'Sam Reed', 'reed@a.example', 7), (2, 'Sam Stone', 'stone@b.example', 8)`)
+	p.setenv("DATABASE_URL", database.URL)
+
+	var printed strings.Builder
+	for _, call := range regexp.MustCompile(`(?m)^dowser ((?:docs|check|search).*)`).FindAllStringSubmatch(readme, -1) {
+		printed.WriteString(p.output(commandWords(call[1])...))
+	}
+	contains(t, printed.String(), "Rate limits", "users: 2 rows", "Sam Reed")
+	lacks(t, printed.String(), "Sam Stone")
+}
+
+func TestManualsLinksResolve(t *testing.T) {
+	code, link := regexp.MustCompile("`[^`\n]*`"), regexp.MustCompile(`\]\(([^):\s]+)\)`)
+	heading := regexp.MustCompile(`(?m)^#+ (.*)`)
+	eachPage(t, func(t *testing.T, name, page string) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(fence.ReplaceAllString(page, ""), ""), -1) {
+			path, anchor, _ := strings.Cut(match[1], "#")
+			target := filepath.Join(filepath.Dir(name), cmp.Or(path, filepath.Base(name)))
+			if _, err := os.Stat(filepath.Join(root, target)); err != nil {
+				t.Errorf("%s leads nowhere", match[1])
+				continue
+			}
+			anchors := new(generator.Site).Anchors()
+			opens := func(heading []string) bool { return anchors.Next(heading[1]) == anchor }
+			if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readFromCheckout(t, target), -1), opens) {
+				t.Errorf("%s leads to no heading", match[1])
+			}
+		}
+	})
+}
+
+func TestReadmeListsEveryPage(t *testing.T) {
+	t.Parallel()
+	readme := readFromCheckout(t, "README.md")
+	pages, err := fs.Glob(os.DirFS(root), "docs/*.md")
+	must(t, err)
+	for _, page := range pages {
+		if !strings.Contains(readme, "("+page+")") {
+			t.Errorf("README.md has no link to %s", page)
+		}
+	}
+}
