@@ -431,7 +431,7 @@ mark { background: none; color: var(--accent); font-weight: 650 }
 @media (max-width: 560px) {
   dialog { width: 100vw; height: 100dvh; max-height: none; margin: 0; border: 0; border-radius: 0 }
   [part=close-button] { height: 44px; margin-inline-end: -8px; border: 0; color: var(--accent); font-size: 14px }
-  [part=badge] + [part=badge] { display: none }
+  :not([part~=close]) > * > [part=badge] { display: none }
 }
 @media (prefers-reduced-motion: no-preference) { dialog[open] { animation: rise .12s ease-out } }
 @keyframes rise { from { scale: .98 } }
