@@ -37,6 +37,7 @@ var scenarios = []scenario{
 	{"docs", "search_docs on each -manual, against the floors and the peers", eachManual(benchDocs)},
 	{"relevance", "the ranking's scores on each -manual, beside the peers'", benchRelevance},
 	{"indexing", "indexing each -manual, against parsing it and opening its artefact", eachManual(benchIndexing)},
+	{"omnibox", "from a keystroke to its painted results, in Chromium", benchOmnibox},
 }
 
 // A session is what the scenarios of one run share.
