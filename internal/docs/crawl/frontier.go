@@ -158,11 +158,12 @@ func (c *crawl) admit(u *url.URL, v visit) error {
 }
 
 func (c *crawl) skip(v visit, err error) {
-	if v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleIndex) {
+	switch {
+	case v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleIndex):
 		c.guessed[v.target] = err
-	} else if v.redirects == nil {
+	case v.redirects == nil:
 		c.report(v.url, "skipped: "+err.Error())
-	} else {
+	default:
 		c.report(v.redirects[0], fmt.Sprintf("skipped: it redirects to %s, and %v", v.url, err))
 	}
 }

@@ -30,10 +30,11 @@ func (a *Anchors) Reserve(id string) {
 func (a *Anchors) Next(heading string) string {
 	slug := a.site.Slug(heading)
 	separator, offset := "-", 0
-	if a.site.Style == MkDocs {
+	switch a.site.Style {
+	case MkDocs:
 		separator = "_"
 		a.Reserve("")
-	} else if a.site.Style == Mintlify {
+	case Mintlify:
 		offset = 1
 	}
 	for id := slug; ; {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -42,11 +43,8 @@ func (s *Site) Path(page Page) string {
 
 // folderFor returns the folder of a route that ends in one of the index names.
 func folderFor(route string, indexes ...string) string {
-	dir, last := path.Split(route)
-	for _, index := range indexes {
-		if last == index {
-			return dir
-		}
+	if dir, last := path.Split(route); slices.Contains(indexes, last) {
+		return dir
 	}
 	return route
 }

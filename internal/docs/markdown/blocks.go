@@ -106,12 +106,12 @@ var (
 	snippetLine     = regexp.MustCompile(`^-+8<-+\s+["'](.+)["']\s*$`)
 	snippetFence    = regexp.MustCompile(`^-+8<-+$`)
 	codeImport      = regexp.MustCompile(`^<<<\s+([^{\[]+?)\s*(\{.*\})?\s*(\[.*\])?$`)
-	abbreviation    = regexp.MustCompile(`^\*\[([^\]]+)\]:\s*(.*)`)
+	abbreviation    = regexp.MustCompile(`^\*\[[^\]]+\]:`)
 )
 
 // scanDirective handles a line that is a generator's own markup from end to end.
 func (s *scanner) scanDirective(indent int, line string) bool {
-	if line == "" || !strings.Contains(":/!?=-<[*", line[:1]) {
+	if line == "" || !strings.ContainsAny(line[:1], ":/!?=-<[*") {
 		return false
 	}
 	start := s.at

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -25,6 +26,8 @@ func (w *writer) rawHTML(raw []byte) {
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		written := bytes.Clone(tokens.Raw())
 		switch token := tokens.Token(); {
+		case kind == html.TextToken && holdsMarkdown(written):
+			w.markdownInHTML(string(written))
 		case kind == html.TextToken:
 			w.words([]byte(token.Data))
 		case kind == html.EndTagToken:
@@ -38,6 +41,20 @@ func (w *writer) rawHTML(raw []byte) {
 			w.openTag(token)
 		}
 	}
+}
+
+// holdsMarkdown reports whether text between tags has the code, bold text or links that MDX would render.
+func holdsMarkdown(text []byte) bool {
+	has := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
+	return !has("<") && (has("`") || has("**") || has("]("))
+}
+
+func (w *writer) markdownInHTML(text string) {
+	trimmed := strings.TrimSpace(text)
+	before, after, _ := strings.Cut(text, trimmed)
+	inner := Section(trimmed)
+	w.words([]byte(before + inner.Text + after))
+	w.section.Links = append(w.section.Links, inner.Links...)
 }
 
 // isPlaceholder tells `<your-key>` and the `<T>` of `List<T>` from markup.

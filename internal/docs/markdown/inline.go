@@ -48,7 +48,7 @@ func (s *scanner) enclosed(open, end string) (inner string, ok bool) {
 	return inner, true
 }
 
-var icon = regexp.MustCompile(`^:(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:`)
+var icon = regexp.MustCompile(`^:(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:(?:\{[^{}\n]*\})?`)
 
 func (s *scanner) scanMarkup(rest string) bool {
 	switch rest[0] {

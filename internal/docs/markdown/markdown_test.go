@@ -91,6 +91,8 @@ var textExamples = []example{
 	{mkdocs, "!!! warning \"Careful\"\n    **One**\n\n        code\n\n??? tip\n\tTwo [go](a.md){ .md-button }\n\n[TOC]\n\n/// note | Three\nFour\n///", "Careful\nOne\ncode\nTwo go\nThree\nFour"},
 	{vitepress, "<script setup>\nimport a from 'a'\n\nlet b\n</script>\n\n[[toc]]\n::: details Open me\n´´´js [a.js]\nb() // [!code ++]\n´´´\n:::", "Open me\na.js\nb()"},
 	{hugo, "{{< details \"Why?\" >}}\nBecause\n{{< /details >}}\n{{< figure src=\"a.png\" caption=\"A chart\" >}}", "Why?\nBecause\nA chart"},
+	{docusaurus, "<ul>\n  <li>Set ´a´ to <b>1</b>, **twice**</li>\n</ul>", "Set a to 1, twice"},
+	{mkdocs, "- :material-clock:{ .lg } __Set up__", "Set up"},
 	{mkdocs, "!!! deprecated\n    Old\n\n!!! Never do this", "deprecated\nOld\nNever do this"},
 	{hugo, "{{< tabs >}}\n{{< tab \"Linux\" >}}\n{{< highlight go >}}\n# a\n{{< /highlight >}}\n{{< /tab >}}\n{{< /tabs >}}\n{{% alert title=\"Heads up\" %}}See [b]({{< ref \"b.md\" >}}).{{% /alert %}}\n{{< youtube x >}}", "Linux\n# a\nHeads up\nSee b."},
 }

@@ -110,7 +110,12 @@ func (w *writer) headingText(node *ast.Heading) string {
 	return headingAttributes.ReplaceAllString(string(w.text), "")
 }
 
-func withoutEmoji(heading string) string { return emojiCode.ReplaceAllString(heading, " ") }
+func withoutEmoji(heading string) string {
+	if !strings.Contains(heading, ":") {
+		return heading
+	}
+	return emojiCode.ReplaceAllString(heading, " ")
+}
 
 // name gives a heading its anchor: the author's id, or else the generator's.
 func (o *outliner) name(heading *docs.Section, written, raw string, at int) {

@@ -128,9 +128,10 @@ func valueLength(text string) int {
 func bracedLength(text string) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i + 1
 			}
@@ -158,16 +159,17 @@ func (t tag) String() string {
 	if t.closes {
 		return "</" + t.name + ">"
 	}
-	text := "<" + t.name
+	parts := []string{t.name}
 	for _, name := range []string{"id", "name", "href", "src", "alt"} {
 		if value := t.attributes.named[name]; value != "" {
-			text += " " + name + `="` + html.EscapeString(oneLine(value)) + `"`
+			parts = append(parts, name+`="`+html.EscapeString(oneLine(value))+`"`)
 		}
 	}
+	opening := "<" + strings.Join(parts, " ") + ">"
 	if t.isEmpty && t.name == "a" {
-		return text + "></a>"
+		return opening + "</a>"
 	}
-	return text + ">"
+	return opening
 }
 
 func anchorTag(id string) string { return `<a id="` + html.EscapeString(id) + `"></a>` }
