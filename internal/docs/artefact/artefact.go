@@ -32,14 +32,14 @@ const (
 	format       = 1
 	headerSize   = 24
 	checksumSize = 8
-	// MaxSize is the most bytes that an artefact may have: about a hundred times Django's manual.
-	MaxSize = 4 << 30
+	// maxSize is the most bytes that an artefact may have: room for about 80,000 pages.
+	maxSize = 4 << 30
 )
 
 var (
 	errForeign = errors.New("not a Dowser artefact: write one with `dowser build`")
 	errDamaged = errors.New("the artefact is damaged or cut short: copy or build it again")
-	errTooBig  = fmt.Errorf("the artefact is over the limit of %d GiB", MaxSize>>30)
+	errTooBig  = fmt.Errorf("the artefact is over the limit of %d GiB", maxSize>>30)
 )
 
 // Write indexes pages and writes their artefact. The same input gives the same bytes.

@@ -44,7 +44,7 @@ func (f *file) Fetch(context.Context) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case info.Size() > MaxSize:
+	case info.Size() > maxSize:
 		return nil, errTooBig
 	case last != nil && os.SameFile(last, info) && last.ModTime().Equal(info.ModTime()) && last.Size() == info.Size():
 		f.read = last

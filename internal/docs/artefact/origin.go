@@ -100,7 +100,7 @@ func (r *remote) get(ctx context.Context) ([]byte, error) {
 		return nil, ErrUnchanged
 	case response.StatusCode != http.StatusOK:
 		return nil, fmt.Errorf("the server answered %s", response.Status)
-	case response.ContentLength > MaxSize:
+	case response.ContentLength > maxSize:
 		return nil, errTooBig
 	}
 	data, err := readBody(response.Body)
@@ -121,8 +121,8 @@ func readBody(body io.Reader) ([]byte, error) {
 	if _, err := io.ReadFull(body, head); err != nil || string(head) != magic {
 		return nil, errForeign
 	}
-	data, err := io.ReadAll(io.MultiReader(bytes.NewReader(head), io.LimitReader(body, MaxSize)))
-	if int64(len(data)) > MaxSize {
+	data, err := io.ReadAll(io.MultiReader(bytes.NewReader(head), io.LimitReader(body, maxSize)))
+	if int64(len(data)) > maxSize {
 		return nil, errTooBig
 	}
 	return data, err

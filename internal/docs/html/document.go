@@ -51,6 +51,8 @@ type block struct {
 
 	// slot stands for the elements that enclose the block: its place in the site's template.
 	slot uint64
+	// identity stands for the slot and the text together.
+	identity uint64
 	// plain and linked count the letters and digits outside links and inside them.
 	plain, linked int
 }

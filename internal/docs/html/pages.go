@@ -63,7 +63,7 @@ func (d *Document) titleBlock(t *template) int {
 	best := -1
 	for i := range d.blocks {
 		b := &d.blocks[i]
-		if b.level == 0 || t.has(b) && b.text != withoutSiteName(d.title) || t.copies[b.identity()] == t.pages && b.plain == 0 && t.pages > 1 {
+		if b.level == 0 || t.has(b) && b.text != withoutSiteName(d.title) || t.copies[b.identity] == t.pages && b.plain == 0 && t.pages > 1 {
 			continue
 		}
 		isNamed := b.text == d.title || slices.ContainsFunc(titleSeparators[:], func(separator string) bool {

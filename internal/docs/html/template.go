@@ -1,10 +1,6 @@
 package html
 
-import (
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
-)
+import "slices"
 
 // manyPages on one template show it to be one, however large the site.
 const manyPages = 20
@@ -22,8 +18,6 @@ type slotUse struct {
 	last                    *Document
 }
 
-func (b *block) identity() uint64 { return b.slot*31 + xxhash.Sum64String(b.text) }
-
 func newTemplate(all []*Document) *template {
 	t := &template{copies: make(map[uint64]int), slots: make(map[uint64]*slotUse)}
 	all = withoutCopies(all)
@@ -31,7 +25,7 @@ func newTemplate(all []*Document) *template {
 	lastOn := make(map[uint64]*Document)
 	for _, d := range all {
 		for i := range d.blocks {
-			if id := d.blocks[i].identity(); lastOn[id] != d {
+			if id := d.blocks[i].identity; lastOn[id] != d {
 				lastOn[id] = d
 				t.copies[id]++
 			}
@@ -55,7 +49,7 @@ func (t *template) count(d *Document, b *block) {
 		use.last = d
 		use.pages++
 	}
-	if t.copies[b.identity()] > 1 {
+	if t.copies[b.identity] > 1 {
 		use.repeated++
 	}
 }
@@ -66,7 +60,7 @@ func withoutCopies(all []*Document) (distinct []*Document) {
 	for _, d := range all {
 		var sum uint64
 		for i := range d.blocks {
-			sum = sum*31 + d.blocks[i].identity()
+			sum = sum*31 + d.blocks[i].identity
 		}
 		if !seen[sum] {
 			seen[sum], distinct = true, append(distinct, d)
@@ -79,7 +73,7 @@ func withoutCopies(all []*Document) (distinct []*Document) {
 // page, or is repeated in a slot that holds little else. An author's sentence
 // that recurs is neither, as it shares its slot with all their others.
 func (t *template) has(b *block) bool {
-	copies := t.copies[b.identity()]
+	copies := t.copies[b.identity]
 	if copies < 2 {
 		return false
 	}

@@ -142,7 +142,7 @@ func (w *writer) endBlock() {
 	if w.indent != "" {
 		b.markdown = cmp.Or(w.marker, w.indent) + strings.ReplaceAll(b.markdown, "\n", "\n"+w.indent)
 	}
-	b.slot, b.tight = w.slot, w.tight
+	b.slot, b.identity, b.tight = w.slot, w.slot*31+xxhash.Sum64String(b.text), w.tight
 	w.marker, w.tight = "", false
 	n := len(w.doc.blocks)
 	w.doc.blocks, w.doc.regions = append(w.doc.blocks, b), append(w.doc.regions, region{n, n + 1})
@@ -289,10 +289,9 @@ func (w *writer) heading(n *html.Node) {
 		}
 	}
 	w.inOneLine(n)
-	if len(w.text) == 0 {
+	if w.takeIDs(); len(w.text) == 0 {
 		return
 	}
-	w.takeIDs()
 	w.level = headingLevel(n)
 	for _, id := range [...]string{attr(n, "id"), permalink(n), enclosing} {
 		if w.anchor == "" && slices.Contains(w.ids, id) {

@@ -20,8 +20,8 @@ func buildTables(c *catalog, stem stemmer) *tables {
 	for w := range workers {
 		wg.Go(func() {
 			m := newMerger(c, gatherers)
-			for shard := w; shard < shards; shard += workers {
-				merged[shard] = m.merge(shard)
+			for n := w; n < shards; n += workers {
+				merged[n] = m.merge(n)
 			}
 		})
 	}
@@ -112,11 +112,13 @@ func relativeLengths(n int, length func(int) int) []float32 {
 	return lengths
 }
 
-func (m *merger) merge(shard int) postings {
+func (m *merger) merge(n int) postings {
 	m.hits = m.hits[:0]
 	for _, g := range m.gatherers {
-		m.hits = append(m.hits, g.hits[shard]...)
-		g.hits[shard] = nil
+		for _, chunk := range append(g.hits[n].full, g.hits[n].open) {
+			m.hits = append(m.hits, chunk...)
+		}
+		g.hits[n] = shard{}
 	}
 	m.sort()
 

@@ -25,6 +25,14 @@ func (h hit) weight() float32 { return float32(h.tag&fullWeight) / fullWeight }
 // Hits are kept apart by the top byte of their key, so that each shard is sorted within the processor's cache.
 const shards = 256
 
+// A shard grows a chunk at a time, since copying it would take as long as filling it.
+type shard struct {
+	full [][]hit
+	open []hit
+}
+
+const chunkHits = 256
+
 // An indexedWord has, for maxRetryCount, the joins maxretry and retrycount, by which a part of it is found.
 type indexedWord struct {
 	word
@@ -37,7 +45,7 @@ type gatherer struct {
 	// words and stems spare doing anything twice. stems ends up as the vocabulary.
 	words map[string]*indexedWord
 	stems map[string]key
-	hits  [shards][]hit
+	hits  [shards]shard
 
 	// standings has an entry for each section gathered.
 	standings []float32
@@ -73,10 +81,10 @@ func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
 		g.addNames(fieldTerm, s.Terms...)
 		g.addNames(fieldLink, links.texts[g.section]...)
 		g.addNames(fieldID, s.Aliases...)
-		g.add(fieldAncestor, page.Title)
+		g.addAncestor(page.Title)
 		for _, parent := range above.enter(s) {
 			if parent.Heading != page.Title {
-				g.add(fieldAncestor, parent.Heading)
+				g.addAncestor(parent.Heading)
 			}
 		}
 		if i == 0 {
@@ -85,6 +93,12 @@ func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
 			g.add(fieldPath, path)
 		}
 	}
+}
+
+// addAncestor is called for every section below, so a whole text that was made a heading by mistake is cut.
+func (g *gatherer) addAncestor(heading string) {
+	const longest = 500 // bytes
+	g.add(fieldAncestor, heading[:min(len(heading), longest)])
 }
 
 // An outline is the sections that enclose the one being read.
@@ -191,9 +205,12 @@ func (g *gatherer) word(t token) *indexedWord {
 }
 
 func (g *gatherer) emit(k key, at int) {
-	shard := &g.hits[k>>(keyBits-8)]
+	s := &g.hits[k>>(keyBits-8)]
+	if len(s.open) == chunkHits {
+		s.full, s.open = append(s.full, s.open), make([]hit, 0, chunkHits)
+	}
 	tag := uint64(k)<<16 | uint64(g.field)<<12 | uint64(g.weight*fullWeight)
-	*shard = append(*shard, hit{tag: tag, section: g.section, at: uint32(at)})
+	s.open = append(s.open, hit{tag: tag, section: g.section, at: uint32(at)})
 }
 
 func unescaped(s string) string {

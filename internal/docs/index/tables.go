@@ -104,14 +104,14 @@ func (t *tables) listsFit(c *catalog) bool {
 		if k>>keyBits != 0 || i > 0 && k <= t.keys[i-1] {
 			return false
 		}
-		l, next := t.list(i), uint32(0)
+		l, next := t.list(i), int64(0)
 		for _, id := range t.ids[l.start:l.end] {
-			if id < next {
+			if int64(id) < next {
 				return false
 			}
-			next = max(id, id+1)
+			next = int64(id) + 1
 		}
-		if int(next) > c.count(k) {
+		if next > int64(c.count(k)) {
 			return false
 		}
 	}

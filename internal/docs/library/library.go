@@ -19,6 +19,7 @@ import (
 const pollInterval = time.Second
 
 // A loader returns the next index, or artefact.ErrUnchanged if its last outcome stands.
+// It returns both an index and an error where some sources were read and others were not.
 type loader func(context.Context) (*index.Index, error)
 
 func newLoader(cfg config.Docs, log *slog.Logger) loader {
@@ -62,10 +63,12 @@ func Run(ctx context.Context, cfg config.Docs, service *docs.Service, status *he
 }
 
 func publish(x *index.Index, err error, service *docs.Service, status *health.Source) {
+	if x != nil {
+		service.Publish(x)
+	}
 	if err != nil {
 		status.Failed(err)
-		return
+	} else {
+		status.Loaded(x.Size(), 0)
 	}
-	service.Publish(x)
-	status.Loaded(x.Size(), 0)
 }

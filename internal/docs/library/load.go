@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,10 +55,10 @@ func sourceLoader(cfg config.Docs, log *slog.Logger) loader {
 			return nil, artefact.ErrUnchanged
 		}
 		pages, _, err := read(ctx, sources, log)
-		if err != nil {
-			return nil, err
+		if len(pages) == 0 || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
 		}
-		return index.Build(pages, cfg.Synonyms), nil
+		return index.Build(pages, cfg.Synonyms), err
 	}
 }
 
