@@ -192,22 +192,22 @@ func (t *liveTable) probe(ctx context.Context, dowser *rig.Server, stamp string)
 	if _, err := t.db.Exec(ctx, "update users set title = $1, updated_at = "+stamp+" where id = $2", name, t.world.Users.Rows[0].ID); err != nil {
 		return 0, err
 	}
-	return t.awaitFound(ctx, dowser.Addr, name)
-}
-
-// awaitFound returns how long it takes until staff find something for the query.
-func (s *session) awaitFound(ctx context.Context, addr, query string) (time.Duration, error) {
-	start := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
-	defer cancel()
-	requests, err := s.requests(typedBy(staff, query), restSearch)
+	token, err := t.Token(staff.Claims())
 	if err != nil {
 		return 0, err
 	}
+	return t.awaitFound(ctx, dowser.Addr, call{name, token})
+}
+
+// awaitFound returns how long it takes until a search finds something.
+func (s *session) awaitFound(ctx context.Context, addr string, search call) (time.Duration, error) {
+	start := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
 	conn, err := load.Dial(ctx, addr)
 	for ; err == nil; time.Sleep(5 * time.Millisecond) {
 		var r reply
-		if r, err = ask(conn, requests[0]); len(r.Results) > 0 {
+		if r, err = ask(conn, restSearch(search.value, search.token)); len(r.Results) > 0 {
 			return time.Since(start), err
 		}
 	}

@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"mcp", "get_search against the same SDK with a prepared answer", benchMCP},
 	{"worst", "the hardest queries against the everyday median", benchWorst},
 	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
+	{"features", "each feature through each interface, at each of -sizes and on each -manual", benchFeatures},
 	{"cluster", "`sync`, and searches on OpenSearch against the same queries sent straight", benchCluster},
 	{"docs", "search_docs on each -manual, against the floors and the peers", eachManual(benchDocs)},
 	{"relevance", "the ranking's scores on each -manual, beside the peers'", benchRelevance},
@@ -51,6 +52,7 @@ type session struct {
 	connections int
 	peers       string
 	chart       string
+	sizes       string
 	manual      string
 
 	generated *world.World
@@ -95,6 +97,7 @@ func (s *session) parse(args []string) ([]scenario, error) {
 	flags.DurationVar(&s.duration, "time", 8*time.Second, "for which each contender is under load")
 	flags.IntVar(&s.connections, "connections", 16, "that keep a contender busy")
 	flags.StringVar(&s.peers, "peers", "postgres,opensearch,meilisearch", "for records, with commas between")
+	flags.StringVar(&s.sizes, "sizes", "1000,1000000,10000000", "of the worlds for features, in records, with commas between")
 	flags.StringVar(&s.chart, "chart", "", "an SVG file in which to draw the records figures")
 	flags.StringVar(&s.manual, "manual", "", "folders of judged documentation, with commas between")
 	flags.Usage = func() {

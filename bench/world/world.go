@@ -77,7 +77,9 @@ func (w *World) NewUser() Row {
 func (w *World) Tables() []*Table { return []*Table{&w.Organizations, &w.Users, &w.Vouchers} }
 
 // Size counts all records.
-func (w *World) Size() int { return len(w.Organizations.Rows) + len(w.Users.Rows) + len(w.Vouchers.Rows) }
+func (w *World) Size() int {
+	return len(w.Organizations.Rows) + len(w.Users.Rows) + len(w.Vouchers.Rows)
+}
 
 // Records reads the table as Dowser does under the world's config.
 func (t *Table) Records() records.Rows {
