@@ -5,6 +5,7 @@ package app
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/access"
@@ -115,8 +116,8 @@ func (a *App) Start(ctx context.Context) {
 
 // Close stops what Start began, and then releases the connections.
 func (a *App) Close() {
-	for i := len(a.closers) - 1; i >= 0; i-- {
-		a.closers[i]()
+	for _, release := range slices.Backward(a.closers) {
+		release()
 	}
 }
 

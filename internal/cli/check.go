@@ -62,8 +62,8 @@ func checkSources(ctx context.Context, a *app.App, list *checklist) {
 	}
 }
 
-// notChecked is the outcome of a case that could not be run, and so must not pass.
-type notChecked struct{ error }
+// uncheckedError is the outcome of a case that could not be run, and so must not pass.
+type uncheckedError struct{ error }
 
 // checklist prints a line for each thing checked.
 type checklist struct {
@@ -75,7 +75,7 @@ type checklist struct {
 func (c *checklist) add(what, note string, err error) {
 	c.total++
 	verdict := "ok"
-	if errors.As(err, new(notChecked)) {
+	if errors.As(err, new(uncheckedError)) {
 		verdict, note = "not checked", err.Error()
 		c.unchecked++
 	} else if err != nil {

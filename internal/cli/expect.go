@@ -27,7 +27,7 @@ func checkExpectation(ctx context.Context, a *app.App, e *config.Expectation, li
 func expectDocs(ctx context.Context, a *app.App, e *config.Expectation) error {
 	answer, err := searchDocs(ctx, a, url.Values{"query": {e.Docs}})
 	if err != nil {
-		return notChecked{err}
+		return uncheckedError{err}
 	}
 	var found []string
 	for _, result := range answer.Results {
@@ -39,11 +39,11 @@ func expectDocs(ctx context.Context, a *app.App, e *config.Expectation) error {
 
 func expectRecords(ctx context.Context, a *app.App, e *config.Expectation) (note string, err error) {
 	if records.NewQuery(e.Search) == nil || utf8.RuneCountInString(e.Search) > records.MaxQuery {
-		return "", notChecked{fmt.Errorf("a query that is under 2 or over %d characters searches nothing", records.MaxQuery)}
+		return "", uncheckedError{fmt.Errorf("a query that is under 2 or over %d characters searches nothing", records.MaxQuery)}
 	}
 	response, err := searchAsExpected(ctx, a, e)
 	if err != nil {
-		return "", notChecked{err}
+		return "", uncheckedError{err}
 	}
 	var found []string
 	for _, result := range slices.AppendSeq(slices.Collect(response.Results()), response.CloseMatches()) {
@@ -52,7 +52,7 @@ func expectRecords(ctx context.Context, a *app.App, e *config.Expectation) (note
 	equal := func(named, id string) bool { return named == id }
 	// A record that must never show is a failure whatever else went wrong.
 	if err := unanswered(a, response, namesCategory(e.Finds, e.Never)); err != nil && compare(nil, e.Never, found, equal) == nil {
-		return "", notChecked{err}
+		return "", uncheckedError{err}
 	}
 	if slices.ContainsFunc(slices.Collect(response.More()), namesCategory(e.Never)) {
 		note = "but only the first ten matches were seen: a longer query would prove more"

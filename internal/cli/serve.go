@@ -30,13 +30,13 @@ load has ended. SIGTERM lets the running requests finish.`,
 		Args: cobra.NoArgs,
 	}
 	setup, level := setupFlags(cmd), logLevelFlag(cmd)
-	listen := cmd.Flags().String("listen", "", "the `address` to serve, in place of the config's; port 0 takes a free one")
+	address := cmd.Flags().String("listen", "", "the `address` to serve, in place of the config's; port 0 takes a free one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := setup.load(config.Serving | answering)
 		if err != nil {
 			return err
 		}
-		if err := cfg.ListenOn(cmp.Or(*listen, cfg.Listen)); err != nil {
+		if err := cfg.ListenOn(cmp.Or(*address, cfg.Listen)); err != nil {
 			return usageError{fmt.Errorf("--listen %w", err)}
 		}
 		return serve(cmd.Context(), cfg, newLogger(cmd, *level))

@@ -221,7 +221,7 @@ func (d *decoder) unknownKey(e entry, t reflect.Type, parent *place) {
 		return
 	}
 	names := namesOf(t)
-	d.failAt(at, "unknown key %q: did you mean %q? (the keys here are %s)", e.name, Nearest(e.name, names), strings.Join(names, ", "))
+	d.failAt(at, "unknown key %q: did you mean %q? (the keys here are %s)", e.name, nearest(e.name, names), strings.Join(names, ", "))
 }
 
 func namesOf(t reflect.Type) (names []string) {

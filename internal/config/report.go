@@ -136,8 +136,8 @@ func (r *report) err() error {
 	return errors.Join(errs...)
 }
 
-// Nearest returns the name that word is most likely a misspelling of. There must be at least one.
-func Nearest(word string, names []string) string {
+// nearest returns the name that word is most likely a misspelling of. There must be at least one.
+func nearest(word string, names []string) string {
 	word = strings.ToLower(word)
 	distance := func(name string) int {
 		d := levenshtein.ComputeDistance(word, strings.ToLower(name))

@@ -148,6 +148,8 @@ func (v validator) searchExpectation(e *Expectation) {
 	v.filled(&e.Search)
 	if v.given(&e.Claims, &e.Token) != 1 {
 		v.fail(e, "needs exactly one of claims and token, to say who searches")
+	} else if v.given(&e.Token) == 1 {
+		v.filled(&e.Token)
 	}
 	if v.given(&e.Category) == 1 && !slices.Contains(names, e.Category) {
 		v.fail(&e.Category, "is not one of the categories (%s)", strings.Join(names, ", "))
