@@ -44,7 +44,7 @@ linters:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
         leaves:
-          files: ["**/internal/config/*.go", "**/internal/fold/*.go", "**/internal/health/*.go", "!$test"]
+          files: ["**/internal/config/*.go", "**/internal/fold/*.go", "**/internal/health/*.go", "**/internal/jsonenc/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: everything may import these packages, so they import nothing of ours
@@ -56,6 +56,7 @@ linters:
             - github.com/dowser-search/dowser/internal/config$
             - github.com/dowser-search/dowser/internal/fold$
             - github.com/dowser-search/dowser/internal/health$
+            - github.com/dowser-search/dowser/internal/jsonenc$
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: the core declares the interfaces; sources, engines and transports import it, never the reverse
@@ -118,9 +119,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # A table of cases is long without being hard to read.
       - path: _test\.go
         linters: [funlen, gocognit]
-        # A table of cases is long without being hard to read.
 
 formatters:
   enable: [gofmt, goimports]
