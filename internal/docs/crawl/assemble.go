@@ -113,9 +113,13 @@ func (a *assembly) destination(address string) (string, *resource) {
 func (a *assembly) addLists() {
 	var own []docs.Page
 	for _, t := range a.order {
-		for _, page := range a.fetched[t].pages {
+		if t.role == rolePage {
+			continue
+		}
+		// Two parts of one file may name the same page, and both count.
+		unseen := slices.DeleteFunc(slices.Clone(a.fetched[t].pages), func(page docs.Page) bool { return a.settled[pageKey(page.URL)] })
+		for _, page := range unseen {
 			switch {
-			case t.role == rolePage:
 			case page.URL != t.url:
 				a.addBundled(page)
 			case t.role == roleBundle && (!a.followsLinks || len(a.pages) <= 1):
@@ -136,7 +140,7 @@ func (a *assembly) addBundled(page docs.Page) {
 			return
 		}
 	}
-	a.add(page)
+	a.settled[pageKey(page.URL)], a.pages = true, append(a.pages, page)
 }
 
 // withMovedLinks copies the sections, since the next crawl may use them again.

@@ -65,18 +65,18 @@ func TestASiteIsReadThroughAllOfItsLists(t *testing.T) {
 	w := serve(t, texts{
 		"/robots.txt": "Sitemap: SITE/maps.xml", "/maps.xml": "<sitemapindex><sitemap><loc> SITE/map.xml.gz </loc></sitemap></sitemapindex>",
 		"/docs/": page("home"), "/docs/orphan": page("orphan"), "/docs/llms.txt": page("not found"), "/docs/sitemap.xml": page("not found"),
-		"/docs/llms-full.txt": "# All\n\nIntro\n\n# Orphan\nSource: SITE/docs/orphan\n\ncopy\n\n# App\nSource: SITE/docs/app\n\nbundled",
+		"/docs/llms-full.txt": "# All\n\nIntro\n\n# Orphan\nSource: SITE/docs/orphan\n\ncopy\n\n# App\nSource: SITE/docs/app\n\nbundled\n\n# More\nSource: SITE/docs/app\n\ntwice",
 	})
 	zip := gzip.NewWriter(&zipped)
 	_, _ = zip.Write([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>/docs/orphan</loc></url></urlset>`))
 	_ = zip.Close()
 	w.change(func() { w.bodies["/map.xml.gz"] = zipped.String() })
 	got := w.read(t, w.source(config.DocsSource{Crawl: "/docs/"}))
-	same(t, got.texts, texts{"/docs/": "home", "/docs/orphan": "orphan", "/docs/app": "bundled"})
+	same(t, got.texts, texts{"/docs/": "home", "/docs/orphan": "orphan", "/docs/app": "bundledtwice"})
 	same(t, got.problems, texts{"/docs/llms.txt": "skipped: the site answered with a web page in its place"})
 
 	got = w.read(t, w.source(config.DocsSource{Crawl: "/docs/llms-full.txt"}))
-	same(t, got.texts, texts{"/docs/llms-full.txt": "Intro", "/docs/orphan": "copy", "/docs/app": "bundled"})
+	same(t, got.texts, texts{"/docs/llms-full.txt": "Intro", "/docs/orphan": "copy", "/docs/app": "bundledtwice"})
 }
 
 func TestRefresh(t *testing.T) {
