@@ -1,12 +1,15 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 var guardedRoutes = []string{"/api/search", "/api/docs/search", "/api/docs/read", "/mcp", "/mcp/docs", "/mcp/research"}
@@ -109,6 +112,8 @@ func TestOversizeRequestsAreRefused(t *testing.T) {
 		refusedWith(t, s.post(route, shop.member, huge), http.StatusRequestEntityTooLarge, "too_large")
 		same(t, s.post(route, shop.member, strings.Repeat("[", 200_000)).status, http.StatusBadRequest)
 	}
+	nested := json.RawMessage(strings.Repeat("[", 1001) + strings.Repeat("]", 1001))
+	same(t, postRPC(t, s.url+"/mcp", shop.member, "", "tools/call", arguments{"name": "get_search", "arguments": nested}).status, http.StatusBadRequest)
 	refusedWith(t, s.post("/api/search", shop.member, `{"q": `), http.StatusBadRequest, "bad_request")
 
 	unsized, err := http.NewRequest(http.MethodPost, s.url+"/api/search", io.MultiReader(strings.NewReader(huge)))
@@ -167,7 +172,11 @@ func TestRateLimitIsForEachSubjectAndEachCall(t *testing.T) {
 			t.Errorf("Retry-After is %q", r.header.Get("Retry-After"))
 		}
 	}
-	same(t, postRPC(t, s.url+"/mcp", again, "", "tools/list", arguments{}).status, http.StatusOK)
+	// The official client's session outlives a refusal, and lists are free.
+	session := connectMCP(t, s.url+"/mcp", again)
+	_, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_search"})
+	contains(t, fmt.Sprint(err), "Too Many Requests")
+	listedTools(t, session)
 
 	batch := s.post("/mcp", shop.staff, searchBatch(t, 5))
 	limited := 0

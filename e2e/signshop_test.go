@@ -205,9 +205,8 @@ func failedWith(t *testing.T, r toolReply, code string) apiFailure {
 }
 
 // refusedWith checks an HTTP error's status, code and request id.
-func refusedWith(t *testing.T, r reply, status int, code string) apiFailure {
+func refusedWith(t *testing.T, r reply, status int, code string) {
 	t.Helper()
 	failure := failedWith(t, toolReply{r.status == status, r.body}, code)
 	same(t, failure.RequestID, r.header.Get("X-Request-Id"))
-	return failure
 }

@@ -47,14 +47,21 @@ func searchDocs(a *api.API) Tool {
 			}, "request_id", "store", "query", "results"),
 			Annotations: readOnly(true),
 		},
-		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			answer, err := a.SearchDocs(ctx, call, args)
-			if err != nil {
-				return nil, err
-			}
-			a.NoteMiss(&answer)
+		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
 			return structuredJSON(answer.AppendJSON(make([]byte, 0, typicalAnswer))), nil
-		},
+		}),
+	}
+}
+
+// runSearch searches the docs for an assistant, and gives the answer a tool's own shape.
+func runSearch(a *api.API, shape func(*api.DocsAnswer) (*mcp.CallToolResult, error)) runner {
+	return func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+		answer, err := a.SearchDocs(ctx, call, args)
+		if err != nil {
+			return nil, err
+		}
+		a.NoteMiss(&answer)
+		return shape(&answer)
 	}
 }
 

@@ -45,18 +45,13 @@ func researchSearch(a *api.API) Tool {
 			}, "results"),
 			Annotations: readOnly(true),
 		},
-		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			answer, err := a.SearchDocs(ctx, call, args)
-			if err != nil {
-				return nil, err
-			}
-			a.NoteMiss(&answer)
+		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
 			found := citations{Results: make([]citation, len(answer.Results))}
 			for i, result := range answer.Results {
 				found.Results[i] = citation{ID: result.URL, Title: result.Title, URL: result.URL}
 			}
 			return structured(found)
-		},
+		}),
 	}
 }
 
