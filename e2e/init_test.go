@@ -22,11 +22,11 @@ func TestFromADatabaseURLToAScopedResult(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
 		d.Exec(t, `create table organizations (id int, name text);
-			create table users (id int, full_name text, email text, password_hash text, updated_at timestamp null, deleted_at timestamp null);
-			create table memberships (user_id int, organization_id int);
+			create table users (id int, first_name text, last_name text, email text, password_hash text, updated_at timestamp null, deleted_at timestamp null);
+			create table memberships (user_id int, organization_id int, deleted_at date);
 			insert into organizations values (1, 'Fern'), (2, 'Tern');
-			insert into users (id, full_name, password_hash) values (1, 'Sam Fern', 'x'), (2, 'Sam Tern', 'x');
-			insert into memberships values (1, 1), (2, 2)`)
+			insert into users (id, first_name, last_name) values (1, 'Sam', 'Fern'), (2, 'Sam', 'Tern');
+			insert into memberships values (1, 1, null), (2, 2, null), (1, 2, '2024-01-01'), (2, 1, '2024-01-01')`)
 		p := newProject(t)
 		p.setenv("DATABASE_URL", d.URL)
 		p.output("init", d.URL, "--issuer", p.issuer.URL, "--audience", audience)

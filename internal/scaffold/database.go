@@ -136,31 +136,54 @@ func (d *Draft) choose(relations []relation) (chosen []relation, err error) {
 }
 
 func (db *database) category(r relation) Category {
-	c, _ := guess(r.name, r.columns)
-	c.SQL = &config.SQL{UpdatedAt: first(r.columns, updatedNames), Deleted: first(r.columns, deletedNames)}
-	members, key := db.memberships(singular(r.name) + "_id")
-	joined := c.Scope == "" && key != ""
-	prefix, from := "", r.sql
-	if joined {
-		prefix = "t."
-		from = fmt.Sprintf("%s t left join %s m on m.%s = t.%s", r.sql, members.sql, db.identifier(key), db.identifier(c.Fields.ID))
-		if deleted := first(members.columns, []string{"deleted_at"}); deleted != "" {
-			from += " and m." + db.identifier(deleted) + " is null"
-		}
+	columns := r.columns
+	nameParts := matching(columns, []string{"first_name", "last_name"})
+	joinsName := len(nameParts) == 2 && first(columns, []string{"name", "full_name", "display_name"}) == ""
+	if joinsName {
+		columns = append(slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return slices.Contains(nameParts, c) }), "name")
+	}
+	c, _ := guess(r.name, columns)
+	c.SQL = &config.SQL{UpdatedAt: first(columns, updatedNames), Deleted: first(columns, deletedNames)}
+	join, scope := db.join(r, c)
+	own := db.identifier
+	if join != "" {
+		own = func(column string) string { return "t." + db.identifier(column) }
 	}
 	var selected []string
 	f := c.Fields
 	for _, column := range slices.Concat([]string{f.ID, f.Title}, f.Search, f.Codes, []string{c.Scope, c.SQL.UpdatedAt, c.SQL.Deleted}) {
-		if name := prefix + db.identifier(column); column != "" && !slices.Contains(selected, name) {
-			selected = append(selected, name)
+		expression := own(column)
+		if joinsName && column == "name" {
+			expression = fmt.Sprintf("concat_ws(' ', %s, %s) as name", own(nameParts[0]), own(nameParts[1]))
+		}
+		if column != "" && !slices.Contains(selected, expression) {
+			selected = append(selected, expression)
 		}
 	}
-	if joined {
-		c.Scope = first(members.columns, scopeNames)
-		selected = append(selected, "m."+db.identifier(c.Scope))
+	if join != "" {
+		c.Scope, selected = scope, append(selected, "m."+db.identifier(scope))
 	}
-	c.SQL.Statement = config.Statement{URL: db.url, Query: "select " + strings.Join(selected, ", ") + " from " + from}
+	c.SQL.Statement = config.Statement{URL: db.url, Query: "select " + strings.Join(selected, ", ") + " from " + r.sql + join}
 	return c
+}
+
+// join takes a scope from a table of memberships, for a category that has none of its own.
+func (db *database) join(r relation, c Category) (clause, scope string) {
+	members, key := db.memberships(singular(r.name) + "_id")
+	if c.Scope != "" || key == "" {
+		return "", ""
+	}
+	clause = fmt.Sprintf(" t left join %s m on m.%s = t.%s%s",
+		members.sql, db.identifier(key), db.identifier(c.Fields.ID), db.current(members))
+	return clause, first(members.columns, scopeNames)
+}
+
+// current leaves out the memberships that have been soft-deleted.
+func (db *database) current(members relation) string {
+	if deleted := first(members.columns, []string{"deleted_at"}); deleted != "" {
+		return " and m." + db.identifier(deleted) + " is null"
+	}
+	return ""
 }
 
 var membershipName = regexp.MustCompile(`(?i)member|(org|tenant|workspace|account|team)\w*users?$|^users?_?(org|tenant|workspace|account|team)`)
@@ -184,5 +207,6 @@ func (db *database) lookup() *config.Statement {
 	if org != "org_id" {
 		org += " as org_id"
 	}
-	return &config.Statement{URL: db.url, Query: fmt.Sprintf("select %s from %s where %s = %s", org, members.sql, db.identifier(subject), db.Param)}
+	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param, db.current(members))
+	return &config.Statement{URL: db.url, Query: query}
 }

@@ -148,12 +148,6 @@ func (db *DB) All(ctx context.Context, s Statement) ([][]table.Value, error) {
 	return rows, err
 }
 
-// Ping reports whether the database answers.
-func (db *DB) Ping(ctx context.Context) error {
-	_, err := db.All(ctx, Statement{SQL: "select 1"})
-	return err
-}
-
 // Objects returns each row of a query as a JSON object. More than limit rows is an error.
 func (db *DB) Objects(ctx context.Context, limit int, query string, args ...any) ([]table.Value, error) {
 	var rows [][]table.Value

@@ -181,7 +181,7 @@ func TestErrorsHoldNoPassword(t *testing.T) {
 		} {
 			db, err := sqldb.Open(url)
 			if err == nil {
-				err = db.Ping(t.Context())
+				_, err = db.Describe(t.Context(), "select 1")
 				db.Close()
 			}
 			if err == nil || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
@@ -193,7 +193,7 @@ func TestErrorsHoldNoPassword(t *testing.T) {
 
 func TestMissingSQLiteFileIsNotCreated(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "no such #1.db")
-	if err := open(t, "sqlite:"+path).Ping(t.Context()); err == nil || !strings.Contains(err.Error(), path) {
+	if _, err := open(t, "sqlite:"+path).Describe(t.Context(), "select 1"); err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v", err)
 	}
 	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) > 0 {

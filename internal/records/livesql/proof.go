@@ -82,21 +82,21 @@ func (b *Backend) checkRole(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range rows {
-		var exemption string
-		switch role, superuser, bypasses, owned := row[0].Text, row[1].Text, row[2].Text, row[3].Text; {
-		case superuser == "true":
-			exemption = fmt.Sprintf("the role %q is a superuser", role)
-		case bypasses == "true":
-			exemption = fmt.Sprintf("the role %q has BYPASSRLS", role)
-		case owned != "":
-			exemption = fmt.Sprintf("the role %q is an owner of the table %s, which does not force it", role, owned)
-		default:
-			return nil
-		}
-		return fmt.Errorf("row-level security does not apply, as %s: set `role` to an ordinary role", exemption)
+	if len(rows) == 0 {
+		return errors.New("the current role no longer exists")
 	}
-	return errors.New("the current role no longer exists")
+	var exemption string
+	switch role, superuser, bypasses, owned := rows[0][0].Text, rows[0][1].Text, rows[0][2].Text, rows[0][3].Text; {
+	case superuser == "true":
+		exemption = fmt.Sprintf("the role %q is a superuser", role)
+	case bypasses == "true":
+		exemption = fmt.Sprintf("the role %q has BYPASSRLS", role)
+	case owned != "":
+		exemption = fmt.Sprintf("the role %q is an owner of the table %s, which does not force it", role, owned)
+	default:
+		return nil
+	}
+	return fmt.Errorf("row-level security does not apply, as %s: set `role` to an ordinary role", exemption)
 }
 
 // prove shows that a caller with no claims sees no row.
