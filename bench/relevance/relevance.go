@@ -108,7 +108,7 @@ func (m *Manual) Score(search Search) (score Score, err error) {
 			return score, fmt.Errorf("%q: %w", q.Text, err)
 		}
 		score.Page += m.reciprocalRank(urls, q, false)
-		if !slices.ContainsFunc(q.Relevant, func(label string) bool { return !strings.Contains(label, "#") }) {
+		if len(m.sections) > 0 && !slices.ContainsFunc(q.Relevant, func(label string) bool { return !strings.Contains(label, "#") }) {
 			score.Section += m.reciprocalRank(urls, q, true)
 			score.Sections++
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/fold"
 )
 
 // A catalog numbers the sections of all pages in order, and finds them by URL.
@@ -40,7 +41,20 @@ func (c *catalog) url(section uint32) string {
 	if anchor == "" {
 		return page
 	}
-	return page + "#" + (&url.URL{Fragment: anchor}).EscapedFragment()
+	return page + "#" + escapeAnchor(anchor)
+}
+
+// escapeAnchor leaves the letters of all scripts as they are, as a browser's address bar does.
+func escapeAnchor(anchor string) string {
+	var escaped strings.Builder
+	for _, r := range anchor {
+		if fold.InWord(r) || r == '-' {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString((&url.URL{Fragment: string(r)}).EscapedFragment())
+		}
+	}
+	return escaped.String()
 }
 
 // An addressBook finds sections by URL.

@@ -15,7 +15,7 @@ func TestRead(t *testing.T) {
 		docs.Section{Heading: "Limits", Level: 3, Text: "Few."},
 		docs.Section{Heading: "Taxes"},
 	)}, nil)
-	section := docs.Reading{Title: "Café refunds", URL: site + "Billing#caf%C3%A9-refunds", Part: 1, Parts: 1,
+	section := docs.Reading{Title: "Café refunds", URL: site + "Billing#café-refunds", Part: 1, Parts: 1,
 		Markdown: "## Café refunds\n\nBack.\n\n### Limits\n\nFew.\n\n"}
 	whole := docs.Reading{Title: "Billing", URL: site + "Billing", Part: 1, Parts: 1,
 		Markdown: "# Billing\n\nIntro.\n\n" + section.Markdown + "## Taxes\n\n"}
@@ -37,6 +37,14 @@ func TestRead(t *testing.T) {
 		if _, err := x.Read(whole.URL, part); !errors.Is(err, docs.ErrNoPart) {
 			t.Errorf("part %d: got %v", part, err)
 		}
+	}
+}
+
+func TestAnAnchorStaysOneFragment(t *testing.T) {
+	x := Build([]docs.Page{with(page("A", ""), docs.Section{Heading: `50% "off" <b>#1`})}, nil)
+	url := x.Search(docs.Query{Text: "50", Limit: 1})[0].URL
+	if _, err := x.Read(url, 1); err != nil || url != site+"A#50%25-%22off%22-%3Cb%3E%231" {
+		t.Errorf("%s: %v", url, err)
 	}
 }
 
