@@ -2,6 +2,7 @@ package html
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -153,12 +154,10 @@ func (w *writer) since(m mark) []byte {
 
 // wrap puts the Markdown written after m between two delimiters, leaving its spaces outside them.
 func (w *writer) wrap(m mark, before string, after ...string) {
-	from := len(w.markdown) - len(bytes.TrimLeft(w.markdown[m.markdown:], " "))
-	trimmed := bytes.TrimRight(w.markdown, " ")
-	spaced := len(trimmed) < len(w.markdown)
-	w.markdown = append(trimmed, before...)
-	copy(w.markdown[min(from, len(trimmed))+len(before):], trimmed[min(from, len(trimmed)):])
-	copy(w.markdown[min(from, len(trimmed)):], before)
+	spaced := bytes.HasSuffix(w.markdown, []byte(" "))
+	w.markdown = bytes.TrimRight(w.markdown, " ")
+	inner := bytes.TrimLeft(w.markdown[min(m.markdown, len(w.markdown)):], " ")
+	w.markdown = slices.Insert(w.markdown, len(w.markdown)-len(inner), []byte(before)...)
 	for _, piece := range after {
 		w.markdown = append(w.markdown, piece...)
 	}

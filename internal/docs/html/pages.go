@@ -59,24 +59,29 @@ func (d *Document) page(t *template) (page docs.Page, ok bool) {
 }
 
 // titleBlock returns the heading that the title element starts with, or else the first top heading; or -1.
+// One that the template repeats is the site's name, unless the title element has nothing else.
 func (d *Document) titleBlock(t *template) int {
 	best := -1
 	for i := range d.blocks {
 		b := &d.blocks[i]
-		if b.level == 0 || t.has(b) && b.text != withoutSiteName(d.title) || t.copies[b.identity] == t.pages && b.plain == 0 && t.pages > 1 {
+		if b.level == 0 {
 			continue
 		}
-		isNamed := b.text == d.title || slices.ContainsFunc(titleSeparators[:], func(separator string) bool {
-			return strings.HasPrefix(d.title, b.text+separator)
-		})
-		if isNamed && (best < 0 || b.level == 1) && !t.has(b) {
+		repeats, isNamed := t.has(b), d.titleStartsWith(b.text)
+		switch {
+		case repeats && (b.plain == 0 || b.text != withoutSiteName(d.title)):
+		case isNamed && !repeats && (best < 0 || b.level == 1):
 			return i
-		}
-		if (isNamed || b.level == 1) && (best < 0 || t.has(&d.blocks[best])) {
+		case (isNamed || b.level == 1) && (best < 0 || t.has(&d.blocks[best])):
 			best = i
 		}
 	}
 	return best
+}
+
+func (d *Document) titleStartsWith(heading string) bool {
+	rest, ok := strings.CutPrefix(d.title, heading)
+	return ok && (rest == "" || slices.ContainsFunc(titleSeparators[:], func(s string) bool { return strings.HasPrefix(rest, s) }))
 }
 
 func withoutSiteName(title string) string {

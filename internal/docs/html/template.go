@@ -89,12 +89,15 @@ type makeup struct {
 	menu   int // the template's, in links
 }
 
-// furniture marks the blocks of d that are not content. title is the block of
-// its title, or -1. What repeats in the midst of the content stays, menus aside.
-func (t *template) furniture(d *Document, title int) []bool {
-	before := make([]makeup, len(d.blocks)+1)
-	for i := range d.blocks {
-		b, m := &d.blocks[i], before[i]
+func (m makeup) minus(other makeup) makeup {
+	return makeup{m.own - other.own, m.shared - other.shared, m.menu - other.menu}
+}
+
+// runningMakeup returns, for each block and for the end, the makeup of all before it.
+func (t *template) runningMakeup(blocks []block) []makeup {
+	before := make([]makeup, len(blocks)+1)
+	for i := range blocks {
+		b, m := &blocks[i], before[i]
 		if t.has(b) {
 			m.shared, m.menu = m.shared+b.plain+b.linked, m.menu+b.linked
 		} else {
@@ -102,26 +105,33 @@ func (t *template) furniture(d *Document, title int) []bool {
 		}
 		before[i+1] = m
 	}
+	return before
+}
 
+// furniture marks the blocks of d that are not content. title is the block of
+// its title, or -1. What repeats in the midst of the content stays, menus aside.
+func (t *template) furniture(d *Document, title int) []bool {
+	before := t.runningMakeup(d.blocks)
 	dropped := make([]bool, len(d.blocks))
 	end := len(d.blocks) // of the content
-	for i := len(d.regions) - 1; i >= 0; i-- {
-		r := d.regions[i]
+	for _, r := range slices.Backward(d.regions) {
 		if dropped[r.start] || r.start <= title && title < r.end {
 			continue
 		}
-		from, to := before[r.start], before[r.end]
-		m := makeup{to.own - from.own, to.shared - from.shared, to.menu - from.menu}
+		// A little of the page's own, such as a date, does not make a footer content. A section does.
+		m := before[r.end].minus(before[r.start])
 		repeats := m.shared > 0 && m.own*2 <= m.shared && (m.own == 0 || title >= 0 && !hasAnchor(d.blocks[r.start:r.end]))
-		isAbove := r.end <= title && (repeats || m.own == 0) || title < 0 && repeats && from.own == 0
+		isAbove := r.end <= title && (repeats || m.own == 0) || title < 0 && repeats && before[r.start].own == 0
 		isBelow := r.end == end && repeats && !isFirstUnderHeading(d, r)
-		if isAbove || isBelow || repeats && m.own == 0 && m.menu*4 >= m.shared*3 {
-			for j := r.start; j < r.end; j++ {
-				dropped[j] = true
-			}
-			if r.end == end {
-				end = r.start
-			}
+		isMenu := repeats && m.own == 0 && m.menu*4 >= m.shared*3
+		if !isAbove && !isBelow && !isMenu {
+			continue
+		}
+		for i := r.start; i < r.end; i++ {
+			dropped[i] = true
+		}
+		if r.end == end {
+			end = r.start
 		}
 	}
 	return dropped

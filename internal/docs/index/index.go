@@ -111,7 +111,7 @@ func (x *Index) spread(k key, l list) lanes {
 }
 
 func (x *Index) stemKey(folded string) key {
-	if k, known := x.vocabulary.stem(folded); known {
+	if k, known := x.knownStem(folded); known {
 		return k
 	}
 	return x.stemmer.key(folded)

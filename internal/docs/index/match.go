@@ -1,9 +1,6 @@
 package index
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // requireWords decides what a section must hold to match. Scores play no part in it.
 func (p *plan) requireWords() {
@@ -17,11 +14,11 @@ func (p *plan) requireWords() {
 		for n < len(rest) && rest[n].joint >= jointDot {
 			n++
 		}
-		switch name := rest[:n]; {
-		case name[0].shape == shapeGlyph:
-			p.requireGlyphs(name)
-		case name[0].shape == shapeWord:
-			p.requireName(name, n == len(rest))
+		switch rest[0].shape {
+		case shapeGlyph:
+			p.requireGlyphs(rest[:n])
+		case shapeWord:
+			p.requireName(rest[:n], n == len(rest))
 		}
 		rest = rest[n:]
 	}
@@ -32,15 +29,11 @@ func (p *plan) requireKeywords() {
 	keys := make([]key, 0, 8)
 	for i := range p.words {
 		switch w := &p.words[i]; {
-		case w.shape == shapeOperator && len(p.words) == 1:
-			p.require(w.exact)
-		case w.shape == shapeOperator:
-			if !w.whole.stop {
-				p.require(w.exact)
-			}
-		default:
+		case w.shape != shapeOperator:
 			keys = append(keys, stopKey(w.whole))
 			p.weigh(stopKey(w.whole), stopWeight)
+		case !w.whole.stop || len(p.words) == 1:
+			p.require(w.exact)
 		}
 	}
 	p.require(keys...)
@@ -129,61 +122,4 @@ func (p *plan) meets(c clause, section uint32) bool {
 		}
 	}
 	return true
-}
-
-// A thesaurus gives, for the stems of a word or phrase, the stems of each of its synonyms.
-type thesaurus map[uint64][][]key
-
-func newThesaurus(groups [][]string, a analyzer) thesaurus {
-	t := make(thesaurus)
-	for _, group := range groups {
-		bags, keys := make([]bag, len(group)), make([][]key, len(group))
-		for i, phrase := range group {
-			for token := range tokens(strings.TrimSpace(phrase)) {
-				w := a.analyze(token)
-				bags[i].add(&w)
-				if !w.whole.stop {
-					keys[i] = append(keys[i], w.whole.key)
-				}
-			}
-		}
-		for i, b := range bags {
-			t[b.stems] = slices.Concat(t[b.stems], keys[:i], keys[i+1:])
-		}
-	}
-	delete(t, 0)
-	return t
-}
-
-// addSynonyms lets each run of the query match by its synonyms, which weigh a little less than it does.
-func (p *plan) addSynonyms() {
-	if len(p.synonyms) == 0 {
-		return
-	}
-	for first := range p.words {
-		var b bag
-		var weight float32
-		for i := first; i < min(len(p.words), first+maxName); i++ {
-			b.add(&p.words[i].word)
-			weight += p.words[i].weight
-			if p.words[first].whole.stop || p.words[i].whole.stop {
-				continue
-			}
-			for _, synonym := range p.synonyms[b.stems] {
-				p.addSynonym(synonym, weight)
-			}
-		}
-	}
-}
-
-func (p *plan) addSynonym(synonym []key, typedWeight float32) {
-	for _, k := range synonym {
-		l := p.find(k)
-		weight := rarity(l.len(), len(p.sections))
-		if typedWeight > 0 {
-			weight = min(weight, typedWeight)
-		}
-		p.addTerm(k, l, synonymWeight*weight/float32(len(synonym)))
-	}
-	p.require(synonym...)
 }

@@ -1,15 +1,10 @@
 package index
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 const (
 	// maxName is the most tokens in a run of the query that is looked up as a name.
 	maxName = 10
-	// maxCompletions is how many ways to finish the last word are ranked: the commonest.
-	maxCompletions = 6
 	// maxTokens keeps the sum of a query's terms within a lane. A valid query has no more.
 	maxTokens = 200
 )
@@ -38,12 +33,6 @@ type queryWord struct {
 	weight float32
 }
 
-// completions is a range of the vocabulary, and what a section needs beside a word of it.
-type completions struct {
-	first, end int
-	beside     []key
-}
-
 // A plan is a query turned into posting lists.
 type plan struct {
 	*Index
@@ -56,7 +45,7 @@ type plan struct {
 	unranked completions
 }
 
-func (p *plan) make(query string) {
+func (p *plan) parse(query string) {
 	*p = plan{
 		Index: p.Index, analyzer: analyzer{stem: p.stem, forms: p.forms[:0]},
 		words: p.words[:0], terms: p.terms[:0], clauses: p.clauses[:0], needed: p.needed[:0],
@@ -119,7 +108,7 @@ func (p *plan) weighWord(w *queryWord) float32 {
 		return p.weigh(w.exact, stopWeight)
 	}
 	spelling := float32(exactWeight)
-	if c := rune(w.text[0]); c == '_' || isSigil(c) {
+	if isMarked(w.text) {
 		spelling = sigilWeight
 	}
 	weight := p.weigh(w.whole.key, 1) + p.weigh(w.exact, spelling)
@@ -181,42 +170,5 @@ func (p *plan) setGains() {
 	}
 	for i := range p.terms {
 		p.terms[i].gain.shift = uint8(bits.Len(most / (maxScore + 1)))
-	}
-}
-
-// complete lets the last word match as the start of another, in a section that has all of beside too.
-func (p *plan) complete(typed form, beside []key) {
-	first, end := p.starting(typed.text)
-	commonest := make([]int, 0, maxCompletions+1)
-	for i := first; i < end; i++ {
-		at := len(commonest)
-		for at > 0 && p.counts[commonest[at-1]] < p.counts[i] {
-			at--
-		}
-		if at == maxCompletions {
-			continue
-		}
-		same := func(j int) bool { return p.stems[j] == p.stems[i] }
-		if p.stems[i] != typed.key && !slices.ContainsFunc(commonest, same) {
-			commonest = slices.Insert(commonest, at, i)
-			commonest = commonest[:min(len(commonest), maxCompletions)]
-		}
-	}
-	if len(commonest) == 0 {
-		return
-	}
-	if len(commonest) == maxCompletions {
-		p.unranked = completions{first, end, slices.Clone(beside)}
-	}
-
-	// A rare way to finish the word is no likelier for being rare, so all weigh as the commonest does.
-	own, most := p.find(typed.key).len(), int(p.counts[commonest[0]])
-	weight := completionWeight * rarity(max(own, most), len(p.sections))
-	if own > 0 {
-		weight *= needlessCompletionWeight
-	}
-	for _, i := range commonest {
-		p.addTerm(p.stems[i], p.find(p.stems[i]), weight)
-		p.require(append(beside, p.stems[i])...)
 	}
 }

@@ -40,7 +40,7 @@ func (x *Index) Search(q docs.Query) []docs.Result {
 }
 
 func (s *searcher) rank(q docs.Query) {
-	s.make(q.Text)
+	s.parse(q.Text)
 	s.chosen, s.anyVersion = s.editions.choose(s.chosen[:0], q), q.Version == ""
 	s.best = s.best[:0]
 	if len(s.clauses) > 0 && q.Limit > 0 {

@@ -77,13 +77,13 @@ func TestIdentifiersMatchWholeAndByAllTheirParts(t *testing.T) {
 func TestSymbolsTellNamesApart(t *testing.T) {
 	x := Build([]docs.Page{
 		page("C SDK", "Use it with force."), page("C++ SDK", "Use it."), page("C# SDK", "Use it."), page("F# SDK", "Use it."),
-		page("Flags", "Pass --force to go on."), page("References", "A $ref is followed."), page("Git", "A ref is a name."),
+		page("Flags", "Pass --force to go on, or -a."), page("Filters in a list", "Use $or."), page("Sets", "Use $in."), page("References", "A $ref is followed."), page("Git", "A ref is a name."),
 		page("JSON", "Write a ->> b for text."), page("Arrows", "Write a -> b for an object."),
 		with(page("Operators", ""), docs.Section{Heading: "Remainder", Text: "% | what is left", Terms: []string{"%"}}),
 	}, nil)
 	expectFirst(t, x, map[string]string{
 		"c": "C SDK", "c++": "C++ SDK", "C#": "C# SDK", "f# sdk": "F# SDK", "c++ sdk?": "C++ SDK",
-		"--force": "Flags", "$ref": "References", "->>": "JSON", "->": "Arrows", "write ->>": "JSON", "%": "Remainder",
+		"--force": "Flags", "-a": "Flags", "$in": "Sets", "$ref": "References", "->>": "JSON", "->": "Arrows", "write ->>": "JSON", "%": "Remainder",
 		"%%": "", "?": "", `"`: "", "submarine ->": "",
 	})
 }

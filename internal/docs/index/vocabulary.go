@@ -40,7 +40,7 @@ func (v *vocabulary) from(text string) int {
 	return sort.Search(len(v.ends), func(i int) bool { return string(v.word(i)) >= text })
 }
 
-func (v *vocabulary) stem(folded string) (key, bool) {
+func (v *vocabulary) knownStem(folded string) (key, bool) {
 	if i := v.from(folded); i < len(v.ends) && string(v.word(i)) == folded {
 		return v.stems[i], true
 	}

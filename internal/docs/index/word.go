@@ -69,7 +69,7 @@ type word struct {
 	exact key
 }
 
-func (w *word) compound() bool { return len(w.parts) > 1 }
+func (w *word) compound() bool { return w.whole.key != w.parts[0].key }
 
 // An analyzer takes tokens apart, for pages and queries alike.
 type analyzer struct {
@@ -91,11 +91,15 @@ func (a *analyzer) analyze(t token) word {
 	}
 	w.parts = a.forms[start:]
 	w.whole = w.parts[0]
-	if w.compound() {
+	if len(w.parts) > 1 {
 		w.whole = a.join(w.parts...)
+	} else if w.whole.stop && t.shape == shapeWord && isMarked(t.text) {
+		w.whole = form{text: folded, key: textKey(kindStem, folded)} // $in and --all are no stop words
 	}
 	return w
 }
+
+func isMarked(word string) bool { return word[0] == '_' || isSigil(rune(word[0])) }
 
 // split adds the parts of name. It is cut from written, whose folding is at hand.
 func (a *analyzer) split(name, written, folded string) {
