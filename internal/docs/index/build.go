@@ -140,6 +140,10 @@ func (m *merger) merge(n int) postings {
 // sort orders the hits by key with a radix sort, which leaves each key's in the order of their sections.
 func (m *merger) sort() {
 	const digitBits = 10
+	if len(m.hits) < 1<<digitBits/16 { // too few to be worth counting digits for
+		slices.SortStableFunc(m.hits, func(a, b hit) int { return cmp.Compare(a.key(), b.key()) })
+		return
+	}
 	m.spare = slices.Grow(m.spare[:0], len(m.hits))[:len(m.hits)]
 	for shift := 0; shift < keyBits-8; shift += digitBits {
 		var next [1 << digitBits]uint32
