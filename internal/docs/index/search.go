@@ -6,6 +6,9 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
+// headStartPostings is how many postings are looked at before all sections are skimmed.
+const headStartPostings = 200
+
 // A searcher is the memory that one search needs, kept for the next.
 type searcher struct {
 	plan
@@ -66,30 +69,44 @@ func (s *searcher) score() {
 	}
 }
 
-// pick keeps the best sections that answer. Those with the best scores nearly
-// always do, so it first asks only them: asking costs more than scoring.
+// pick keeps the best sections that answer, by their own score plus their page's.
 func (s *searcher) pick(limit int) {
-	s.skim(limit, func(uint32) bool { return true })
-	if slices.ContainsFunc(s.best, func(r ranked) bool { return !s.answers(r.section) }) {
-		s.skim(limit, s.answers)
-	}
-}
-
-// skim ranks the sections that it may take by their own score plus their page's.
-func (s *searcher) skim(limit int, mayTake func(section uint32) bool) {
-	s.best = s.best[:0]
-	var toBeat uint32
+	toBeat := s.headStart(limit)
 	for page := range uint32(len(s.pages)) {
 		pageScore, end := s.pageScores.at(page), s.firstOf[page+1]
 		for section := s.firstOf[page]; ; section++ {
 			if section = s.sectionScores.next(section, end, toBeat-min(toBeat, pageScore)); section == end {
 				break
 			}
-			if mayTake(section) {
-				toBeat = s.keep(ranked{section, pageScore + s.sectionScores.at(section)}, limit)
+			if s.answers(section) {
+				toBeat = max(toBeat, s.keep(s.ranked(section), limit))
 			}
 		}
 	}
+}
+
+// headStart returns a score that at least limit sections beat, or 0. It looks in the
+// weightiest short lists, where the best mostly are, so that pick can skip nearly all the rest.
+func (s *searcher) headStart(limit int) (least uint32) {
+	slices.SortFunc(s.terms, func(a, b term) int { return int(b.gain.times) - int(a.gain.times) })
+	budget := headStartPostings
+	for _, t := range s.terms {
+		if t.key.kind() == kindPageStem || t.list.len() > budget {
+			continue
+		}
+		budget -= t.list.len()
+		for _, section := range s.ids[t.list.start:t.list.end] {
+			if r := s.ranked(section); r.score > least && !slices.Contains(s.best, r) && s.answers(section) {
+				least = s.keep(r, limit)
+			}
+		}
+	}
+	s.best = s.best[:0]
+	return max(least, 1) - 1
+}
+
+func (s *searcher) ranked(section uint32) ranked {
+	return ranked{section, s.sectionScores.at(section) + s.pageScores.at(s.pageOf[section])}
 }
 
 // keep puts r in its place, after its equals, and returns the score that the next must beat.
