@@ -47,7 +47,7 @@ type document struct {
 
 // startNode runs one node with OpenSearch's own JVM options, and a heap that its indexes never fill.
 func startNode(ctx context.Context) (url string, stop func(), err error) {
-	cluster, err := searchtest.Start(ctx, searchtest.Options{Heap: "3g"})
+	cluster, err := searchtest.Start(ctx, searchtest.Options{Heap: "2g"})
 	if err != nil {
 		return "", nil, err
 	}

@@ -67,7 +67,7 @@ func newNode(dir string, number, httpPort int, transportPorts []int, heap string
 		if jvm, err = os.ReadFile(filepath.Join(n.install, "config", "jvm.options")); err != nil {
 			return nil, err
 		}
-		jvm = fmt.Appendf(jvm, "\n-Xms%s\n-Xmx%[1]s\n", heap)
+		jvm = fmt.Appendf(jvm, "\n-Xms%s\n-Xmx%[1]s\n-XX:-AlwaysPreTouch\n", heap)
 	}
 	return n, n.furnish(map[string]string{
 		"opensearch.yml":    settings(number, httpPort, transportPorts),

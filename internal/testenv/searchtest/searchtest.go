@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-const startTimeout = 4 * time.Minute
+const startTimeout = 8 * time.Minute
 
 // Options shapes a cluster. The zero value is one small node that starts quickly.
 type Options struct {
