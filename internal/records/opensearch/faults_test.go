@@ -77,7 +77,7 @@ func TestAnIncompleteReplyIsAFailure(t *testing.T) {
 		"a page from a portal": {`{"responses"`, `<html>`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, behind(t, cfg, func(r *http.Request, body []byte, pass func([]byte) []byte) (int, []byte) {
+			r := newRig(t, behind(t, cfg, func(_ *http.Request, body []byte, pass func([]byte) []byte) (int, []byte) {
 				return http.StatusOK, bytes.ReplaceAll(pass(body), []byte(edit[0]), []byte(edit[1]))
 			}), backendtest.Category())
 			answer, err := backendtest.Ask(r.backend, backendtest.Staff, "sam")
