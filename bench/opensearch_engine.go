@@ -145,10 +145,6 @@ func settledSize(ctx context.Context, node *jsonServer) (int64, error) {
 
 // checkCluster holds Dowser to what a peer must do, since on OpenSearch any rows of the right tiers are right.
 func (s *session) checkCluster(ctx context.Context, w *world.World, addr string) error {
-	conn, err := load.Dial(ctx, addr)
-	if err != nil {
-		return err
-	}
 	var sample []world.Keystroke
 	for _, role := range world.Roles {
 		const spread = 20 // neighbours are one phrase being typed
@@ -157,6 +153,10 @@ func (s *session) checkCluster(ctx context.Context, w *world.World, addr string)
 		}
 	}
 	questions, err := scanFor(w, sample)
+	if err != nil {
+		return err
+	}
+	conn, err := load.Dial(ctx, addr)
 	if err != nil {
 		return err
 	}
@@ -229,16 +229,21 @@ func (s *session) raceCluster(ctx context.Context, role world.Role, node string,
 		if err != nil {
 			return err
 		}
-		toDowser, err := load.Dial(ctx, addr)
-		if err != nil {
-			return err
-		}
 		straight.Clients = append(straight.Clients, func(call int) (err error) {
 			for i := 0; i < len(trips[call]) && err == nil; i++ {
 				_, err = toNode.Do(trips[call][i])
 			}
 			return err
 		})
+	}
+	if _, err := straight.Run(ctx, 2*s.duration); err != nil { // for the JVM to compile
+		return err
+	}
+	for range s.connections { // only now, since Dowser drops a connection that stays silent
+		toDowser, err := load.Dial(ctx, addr)
+		if err != nil {
+			return err
+		}
 		through.Clients = append(through.Clients, func(call int) error {
 			body, err := toDowser.Do(requests[call])
 			if err == nil && bytes.Contains(body, []byte(`"failed":[`)) {
@@ -246,9 +251,6 @@ func (s *session) raceCluster(ctx context.Context, role world.Role, node string,
 			}
 			return err
 		})
-	}
-	if _, err := straight.Run(ctx, 2*s.duration); err != nil { // for the JVM to compile
-		return err
 	}
 	_, err := s.race(ctx, "`engine: opensearch` as "+string(role), []load.Contender{straight, through})
 	return err
