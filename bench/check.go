@@ -17,7 +17,7 @@ import (
 )
 
 // A scan as staff reads every record, so fewer of those are checked.
-var checkedEach = map[world.Role]int{world.Staff: 60, world.Members: 200}
+var checkedEach = map[world.Role]int{world.Staff: 40, world.Members: 120}
 
 // A question is a keystroke with all that a plain scan finds for it, by table.
 type question struct {

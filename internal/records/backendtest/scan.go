@@ -21,6 +21,8 @@ type scanRow struct {
 	records.Record
 	title               string
 	search, codes, bare []string
+	// literal is search and then codes, without apostrophes.
+	literal []string
 }
 
 // NewScan reads all the rows.
@@ -32,7 +34,7 @@ func NewScan(rows records.Rows) (*Scan, error) {
 		}
 		row := scanRow{title: fold.Text(rec.Title), search: mapped(rec.Search, fold.Text), codes: mapped(rec.Codes, fold.Text)}
 		row.Record = records.Record{Card: rec.Card, Search: slices.Concat(rec.Search, rec.Codes), Scope: slices.Clone(rec.Scope)}
-		row.bare = mapped(row.codes, lettersAndDigits)
+		row.bare, row.literal = mapped(row.codes, lettersAndDigits), mapped(slices.Concat(row.search, row.codes), noApostrophes)
 		s.rows = append(s.rows, row)
 	}
 	slices.SortFunc(s.rows, func(a, b scanRow) int {
@@ -132,18 +134,17 @@ func closeMatches(rows []*scanRow, answer *records.Answer, query string) []recor
 	}
 	codes := mapped(words, codeOf)
 	var whole, mistyped []records.Card
+	var missing []string
 	for _, row := range rows {
-		search := mapped(row.search, noApostrophes)
-		literal := append(mapped(row.codes, noApostrophes), search...)
-		var missing []string
+		missing = missing[:0]
 		for i, word := range words {
-			if !anyContains(literal, word) && (codes[i] == "" || !anyContains(row.bare, codes[i])) {
+			if !anyContains(row.literal, word) && (codes[i] == "" || !anyContains(row.bare, codes[i])) {
 				missing = append(missing, word)
 			}
 		}
 		if len(missing) == 0 && !answer.Lists(row.ID) {
 			whole = append(whole, row.Card)
-		} else if len(missing) == 1 && isTypoOfWordIn(missing[0], search) {
+		} else if len(missing) == 1 && isTypoOfWordIn(missing[0], row.literal[:len(row.search)]) {
 			mistyped = append(mistyped, row.Card)
 		}
 	}
@@ -154,13 +155,18 @@ func closeMatches(rows []*scanRow, answer *records.Answer, query string) []recor
 }
 
 func isTypoOfWordIn(typed string, values []string) bool {
-	if length(typed) < 4 || !allLetters(typed) {
+	letters := []rune(typed)
+	if len(letters) < 4 || !allLetters(typed) {
 		return false
 	}
-	words := strings.FieldsFunc(strings.Join(values, " "), func(r rune) bool { return !inWord(r) })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return allLetters(word) && oneEditApart([]rune(typed), []rune(word))
-	})
+	for _, value := range values {
+		for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return !inWord(r) }) {
+			if oneEditApart(letters, []rune(word)) && allLetters(word) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // oneEditApart cuts what a and b share at both ends, and looks at what is left.
@@ -189,7 +195,7 @@ func allLetters(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) })
 }
 
-func inWord(r rune) bool            { return unicode.In(r, unicode.L, unicode.Nd, unicode.M) }
+func inWord(r rune) bool            { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 func length(s string) int           { return len([]rune(s)) }
 func noApostrophes(s string) string { return strings.ReplaceAll(s, "'", "") }
 

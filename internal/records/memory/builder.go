@@ -115,7 +115,11 @@ func (b *builder) build() (*segment, error) {
 
 	both.Go(s.indexIDs)
 	defer both.Wait()
-	return s, s.indexTerms(b.scopes, members)
+	if err := s.indexTerms(b.scopes, members); err != nil {
+		return nil, err
+	}
+	s.useHugePages()
+	return s, nil
 }
 
 // sort parts the drafts around a median until each core has its share.

@@ -30,6 +30,7 @@ type plan struct {
 	// position counts the characters that have been added.
 	position int
 	runes    []rune
+	order    []uint64
 }
 
 func (p *plan) reset(s *segment) {
@@ -127,14 +128,17 @@ func (s *segment) mayHoldCode(code string) bool {
 // overlap hold much the same rows, so after the first two, whose intersection
 // clears out collisions, a list must vouch for something new.
 func (p *plan) appendChosen(dst []list) []list {
-	dst = append(dst, p.lists...)
-	slices.SortFunc(dst, func(a, b list) int { return a.size - b.size })
+	// Sorting numbers, each a list's size and then its place, is several times as fast as sorting the lists.
+	p.order = p.order[:0]
+	for i := range p.lists {
+		p.order = append(p.order, uint64(p.lists[i].size)<<32|uint64(i))
+	}
+	slices.Sort(p.order)
 	var covered uint64
-	chosen := dst[:0]
-	for _, l := range dst {
-		if len(chosen) < 2 || l.covers == 0 || l.covers&^covered != 0 {
-			chosen, covered = append(chosen, l), covered|l.covers
+	for _, key := range p.order {
+		if l := &p.lists[uint32(key)]; len(dst) < 2 || l.covers == 0 || l.covers&^covered != 0 {
+			dst, covered = append(dst, *l), covered|l.covers
 		}
 	}
-	return chosen
+	return dst
 }

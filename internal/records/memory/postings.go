@@ -3,7 +3,6 @@ package memory
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 )
 
 const (
@@ -13,30 +12,6 @@ const (
 	// With this many buckets, collisions add about a dozen rows a block to a list.
 	maxBucketBits = 17
 )
-
-// A container is one list's rows within one block: their sorted 16-bit
-// numbers or, if it has denseSize elements, a bitset.
-type container []uint16
-
-type bitset [blockRows / 64]uint64
-
-func (c container) dense() bool { return len(c) == denseSize }
-
-// bitset views a dense container a word at a time, which is four times as fast to combine.
-func (c container) bitset() *bitset { return (*bitset)(unsafe.Pointer((*[denseSize]uint16)(c))) }
-
-func (b *bitset) add(row uint16)     { b[row/64] |= 1 << (row % 64) }
-func (b *bitset) bit(row uint16) int { return int(b[row/64] >> (row % 64) & 1) }
-
-// appendRows appends the rows in the words from first up to end.
-func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
-	for i := first; i < end; i++ {
-		for word := b[i]; word != 0; word &= word - 1 {
-			dst = append(dst, uint16(i*64+bits.TrailingZeros64(word)))
-		}
-	}
-	return dst
-}
 
 // A span is a stretch of postings.data.
 type span struct{ from, to uint32 }

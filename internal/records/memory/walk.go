@@ -9,7 +9,9 @@ const (
 	// A walk starts with about this many candidates, since most searches need only a few.
 	firstBatch, lastBatch = 32, 2048
 	// Past this many rows for each candidate, searching a container beats reading it.
-	searchRatio = 16
+	searchRatio = 12
+	// Reading this many rows of a container costs less than searching for where to start.
+	shortRead = 128
 	// Past this many, grading the candidates beats reading a union.
 	gradeRatio = 48
 	// This many rows are fetched together, so that their cache misses overlap.
@@ -26,14 +28,10 @@ type walk struct {
 
 	spans      []span
 	candidates []uint16
+	spare      []uint16
 	painted    bitset // empty between uses
 	fetched    byte
 }
-
-// A window is the rows of a block from first to last.
-type window struct{ first, last uint16 }
-
-func (w window) words() (first, end int) { return int(w.first / 64), int(w.last/64) + 1 }
 
 func (w *walk) rows(from uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
@@ -165,7 +163,7 @@ func (w *walk) narrow(l *list) {
 		w.candidates = w.candidates[:0]
 	case len(w.spans) == 1:
 		w.narrowTo(w.layer.postings.container(w.spans[0]), within)
-	case l.isScope() || size*int(within.last-within.first)/blockRows < gradeRatio*len(w.candidates):
+	case l.isScope() || within.share(size) < gradeRatio*len(w.candidates):
 		w.paint(within)
 		w.candidates = w.painted.keep(w.candidates, w.candidates)
 		start, end := within.words()
@@ -178,46 +176,19 @@ func (w *walk) narrowTo(c container, within window) {
 		w.candidates = c.bitset().keep(w.candidates, w.candidates)
 		return
 	}
-	if len(c) > searchRatio*len(w.candidates) {
-		c = c.from(within.first)
-		c = c[:len(c)-len(c.from(within.last))+min(1, len(c.from(within.last)))]
-	}
-	if len(c) > searchRatio*len(w.candidates) {
-		w.candidates = slices.DeleteFunc(w.candidates, func(row uint16) bool {
-			c = c.from(row)
-			return len(c) == 0 || c[0] != row
-		})
+	if within.share(len(c)) > searchRatio*len(w.candidates) {
+		w.candidates = c.keep(w.candidates)
 		return
+	}
+	if len(c) > within.share(len(c))+shortRead {
+		c = c.within(within)
 	}
 	for _, row := range w.candidates {
 		w.painted.add(row)
 	}
-	marked := len(w.candidates)
-	both := w.painted.keep(slices.Grow(w.candidates, len(c))[marked:marked+len(c)], c)
+	w.spare = w.painted.keep(slices.Grow(w.spare[:0], len(c))[:len(c)], c)
 	for _, row := range w.candidates {
 		w.painted[row/64] = 0
 	}
-	w.candidates = append(w.candidates[:0], both...)
-}
-
-// keep copies the rows that b holds to dst, which is as long and may be the same.
-func (b *bitset) keep(dst, rows []uint16) []uint16 {
-	kept := 0
-	for _, row := range rows {
-		dst[kept] = row
-		kept += b.bit(row)
-	}
-	return dst[:kept]
-}
-
-// from returns a sparse container's rows from this one on. The search does not branch on the data.
-func (c container) from(row uint16) container {
-	if len(c) == 0 || c[0] >= row {
-		return c
-	}
-	below := 0
-	for n := len(c); n > 1; n -= n / 2 {
-		below += n / 2 & ((int(c[below+n/2]) - int(row)) >> 31)
-	}
-	return c[below+1:]
+	w.candidates, w.spare = w.spare, w.candidates
 }
