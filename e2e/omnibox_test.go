@@ -45,6 +45,8 @@ u5,b,Niall O’Dwyer,
 u6,b,Søren Weißdorn,
 u7,b,Νίκος Пётр ｶﾞｲﾄﾞ,
 u8,b,さくら 佐藤,
+u12,b,Terrors Ltd,
+u13,b,Ana Soll,
 u9,b,さくら 鈴木,
 u10,b,"<img src=x onerror=""document.title='ran'"">",
 ` + "u11,b,Zoe\u0308 Reid,\n"

@@ -1,7 +1,7 @@
 // <dowser-omnibox>: a Cmd-K palette over Dowser's two searches.
 // One file, served as written: replies become groups, groups become DOM nodes, and no text is ever parsed as HTML.
 
-/** @import { Failure, GetToken, Group, Marker, Notice, Replies, Result, Span } from "./types.js" */
+/** @import { DocsResult, Failure, GetToken, Group, Marker, Notice, RecordResult, Replies, Result, Span } from "./types.js" */
 
 const TIMEOUT_MS = 8000;
 const MAX_WAITS = 5;
@@ -235,8 +235,23 @@ const fill = (template, values) => template.replace(/{(\w+)}/g, (whole, name) =>
 const categoryLabel = (name, { categories }) =>
   Object.hasOwn(categories, name) ? categories[name] : name.replace(/[_-]/g, " ").replace(/./, (c) => c.toUpperCase());
 
-/** Records come best first, so their groups do too. @param {Replies} replies @param {typeof STRINGS} strings */
-function toGroups({ records, docs }, strings) {
+/** 2 where a text is the query, 1 where a word of it starts so, or else 0. @param {string} query folded @param {string[]} texts */
+const fit = (query, ...texts) =>
+  Math.max(...texts.map(fold).map((text) => (text === query ? 2 : Number(` ${text}`.includes(` ${query}`)))));
+
+/**
+ * Where the docs go among the other groups. The two searches share no score, so their best results are compared by what they show.
+ * @param {string} query folded @param {DocsResult} section @param {RecordResult | undefined} record
+ */
+function placeOfDocs(query, section, record) {
+  if (record && fit(query, section.title) > fit(query, record.title, record.subtitle)) return "first";
+  // A section may match one word of several, while a close match holds them all.
+  const shown = fold([section.title, section.section, section.excerpt, section.snippet].join(" "));
+  return query.split(" ").every((word) => shown.includes(word)) ? "middle" : "last";
+}
+
+/** Records come best first, so their groups do too. @param {Replies} replies @param {string} query @param {typeof STRINGS} strings */
+function toGroups({ records, docs }, query, strings) {
   const { results = [], more = [], close_matches = [] } = typeof records === "object" ? records : {};
   /** @type {Group[]} */
   const groups = [...new Set(results.map((result) => result.type))].map((type) => ({
@@ -245,10 +260,11 @@ function toGroups({ records, docs }, strings) {
     more: more.includes(type),
     results: results.filter((result) => result.type === type),
   }));
-  groups.push(
-    { label: strings.docs, kind: "docs", results: typeof docs === "object" ? docs.results : [] },
-    { label: strings.closeMatches, kind: "close", results: close_matches },
-  );
+  groups.push({ label: strings.closeMatches, kind: "close", results: close_matches });
+  if (typeof docs === "object" && docs.results.length) {
+    const at = { first: 0, middle: -1, last: groups.length }[placeOfDocs(fold(query), docs.results[0], results[0])];
+    groups.splice(at, 0, { label: strings.docs, kind: "docs", results: docs.results });
+  }
   return groups.filter((group) => group.results.length);
 }
 
@@ -697,7 +713,7 @@ export class DowserOmnibox extends HTMLElement {
   /** @param {string} query @param {Replies} replies */
   #paint(query, replies) {
     const complete = Boolean(replies.records && replies.docs);
-    const [best] = toGroups(replies, this.#strings);
+    const [best] = toGroups(replies, query, this.#strings);
     if (!complete && !best) return;
     this.#dialog.classList.toggle("busy", !complete);
     // The slower search keeps its old rows meanwhile, or they would blink at each keystroke.
@@ -710,7 +726,7 @@ export class DowserOmnibox extends HTMLElement {
 
   /** @param {Replies} replies @param {Notice[]} notices */
   #show(replies, notices, query = "") {
-    const groups = toGroups((this.#shown = replies), this.#strings);
+    const groups = toGroups((this.#shown = replies), query, this.#strings);
     const picked = this.#moved ? this.#results[this.#active] : undefined;
     this.#results = groups.flatMap((group) => group.results);
     const count = this.#results.length;

@@ -3,12 +3,14 @@ import { test } from "node:test";
 import { fixture } from "./chromium.mjs";
 import { openConsole } from "./console.mjs";
 
-test("the group with the best match comes first, and close matches last", async (t) => {
+test("the group with the best match comes first", async (t) => {
   const box = await openConsole(t);
   for (const [query, groups] of [
     ["fern", ["Users", "Vouchers", "Documentation"]],
     ["kiln", ["Vouchers", "Users"]],
-    ["okoye fern", ["Documentation", "Close matches"]],
+    ["okoye fern", ["Close matches", "Documentation"]],
+    ["errors", ["Documentation", "Users"]],
+    ["soil", ["Documentation", "Close matches"]],
   ]) {
     await box.search(query);
     assert.deepEqual(await box.groups(), groups, query);
