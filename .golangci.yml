@@ -44,7 +44,7 @@ linters:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
         leaves:
-          files: ["**/internal/config/*.go", "**/internal/fold/*.go", "**/internal/health/*.go", "**/internal/jsonenc/*.go", "!$test"]
+          files: ["**/internal/config/*.go", "**/internal/fold/*.go", "**/internal/health/*.go", "**/internal/jsonenc/*.go", "**/internal/logbuf/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: everything may import these packages, so they import nothing of ours
@@ -88,6 +88,11 @@ linters:
               desc: only app names a backend, so no route can reach an index without passing the scope
             - pkg: github.com/dowser-search/dowser/internal/docs/
               desc: only app names an index or a source
+        commands:
+          files: ["**/internal/cli/*.go", "!$test"]
+          deny:
+            - pkg: github.com/dowser-search/dowser/internal/records/
+              desc: only app names a backend
         top:
           files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/demo/**", "!$test"]
           deny:

@@ -30,6 +30,7 @@ func TestCheckFails(t *testing.T) {
 		"{claims: {sub: u1, orgs: [a]}, search: sam, finds: users/2}":          `FAILED       dowser.yaml:12: search "sam": did not find users/2 among [users/1]`,
 		"{claims: {sub: u1, orgs: [a, b]}, search: sam, never: users/2}":       `FAILED       dowser.yaml:12: search "sam": found users/2, which it never should`,
 		"{claims: {sub: u1, orgs: [a, b]}, search: stone sam, never: users/2}": `found users/2, which it never should`,
+		"{claims: {sub: u1, orgs: [a]}, search: sam, finds: vouchers/7}":       "this caller may not search vouchers",
 		"{docs: retry, finds: 'https://docs.example/err'}":                     `FAILED       dowser.yaml:12: docs "retry": did not find`,
 		"{claims: {sub: u1, orgs: [b]}, search: s, never: users/2}":            `not checked  dowser.yaml:12: search "s": a query that is under 2`,
 	} {
@@ -80,4 +81,21 @@ func TestCheckReportsAnIssuerThatIsDown(t *testing.T) {
 	out := p.run("check")
 	same(t, out.code, 1)
 	contains(t, out.stdout, "FAILED       auth: ", "ok           users")
+	lacks(t, out.stderr, "WARN")
+}
+
+func TestCheckWarnsOfWhatWasLeftOut(t *testing.T) {
+	p := newShop(t)
+	p.write("docs/openapi.yaml", "openapi: 3.0.0\npaths: [\n")
+	out := p.run("check")
+	same(t, out.code, 0)
+	contains(t, out.stdout, "warning      docs: 2 sections, but see 1 warning above", "ok           users")
+	contains(t, out.stderr, "openapi.yaml")
+}
+
+func TestCheckGivesUpOnASourceThatHangs(t *testing.T) {
+	p := newShop(t)
+	held := newHeldSource(t, "application/json", "[]")
+	p.write("dowser.yaml", strings.Replace(shopRules, "file: vouchers.csv", "http: {url: '"+held.url+"/?q={q}', token: none}", 1))
+	contains(t, p.run("check").stdout, "FAILED       vouchers: ", "ok           users")
 }

@@ -75,6 +75,15 @@ func TestDocsCommand(t *testing.T) {
 	same(t, decode[docsAnswer](t, p.output("docs", "--json", "retry")).urls(), []string{"https://docs.example/errors#retries"})
 }
 
+func TestDocsCommandSearchesTheSourcesThatLoad(t *testing.T) {
+	p := newShop(t)
+	p.write("dowser.yaml", "docs: {sources: [{path: docs}, {path: absent}]}")
+	out := p.run("docs", "retry")
+	same(t, out.code, 1)
+	contains(t, out.stdout, "Errors > Retries")
+	contains(t, out.stderr, "absent")
+}
+
 func TestDocsFlagNeedsNoConfig(t *testing.T) {
 	p := newShop(t)
 	p.write("dowser.yaml", "never: read")
@@ -135,6 +144,7 @@ func TestBadRowNamesItsLine(t *testing.T) {
 	same(t, searched.code, 1)
 	contains(t, searched.stdout, "vouchers/7")
 	contains(t, searched.stderr, "users did not answer", "users.csv:3")
+	lacks(t, searched.stderr, "WARN")
 	contains(t, p.run("check").stdout, "FAILED       users: ", "users.csv:3")
 
 	s := p.serve()

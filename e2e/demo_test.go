@@ -29,7 +29,7 @@ func startDemo(p *project) runningDemo {
 func TestDemoShowsEachPersonaOnlyWhatItMay(t *testing.T) {
 	t.Parallel()
 	d := startDemo(newProject(t))
-	same(t, d.log(), "")
+	lacks(t, d.log(), "WARN", "ERROR")
 	organizations := func(found answer) (names []string) {
 		for _, r := range found.Results {
 			if r.Type == "users" {

@@ -93,3 +93,14 @@ func TestMembershipsFromAnAPI(t *testing.T) {
 	eventually(t, "the lookup names the store", func() bool { return s.searchDocs(token, "billed").Store.Name == "A" })
 	lacks(t, s.stop().stderr, "k3y", token)
 }
+
+func TestALookupBySubjectAnswersEachSubject(t *testing.T) {
+	t.Parallel()
+	api := startUpstream(t, func(r *http.Request) any {
+		return []claims{{"org_id": map[string]string{"/members/u1": "A", "/members/u2": "B"}[r.URL.Path], "role": "admin"}}
+	})
+	p := newLookupProject(t, `{http: {url: "`+api.url+`/members/{sub}", token: none, timeout: 30s}, args: []}`)
+	s := p.serve()
+	same(t, ids(s.search(p.token(claims{"sub": "u1"}), "sam", "users").Results), []string{"users/a"})
+	same(t, ids(s.search(p.token(claims{"sub": "u2"}), "sam", "users").Results), []string{"users/b"})
+}

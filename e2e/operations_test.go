@@ -54,6 +54,20 @@ func TestQueriesAndTokensStayPrivate(t *testing.T) {
 	}
 }
 
+func TestDocsCallsAreLoggedByRequestID(t *testing.T) {
+	t.Parallel()
+	shop := newSignShop(t, "")
+	s := shop.serve()
+	s.await(`"msg":"docs searched","request_id":"` + s.searchDocs(shop.member, "replays").RequestID)
+	s.await(`"msg":"docs read","request_id":"` + s.get("/api/docs/read?url=https://docs.signs.example/sizes", shop.member).header.Get("X-Request-Id"))
+
+	ofRecords := s.get("/api/search?q=acme", shop.member).header.Get("X-Request-Id")
+	last := decode[docsAnswer](t, textOf(t, s.callTool(shop.member, "search_docs", arguments{"query": "replays"})))
+	log := s.stop().stderr
+	contains(t, log, last.RequestID)
+	lacks(t, log, ofRecords, "replays")
+}
+
 func TestAdminPages(t *testing.T) {
 	t.Parallel()
 	shop := newSignShop(t, "admin_listen: 127.0.0.1:0")

@@ -162,3 +162,25 @@ categories:
 	same(t, s.get("/api/search?q=sam", "revoked").status, http.StatusUnauthorized)
 	same(t, s.get("/api/search?q=sam", withHS256(p.token(claims{"sub": "u1", "staff": true}), secret)).status, http.StatusUnauthorized)
 }
+
+func TestATokenForADocsEndpointOpensTheDocsAlone(t *testing.T) {
+	t.Parallel()
+	p := newTokenProject(t, `public_url: https://search.example
+auth: [{issuer: "${ISSUER}", audience: [https://search.example/mcp]}]
+docs: {sources: [{path: docs}]}
+`)
+	p.write("docs/tern.md", "# Tern\n\nAbout the Tern plan.\n")
+	s := p.serve()
+	for route, records := range map[string]int{"/mcp": http.StatusOK, "/mcp/docs": http.StatusUnauthorized, "/mcp/research": http.StatusUnauthorized} {
+		// A client asks for the resource that the metadata names, and a provider makes that the audience.
+		metadata := decodeOK[struct{ Resource string }](t, s.get("/.well-known/oauth-protected-resource"+route, ""))
+		token := p.token(claims{"sub": "u1", "aud": metadata.Resource})
+		same(t, postRPC(t, s.url+route, token, "", "tools/list", arguments{}).status, http.StatusOK)
+		same(t, len(s.searchDocs(token, "tern").Results), 1)
+		same(t, s.get("/api/search?q=sam", token).status, records)
+		same(t, postRPC(t, s.url+"/mcp", token, "", "tools/list", arguments{}).status, records)
+		same(t, p.run("search", "sam", "--token", token).code == 0, records == http.StatusOK)
+	}
+	other := p.token(claims{"sub": "u1", "aud": "https://search.example/mcp/other"})
+	same(t, s.get("/api/docs/search?query=tern", other).status, http.StatusUnauthorized)
+}

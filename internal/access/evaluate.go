@@ -15,10 +15,6 @@ import (
 // MaxIDs is the most ids that a caller's scope may hold.
 const MaxIDs = 50_000
 
-// storePatience is how long Store gives a lookup that is not cached. A healthy
-// one answers in that time; the others go on in the background.
-const storePatience = 50 * time.Millisecond
-
 // Grant evaluates every rule for an identity. It calls the lookup only if a rule needs it.
 func (p *Policy) Grant(ctx context.Context, id *Identity) *Grant {
 	e := p.evaluate(ctx, id)
@@ -33,25 +29,27 @@ func (p *Policy) Grant(ctx context.Context, id *Identity) *Grant {
 	return grant
 }
 
-// Store returns the identity's store, with defaults for whatever cannot be had at once. id may be nil.
-func (p *Policy) Store(ctx context.Context, id *Identity) Store {
+// Store returns the identity's store, with defaults for whatever cannot be had
+// at once, and the time until which it holds. id may be nil.
+func (p *Policy) Store(ctx context.Context, id *Identity) (Store, time.Time) {
 	if id == nil {
-		return Store{Name: p.product}
+		return Store{Name: p.product}, time.Time{}
 	}
 	e := p.evaluate(ctx, id)
-	e.patience = storePatience
-	return e.store(p.product)
+	e.read = Lookup.RowsIfPrompt
+	store := e.store(p.product)
+	return store, e.expires
 }
 
 // evaluation is one identity's pass through the rules. It is their cel.Activation,
 // and works out each variable when it is first read.
 type evaluation struct {
 	*caller
-	ctx      context.Context // cel.Activation has no other way to pass it
-	id       *Identity
-	patience time.Duration // for the lookup; zero for its own timeout
-	known    map[string]outcome
-	expires  time.Time
+	ctx     context.Context // cel.Activation has no other way to pass it
+	id      *Identity
+	read    func(Lookup, context.Context, *Identity, []any) (Rows, time.Time, error)
+	known   map[string]outcome
+	expires time.Time
 	// readFault is set when the running expression reads an outcome with a fault.
 	readFault bool
 	// trace, if set, is told of each rule's outcome.
@@ -66,7 +64,7 @@ type outcome struct {
 }
 
 func (p *Policy) evaluate(ctx context.Context, id *Identity) *evaluation {
-	return &evaluation{caller: p.callers[id.Issuer], ctx: ctx, id: id, known: map[string]outcome{}, expires: id.Expires}
+	return &evaluation{caller: p.callers[id.Issuer], ctx: ctx, id: id, read: Lookup.Rows, known: map[string]outcome{}, expires: id.Expires}
 }
 
 // reason is why a category got its decision.
@@ -204,13 +202,7 @@ func (e *evaluation) lookUp() outcome {
 		}
 		args[i] = result.value.Value()
 	}
-	ctx := e.ctx
-	if e.patience > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, e.patience)
-		defer cancel()
-	}
-	rows, expires, err := e.lookup.Rows(ctx, e.id, args)
+	rows, expires, err := e.read(e.lookup, e.ctx, e.id, args)
 	if err != nil {
 		e.expireBy(time.Now())
 		return outcome{value: types.WrapErr(fmt.Errorf("the lookup failed: %w", err)), fault: true}

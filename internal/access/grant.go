@@ -11,6 +11,8 @@ type Identity struct {
 	Claims map[string]any
 	// Token is empty where the claims were given in the terminal.
 	Token string
+	// DocsOnly marks a token that was issued for a docs endpoint, and opens no records.
+	DocsOnly bool
 	// Expires is when the token must be verified again; zero for claims without a token.
 	Expires time.Time
 }
@@ -23,6 +25,20 @@ type Grant struct {
 	Categories []Decision
 	// Expires is the earlier of the identity's and the lookup's expiry. After a failed lookup it has passed.
 	Expires time.Time
+}
+
+// ScopeSize estimates the bytes that the grant's scopes hold, for bounding caches. g may be nil.
+func (g *Grant) ScopeSize() (size int) {
+	if g == nil {
+		return 0
+	}
+	const header = 16
+	for i := range g.Categories {
+		for _, id := range g.Categories[i].Scope.IDs {
+			size += header + len(id)
+		}
+	}
+	return size
 }
 
 // Store is the connected store that search_docs reports.

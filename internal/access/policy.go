@@ -22,6 +22,8 @@ type Lookup interface {
 	// Rows answers for the evaluated `args`, each a string, int64, uint64,
 	// float64 or bool, and says until when the answer may be used.
 	Rows(ctx context.Context, id *Identity, args []any) (Rows, time.Time, error)
+	// RowsIfPrompt is Rows for the docs: it fails rather than wait for a source that is slow or down.
+	RowsIfPrompt(ctx context.Context, id *Identity, args []any) (Rows, time.Time, error)
 }
 
 // Rows is a lookup's answer, ready for rules to read. It may be shared.

@@ -289,11 +289,11 @@ func TestStore(t *testing.T) {
 		`{"id": "st_9", "name": 4}`:        {Key: "st_9", Name: "Acme"},
 		`{"id": null}`:                     {Name: "Acme"},
 	} {
-		if got := p.Store(t.Context(), identity(t, claims)); got != want {
+		if got, _ := p.Store(t.Context(), identity(t, claims)); got != want {
 			t.Errorf("%s: got %+v, want %+v", claims, got, want)
 		}
 	}
-	if got := p.Store(t.Context(), nil); got != (access.Store{Name: "Acme"}) {
+	if got, _ := p.Store(t.Context(), nil); got != (access.Store{Name: "Acme"}) {
 		t.Errorf("with no token: got %+v", got)
 	}
 }
@@ -305,14 +305,22 @@ func (hanging) Rows(ctx context.Context, _ *access.Identity, _ []any) (access.Ro
 	return access.Rows{}, time.Time{}, ctx.Err()
 }
 
+func (hanging) RowsIfPrompt(context.Context, *access.Identity, []any) (access.Rows, time.Time, error) {
+	return access.Rows{}, time.Time{}, context.DeadlineExceeded
+}
+
+func (l *table) RowsIfPrompt(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
+	return l.Rows(ctx, id, args)
+}
+
 func TestStoreFromLookup(t *testing.T) {
 	yaml := rules{withLookup + `, store_id: "lookup[0].id", store_name: claims.name`, "true", "none"}.yaml()
 	id := identity(t, `{"sub": "u1", "name": "Kiln"}`)
-	if got := policy(t, yaml, &table{rows: decode[[]any](t, `[{"id": 3}]`)}).Store(t.Context(), id); got != (access.Store{ID: 3, Name: "Kiln"}) {
+	if got, _ := policy(t, yaml, &table{rows: decode[[]any](t, `[{"id": 3}]`)}).Store(t.Context(), id); got != (access.Store{ID: 3, Name: "Kiln"}) {
 		t.Errorf("got %+v", got)
 	}
-	if got := policy(t, yaml, hanging{}).Store(t.Context(), id); got != (access.Store{Name: "Kiln"}) {
-		t.Errorf("with the lookup hanging: got %+v", got)
+	if got, until := policy(t, yaml, hanging{}).Store(t.Context(), id); got != (access.Store{Name: "Kiln"}) || time.Until(until) > 0 {
+		t.Errorf("with the lookup hanging: got %+v until %v", got, until)
 	}
 }
 

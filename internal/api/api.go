@@ -16,6 +16,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/logbuf"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -27,8 +28,8 @@ type Verifier interface {
 // Policy applies the configured rules to an identity.
 type Policy interface {
 	Grant(ctx context.Context, id *access.Identity) *access.Grant
-	// Store never waits for a lookup. Its id is nil for a caller with no token.
-	Store(ctx context.Context, id *access.Identity) access.Store
+	// Store also says until when its answer holds. Its id is nil for a caller with no token.
+	Store(ctx context.Context, id *access.Identity) (access.Store, time.Time)
 }
 
 // Options are the parts of an API. Records and Docs are nil where none are configured.
@@ -49,6 +50,8 @@ type API struct {
 	records  *records.Service
 	docs     *docs.Service
 	log      *slog.Logger
+	// docsLog takes a line for each call to the docs, so that its request id can be found.
+	docsLog *slog.Logger
 
 	callers *otter.Cache[string, *Caller]
 	limits  *limits
@@ -65,6 +68,7 @@ func New(o Options) *API {
 		records:  o.Records,
 		docs:     o.Docs,
 		log:      o.Log,
+		docsLog:  logbuf.Routine(o.Log),
 		callers:  newCallerCache(),
 		limits:   newLimits(o.Config.RateLimit),
 		metrics:  newMetrics(o.Config.Categories),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,6 +27,7 @@ import (
 type counting struct {
 	Policy
 	tokenLife, grantLife time.Duration
+	scope                []access.Decision
 	verified, granted    atomic.Int64
 }
 
@@ -34,12 +36,12 @@ func (c *counting) Verify(_ context.Context, token string) (*access.Identity, er
 	if token == "bad" {
 		return nil, errors.New("it is bad")
 	}
-	return &access.Identity{Subject: token, Expires: time.Now().Add(c.tokenLife)}, nil
+	return &access.Identity{Subject: token, Token: token, Expires: time.Now().Add(c.tokenLife)}, nil
 }
 
 func (c *counting) Grant(_ context.Context, id *access.Identity) *access.Grant {
 	c.granted.Add(1)
-	return &access.Grant{Identity: id, Expires: time.Now().Add(c.grantLife)}
+	return &access.Grant{Identity: id, Categories: c.scope, Expires: time.Now().Add(c.grantLife)}
 }
 
 func newCountingAPI(c *counting) *API {
@@ -69,6 +71,22 @@ func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
 		if counts.verified.Load() != c.verified || counts.granted.Load() != c.granted {
 			t.Errorf("%+v: verified %d times and granted %d", c, counts.verified.Load(), counts.granted.Load())
 		}
+	}
+}
+
+func TestLargeScopesCountAgainstTheTokenCache(t *testing.T) {
+	ids := slices.Repeat([]string{strings.Repeat("x", 1000)}, 10_000)
+	a := newCountingAPI(&counting{tokenLife: time.Hour, grantLife: time.Hour, scope: []access.Decision{{Scope: access.Scope{IDs: ids}}}})
+	for i := range 100 {
+		caller, err := a.Authenticate(t.Context(), strconv.Itoa(i))
+		if err != nil {
+			t.Fatal(err)
+		}
+		a.grant(t.Context(), caller)
+	}
+	a.callers.CleanUp()
+	if kept := a.callers.EstimatedSize(); kept == 0 || kept*10_000_000 > callerCacheBytes {
+		t.Errorf("%d callers of 10 MB each were kept", kept)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/auth"
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 // Caller is whoever makes calls. One is shared by all requests with the same token.
@@ -22,23 +20,32 @@ type Caller struct {
 	identity *access.Identity
 	// readsDocs is unset only where docs need a token and there is none.
 	readsDocs bool
+	// operator is set at the terminal, which shows a failure itself and needs no log of it.
+	operator bool
 	// limiter is nil where no limit applies.
 	limiter *rate.Limiter
 	// grant is filled in by the first search of records, so that docs never wait for a lookup.
 	grant atomic.Pointer[access.Grant]
-	// store is kept only where no lookup can change it.
-	store atomic.Pointer[access.Store]
+	store atomic.Pointer[keptStore]
+}
+
+type keptStore struct {
+	access.Store
+	expires time.Time
 }
 
 // callerCacheBytes bounds the cache of verified tokens, at some 100,000 of a usual size.
 const callerCacheBytes = 256 << 20
 
+// usualScopes is the size of a grant's scopes that a caller is weighed with from the start.
+const usualScopes = 256
+
 func newCallerCache() *otter.Cache[string, *Caller] {
 	return otter.Must(&otter.Options[string, *Caller]{
 		MaximumWeight: callerCacheBytes,
 		Weigher: func(token string, c *Caller) uint32 {
-			const overhead = 1 << 10 // the entry, the caller and a usual grant
-			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims))
+			const overhead = 768 // the entry, the caller and its grant
+			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims) + max(c.grant.Load().ScopeSize(), usualScopes))
 		},
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *Caller]) time.Duration {
 			return max(time.Until(e.Value.identity.Expires), time.Nanosecond)
@@ -46,9 +53,17 @@ func newCallerCache() *otter.Cache[string, *Caller] {
 	})
 }
 
-// Authenticate returns the caller that a token stands for. A token is verified
-// once, and then remembered until it must be verified again.
+// Authenticate returns the caller that a token stands for, if it is good for both searches.
 func (a *API) Authenticate(ctx context.Context, token string) (*Caller, error) {
+	caller, err := a.bearerOf(ctx, token)
+	if err == nil && caller.identity.DocsOnly {
+		return nil, invalidToken(auth.ErrDocsOnly)
+	}
+	return caller, err
+}
+
+// bearerOf verifies a token once, and then remembers it until it must be verified again.
+func (a *API) bearerOf(ctx context.Context, token string) (*Caller, error) {
 	if token == "" {
 		return nil, ErrNoToken
 	}
@@ -95,7 +110,7 @@ func (a *API) AuthenticateReader(ctx context.Context, token string, from netip.A
 	if token != "" && len(a.config.Auth) > 0 {
 		var caller *Caller
 		// Public docs do not go down with the identity provider.
-		if caller, err = a.Authenticate(ctx, token); !errors.Is(err, auth.ErrUnavailable) {
+		if caller, err = a.bearerOf(ctx, token); !errors.Is(err, auth.ErrUnavailable) {
 			return caller, err
 		}
 	}
@@ -110,28 +125,33 @@ func (a *API) AuthenticateReader(ctx context.Context, token string, from netip.A
 
 // Operator returns the person at the terminal, who holds the config and so
 // needs no token. They search records as id, which may be nil for docs.
-func Operator(id *access.Identity) *Caller { return &Caller{identity: id, readsDocs: true} }
+func Operator(id *access.Identity) *Caller {
+	return &Caller{identity: id, readsDocs: true, operator: true}
+}
 
 func (a *API) grant(ctx context.Context, caller *Caller) *access.Grant {
-	grant := caller.grant.Load()
-	if grant == nil || time.Until(grant.Expires) <= 0 {
-		grant = a.policy.Grant(ctx, caller.identity)
-		caller.grant.Store(grant)
+	if kept := caller.grant.Load(); kept != nil && time.Until(kept.Expires) > 0 {
+		return kept
+	}
+	grant := a.policy.Grant(ctx, caller.identity)
+	if time.Until(grant.Expires) <= 0 {
+		return grant
+	}
+	caller.grant.Store(grant)
+	if grant.ScopeSize() > usualScopes {
+		// A lookup can give a short token thousands of ids, and the cache weighs an entry only when it is written.
+		a.callers.ComputeIfPresent(caller.identity.Token, func(c *Caller) (*Caller, otter.ComputeOp) { return c, otter.WriteOp })
 	}
 	return grant
 }
 
 func (a *API) store(ctx context.Context, caller *Caller) access.Store {
-	if caller.identity == nil {
-		return a.policy.Store(ctx, nil)
+	if kept := caller.store.Load(); kept != nil && time.Until(kept.expires) > 0 {
+		return kept.Store
 	}
-	if store := caller.store.Load(); store != nil {
-		return *store
-	}
-	store := a.policy.Store(ctx, caller.identity)
-	looksUp := func(i config.Issuer) bool { return i.Issuer == caller.identity.Issuer && i.Caller.Lookup != nil }
-	if !slices.ContainsFunc(a.config.Auth, looksUp) {
-		caller.store.Store(&store)
+	store, expires := a.policy.Store(ctx, caller.identity)
+	if caller.identity != nil {
+		caller.store.Store(&keptStore{store, expires})
 	}
 	return store
 }

@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"strconv"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/docs"
@@ -48,6 +50,7 @@ func (a *API) SearchDocs(ctx context.Context, call Call, args Args) (DocsAnswer,
 	if err != nil {
 		return DocsAnswer{}, docsError(err)
 	}
+	a.logDocsCall(ctx, call, "docs searched", slog.Int("results", len(results)))
 	return DocsAnswer{call.RequestID, a.store(ctx, call.Caller), query.Text, results}, nil
 }
 
@@ -58,19 +61,19 @@ type Reading struct {
 }
 
 // ReadDocs is read_docs, with the arguments url and part.
-func (a *API) ReadDocs(call Call, args Args) (Reading, error) {
+func (a *API) ReadDocs(ctx context.Context, call Call, args Args) (Reading, error) {
 	f := form{Args: args}
 	url, part := f.required("url", maxURL), f.count("part", 1, maxPart)
-	reading, err := a.read(call, &f, url, part)
+	reading, err := a.read(ctx, call, &f, url, part)
 	return Reading{call.RequestID, reading}, err
 }
 
 // FetchDocs is ReadDocs for clients that know nothing of parts: it takes the
 // URL as the argument id, and joins the parts. Part is the last one joined.
-func (a *API) FetchDocs(call Call, args Args) (docs.Reading, error) {
+func (a *API) FetchDocs(ctx context.Context, call Call, args Args) (docs.Reading, error) {
 	f := form{Args: args}
 	url := f.required("id", maxURL)
-	whole, err := a.read(call, &f, url, 1)
+	whole, err := a.read(ctx, call, &f, url, 1)
 	for err == nil && whole.Part < min(whole.Parts, maxFetchedParts) {
 		var next docs.Reading
 		next, err = a.docs.Read(url, whole.Part+1)
@@ -79,7 +82,7 @@ func (a *API) FetchDocs(call Call, args Args) (docs.Reading, error) {
 	return whole, docsError(err)
 }
 
-func (a *API) read(call Call, f *form, url string, part int) (docs.Reading, error) {
+func (a *API) read(ctx context.Context, call Call, f *form, url string, part int) (docs.Reading, error) {
 	if err := call.Caller.admitToDocs(); err != nil {
 		return docs.Reading{}, err
 	}
@@ -88,7 +91,20 @@ func (a *API) read(call Call, f *form, url string, part int) (docs.Reading, erro
 		return docs.Reading{}, err
 	}
 	reading, err := a.docs.Read(url, part)
+	if err == nil {
+		a.logDocsCall(ctx, call, "docs read")
+	}
 	return reading, docsError(err)
+}
+
+// logDocsCall goes straight to the handler: a Logger would also look up its caller's line, for half as much again.
+func (a *API) logDocsCall(ctx context.Context, call Call, message string, more ...slog.Attr) {
+	if a.docsLog.Enabled(ctx, slog.LevelInfo) {
+		record := slog.NewRecord(time.Now(), slog.LevelInfo, message, 0)
+		record.AddAttrs(slog.String("request_id", call.RequestID))
+		record.AddAttrs(more...)
+		_ = a.docsLog.Handler().Handle(ctx, record) // as a Logger does
+	}
 }
 
 func (c *Caller) admitToDocs() error {

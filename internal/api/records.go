@@ -22,7 +22,7 @@ func (a *API) Search(ctx context.Context, call Call, args Args) (*records.Respon
 
 	for name, err := range response.Outcomes() {
 		// A caller who hung up, as an omnibox does at each keystroke, is no outage.
-		if err != nil && ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil && !call.Caller.operator {
 			a.metrics.categoryFailures.WithLabelValues(name).Inc()
 			a.log.WarnContext(ctx, "category failed", "request_id", call.RequestID, "category", name, "error", err)
 		}

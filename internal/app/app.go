@@ -37,19 +37,6 @@ type App struct {
 	closers []func()
 }
 
-// Source is where a category or the docs come from.
-type Source struct {
-	Name string
-	// Category is nil for the docs.
-	Category *config.Category
-	// Health is nil where there is nothing to load.
-	Health *health.Source
-	// Load reads the source once or, where there is nothing to load, sees that it answers.
-	Load func(context.Context) error
-	// keepFresh loads the source again and again, until its context ends.
-	keepFresh func(context.Context)
-}
-
 // New builds the services for the parts of cfg that a command uses. It reads
 // no source and calls nobody, so that one that is down cannot stop the start.
 func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
@@ -91,21 +78,23 @@ func (a *App) openDocs() {
 		}
 	}
 	a.Docs = new(docs.Service)
-	status := a.Board.Add(name)
-	a.Sources = append(a.Sources, &Source{
-		Name:      name,
-		Health:    status,
-		Load:      func(ctx context.Context) error { return library.Once(ctx, a.Config.Docs, a.Docs, status, a.log) },
-		keepFresh: func(ctx context.Context) { library.Run(ctx, a.Config.Docs, a.Docs, status, a.log) },
-	})
+	source := &Source{Name: name, Health: a.Board.Add(name)}
+	log := source.counting(a.log)
+	source.Load = func(ctx context.Context) error { return library.Once(ctx, a.Config.Docs, a.Docs, source.Health, log) }
+	source.keepFresh = func(ctx context.Context) { library.Run(ctx, a.Config.Docs, a.Docs, source.Health, log) }
+	a.Sources = append(a.Sources, source)
 }
 
 // Start keeps every source fresh in the background, until ctx ends or the app is closed.
 func (a *App) Start(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	// Fetching the issuers' keys now spares the first caller the wait. The verifier logs a failure itself.
-	running.Go(func() { _ = a.Verifier.Reach(ctx) })
+	// Fetching the issuers' keys now spares the first caller the wait.
+	running.Go(func() {
+		if err := a.Verifier.Reach(ctx); err != nil && ctx.Err() == nil {
+			a.log.WarnContext(ctx, "an issuer could not be reached", "error", err)
+		}
+	})
 	for _, source := range a.Sources {
 		if source.keepFresh != nil {
 			running.Go(func() { source.keepFresh(ctx) })
@@ -119,15 +108,4 @@ func (a *App) Close() {
 	for _, release := range slices.Backward(a.closers) {
 		release()
 	}
-}
-
-// Load loads the sources side by side, once, and returns the outcome of each.
-func Load(ctx context.Context, sources []*Source) []error {
-	outcomes := make([]error, len(sources))
-	var loading sync.WaitGroup
-	for i, source := range sources {
-		loading.Go(func() { outcomes[i] = source.Load(ctx) })
-	}
-	loading.Wait()
-	return outcomes
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -58,12 +59,13 @@ func (p *provider) identify(token string, c claims, until time.Time) (*access.Id
 	if err != nil {
 		return nil, err
 	}
+	docsOnly := !slices.ContainsFunc(p.audience, c.isFor)
 	switch {
 	case !now.Before(expires):
 		return nil, errors.New("the token has expired (exp)")
 	case starts.After(now.Add(clockSkew)):
 		return nil, errors.New("the token is not valid yet (nbf)")
-	case !slices.ContainsFunc(p.audience, c.isFor):
+	case docsOnly && !slices.ContainsFunc(p.audience, c.isForDocsOf):
 		return nil, fmt.Errorf("the token's audience (aud) is not one of %q", p.audience)
 	case c.subject() == "":
 		return nil, errors.New("the token has no subject (sub)")
@@ -73,7 +75,7 @@ func (p *provider) identify(token string, c claims, until time.Time) (*access.Id
 	if until.Before(expires) {
 		expires = until
 	}
-	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c, Token: token, Expires: expires}, nil
+	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c, Token: token, DocsOnly: docsOnly, Expires: expires}, nil
 }
 
 func (c claims) time(name string, absent time.Time) (time.Time, error) {
@@ -109,6 +111,12 @@ func (c claims) isFor(audience string) bool {
 		return c["token_use"] == "access" && c["client_id"] == audience
 	}
 	return false
+}
+
+// isForDocsOf reports whether the token is for a docs endpoint below an audience
+// that ends in /mcp. A client asks for a token for the very URL that it calls (RFC 8707).
+func (c claims) isForDocsOf(audience string) bool {
+	return strings.HasSuffix(audience, "/mcp") && (c.isFor(audience+"/docs") || c.isFor(audience+"/research"))
 }
 
 // hasOtherUse reports whether the provider marked the token as not meant for calling an API.

@@ -64,13 +64,13 @@ func (k *keySet) verify(ctx context.Context, signed *jose.JSONWebSignature) erro
 	state := k.state.Load()
 	if state.usable() {
 		if time.Since(state.read) >= keysAging {
-			k.startRead()
+			k.startRead(k.log)
 		}
 		if state.verify(signed) == nil {
 			return nil
 		}
 	}
-	if state = k.refresh(ctx); !state.usable() {
+	if state = k.refresh(ctx, k.log); !state.usable() {
 		return fmt.Errorf("%w: its keys could not be read", ErrUnavailable)
 	}
 	return state.verify(signed)
@@ -97,8 +97,8 @@ func (s *keyState) verify(signed *jose.JSONWebSignature) error {
 }
 
 // refresh waits for a read of the keys, if the ration allows one.
-func (k *keySet) refresh(ctx context.Context) *keyState {
-	if done := k.startRead(); done != nil {
+func (k *keySet) refresh(ctx context.Context, log *slog.Logger) *keyState {
+	if done := k.startRead(log); done != nil {
 		select {
 		case <-done:
 		case <-ctx.Done():
@@ -107,23 +107,23 @@ func (k *keySet) refresh(ctx context.Context) *keyState {
 	return k.state.Load()
 }
 
-func (k *keySet) startRead() <-chan struct{} {
+func (k *keySet) startRead(log *slog.Logger) <-chan struct{} {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.reading == nil && k.ration.Allow() {
 		k.reading = make(chan struct{})
-		go k.read()
+		go k.read(log)
 	}
 	return k.reading
 }
 
-func (k *keySet) read() {
+func (k *keySet) read(log *slog.Logger) {
 	ctx, cancel := context.WithTimeout(context.Background(), providerTimeout)
 	defer cancel()
 	began := time.Now()
 	next := keyState{read: began, tried: began}
 	if next.keys, next.err = fetchKeys(ctx, k.issuer, k.jwksURL); next.err != nil {
-		k.log.Warn("the issuer's keys could not be read", "error", next.err)
+		log.Warn("the issuer's keys could not be read", "error", next.err)
 		last := k.state.Load()
 		next.keys, next.read = last.keys, last.read
 	}

@@ -18,6 +18,9 @@ import (
 // checked, because its provider did not answer. The token may well be good.
 var ErrUnavailable = errors.New("the identity provider is unavailable")
 
+// ErrDocsOnly is why an identity with DocsOnly is refused where records are served.
+var ErrDocsOnly = errors.New("the token's audience (aud) is a docs endpoint, which opens no records")
+
 const (
 	// recheck is the longest that an identity is believed before its token is verified again.
 	recheck = time.Minute
@@ -151,14 +154,14 @@ func (v *Verifier) Assume(object []byte) (*access.Identity, error) {
 	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c}, nil
 }
 
-// Reach reads every provider's keys and tries every introspection endpoint.
+// Reach reads every provider's keys and tries every introspection endpoint. It returns the failures, and logs none.
 func (v *Verifier) Reach(ctx context.Context) error {
 	var problems []error
 	for _, p := range v.providers {
 		var err error
 		switch {
 		case p.keys != nil:
-			err = p.keys.refresh(ctx).err
+			err = p.keys.refresh(ctx, slog.New(slog.DiscardHandler)).err
 		case p.introspector != nil:
 			_, err = p.introspector.ask(ctx, "dowser-check")
 		}

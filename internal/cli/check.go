@@ -19,7 +19,8 @@ func newCheckCommand() *cobra.Command {
 		Short: "Validate the config, reach every source and run the expect cases",
 		Long: `Validate the config and its rules, reach every issuer, lookup and source, and run
 the cases under expect. A case that could not be run is reported as not checked.
-The exit code is 0 only if every line is ok.`,
+A source that loads but leaves something out gets a warning. The exit code is 0
+only if nothing failed and every case was checked.`,
 		Args: cobra.NoArgs,
 	}
 	setup := setup{file: configFlag(cmd)}
@@ -50,11 +51,11 @@ func checkSources(ctx context.Context, a *app.App, list *checklist) {
 	for i, err := range load(ctx, a.Sources) {
 		switch source := a.Sources[i]; {
 		case source.Category == nil:
-			list.add(source.Name, counted(source.Health.Status().Size, "section"), err)
+			list.addLoad(source, "section", err)
 		case source.Category.Live():
 			list.add(source.Name, "the source answers", err)
 		default:
-			list.add(source.Name, counted(source.Health.Status().Size, "row"), err)
+			list.addLoad(source, "row", err)
 			if source.Category.Engine == config.EngineOpenSearch {
 				list.add(source.Name+", for sync", "the source answers", a.Sample(ctx, source.Category))
 			}
@@ -73,7 +74,6 @@ type checklist struct {
 
 // add prints the note if the check went well, and otherwise the error.
 func (c *checklist) add(what, note string, err error) {
-	c.total++
 	verdict := "ok"
 	if errors.As(err, new(uncheckedError)) {
 		verdict, note = "not checked", err.Error()
@@ -82,6 +82,21 @@ func (c *checklist) add(what, note string, err error) {
 		verdict, note = "FAILED", err.Error()
 		c.failed++
 	}
+	c.print(verdict, what, note)
+}
+
+// addLoad is add for a source that has been read, and counts its size in the given unit.
+func (c *checklist) addLoad(source *app.Source, unit string, err error) {
+	size := counted(source.Health.Status().Size, unit)
+	if warnings := source.Warnings(); err == nil && warnings > 0 {
+		c.print("warning", source.Name, size+", but see "+counted(warnings, "warning")+" above")
+	} else {
+		c.add(source.Name, size, err)
+	}
+}
+
+func (c *checklist) print(verdict, what, note string) {
+	c.total++
 	if note != "" {
 		what += ": " + note
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"log/slog"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dowser-search/dowser/internal/demo"
@@ -17,8 +19,14 @@ personas, and a line that connects an assistant. It needs no config or network.`
 	}
 	listen := cmd.Flags().String("listen", "127.0.0.1:8080", "a loopback `address`; port 0 picks a free one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		level := slog.LevelInfo
+		if stderrIsTerminal() {
+			level = slog.LevelWarn // A line for each keystroke would scroll the tokens away.
+		}
+		log, flush := newLogger(cmd, level)
+		defer flush()
 		return demo.Run(cmd.Context(), demo.Options{
-			Listen: *listen, Version: version(), Out: cmd.OutOrStdout(), Log: newWarner(cmd),
+			Listen: *listen, Version: version(), Out: cmd.OutOrStdout(), Log: log,
 		})
 	}
 	return cmd

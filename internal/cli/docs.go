@@ -43,20 +43,19 @@ func newDocsCommand() *cobra.Command {
 		if a.Docs == nil {
 			return errNoDocs
 		}
-		if err := errors.Join(load(cmd.Context(), a.Sources)...); err != nil {
-			return err
-		}
+		// Where only some of the sources fail, the others are still searched.
+		unread := errors.Join(load(cmd.Context(), a.Sources)...)
 		answer, err := searchDocs(cmd.Context(), a, url.Values{
 			"query": {strings.Join(words, " ")}, "limit": {strconv.Itoa(*limit)}, "version": {*version}, "language": {*language},
 		})
 		switch {
 		case err != nil:
-			return err
+			return cmp.Or(unread, err)
 		case *asJSON:
-			return printJSON(cmd.OutOrStdout(), answer.AppendJSON(nil))
+			return errors.Join(unread, printJSON(cmd.OutOrStdout(), answer.AppendJSON(nil)))
 		}
 		printSections(cmd.OutOrStdout(), answer.Results)
-		return nil
+		return unread
 	}
 	return cmd
 }

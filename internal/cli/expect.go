@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -57,7 +58,19 @@ func expectRecords(ctx context.Context, a *app.App, e *config.Expectation) (note
 	if slices.ContainsFunc(slices.Collect(response.More()), namesCategory(e.Never)) {
 		note = "but only the first ten matches were seen: a longer query would prove more"
 	}
-	return note, compare(e.Finds, e.Never, found, equal)
+	return note, errors.Join(compare(e.Finds, e.Never, found, equal), closedTo(response, e.Finds))
+}
+
+// closedTo explains a record that was not found because its category was not searched.
+func closedTo(response *records.Response, finds []string) error {
+	permitted := maps.Collect(response.Outcomes())
+	for _, record := range finds {
+		category, _, _ := strings.Cut(record, "/")
+		if _, ok := permitted[category]; !ok {
+			return fmt.Errorf("this caller may not search %s: `dowser explain` says why", category)
+		}
+	}
+	return nil
 }
 
 func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*records.Response, error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
 )
 
@@ -101,6 +102,9 @@ func (c *caller) identity(ctx context.Context, a *app.App) (*access.Identity, er
 		return nil, usageError{errors.New("say who the caller is, with --token, --claims or DOWSER_TOKEN")}
 	}
 	id, err := a.Verifier.Verify(ctx, token)
+	if err == nil && id.DocsOnly {
+		err = auth.ErrDocsOnly
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the token was not accepted: %w", err)
 	}

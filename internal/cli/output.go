@@ -5,45 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
-	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
 )
-
-func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
-
-// newLogger logs to standard error: as text on a terminal, and otherwise as JSON lines.
-func newLogger(cmd *cobra.Command, level slog.Level) *slog.Logger {
-	options := &slog.HandlerOptions{Level: level}
-	if stderrIsTerminal() {
-		return slog.New(slog.NewTextHandler(lineClearer{cmd.ErrOrStderr()}, options))
-	}
-	return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
-}
-
-// newWarner is the log of a command that runs once: warnings only, as text, with no times.
-func newWarner(cmd *cobra.Command) *slog.Logger {
-	out := cmd.ErrOrStderr()
-	if stderrIsTerminal() {
-		out = lineClearer{out}
-	}
-	return slog.New(slog.NewTextHandler(out, &slog.HandlerOptions{
-		Level: slog.LevelWarn,
-		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
-			if attr.Key == slog.TimeKey || attr.Key == "request_id" {
-				return slog.Attr{}
-			}
-			return attr
-		},
-	}))
-}
 
 // counted returns such text as "1 page" or "1,200 pages".
 func counted(n int, noun string) string {

@@ -39,7 +39,9 @@ load has ended. SIGTERM lets the running requests finish.`,
 		if err := cfg.ListenOn(cmp.Or(*address, cfg.Listen)); err != nil {
 			return usageError{fmt.Errorf("--listen %w", err)}
 		}
-		return serve(cmd.Context(), cfg, newLogger(cmd, *level))
+		log, flush := newLogger(cmd, *level)
+		defer flush()
+		return serve(cmd.Context(), cfg, log)
 	}
 	return cmd
 }

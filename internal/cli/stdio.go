@@ -19,7 +19,9 @@ standard error.`,
 	}
 	setup, level := setupFlags(cmd), logLevelFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		a, err := setup.open(answering, newLogger(cmd, *level))
+		log, flush := newLogger(cmd, *level)
+		defer flush()
+		a, err := setup.open(answering, log)
 		if err != nil {
 			return err
 		}

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
-	"github.com/dowser-search/dowser/internal/records/feed"
-	"github.com/dowser-search/dowser/internal/records/opensearch"
 )
 
 func newSyncCommand() *cobra.Command {
@@ -35,73 +32,31 @@ loaded never expires.`,
 		if err != nil {
 			return err
 		}
-		if cfg.OpenSearch == nil {
-			return errNothingToSync
-		}
-		cluster, err := opensearch.Connect(*cfg.OpenSearch)
+		log, flush := newLogger(cmd, slog.LevelInfo)
+		defer flush()
+		a, err := app.NewSync(cfg, log)
 		if err != nil {
 			return err
 		}
-		defer cluster.Close()
-		copies, err := planCopies(cfg, cluster, newLogger(cmd, slog.LevelInfo))
-		if err != nil {
-			return err
-		}
+		defer a.Close()
 		if *once {
-			return syncOnce(cmd.Context(), copies, cmd.OutOrStdout())
+			return syncOnce(cmd.Context(), a.Sources, cmd.OutOrStdout())
 		}
-		var running sync.WaitGroup
-		for _, c := range copies {
-			running.Go(func() { c.store.Run(cmd.Context(), c.feed) })
-		}
-		running.Wait()
+		a.Start(cmd.Context())
+		<-cmd.Context().Done()
 		return nil
 	}
 	return cmd
 }
 
-var errNothingToSync = errors.New(`nothing to sync: no category has "engine: opensearch"`)
-
-// categoryCopy is one category's way from its source to the cluster.
-type categoryCopy struct {
-	name  string
-	feed  feed.Feed
-	store *opensearch.Store
-}
-
-func planCopies(cfg *config.Config, cluster *opensearch.Cluster, log *slog.Logger) (copies []categoryCopy, err error) {
-	for i := range cfg.Categories {
-		if category := &cfg.Categories[i]; category.Engine == config.EngineOpenSearch {
-			source, err := feed.New(category, log)
-			if err != nil {
-				return nil, err
-			}
-			copies = append(copies, categoryCopy{category.Name, source, cluster.Store(category, log)})
-		}
-	}
-	if len(copies) == 0 {
-		return nil, errNothingToSync
-	}
-	return copies, nil
-}
-
 // syncOnce loads every category, whichever of them fail.
-func syncOnce(ctx context.Context, copies []categoryCopy, out io.Writer) error {
-	var board health.Board
-	var running sync.WaitGroup
-	errs := make([]error, len(copies))
-	for i, c := range copies {
-		source := board.Add(c.name)
-		running.Go(func() { errs[i] = c.store.Once(ctx, c.feed, source) })
-	}
-	stop := showProgress(ctx, board.Sources())
-	running.Wait()
-	stop()
-	for i, source := range board.Sources() {
-		if status := source.Status(); errs[i] != nil {
-			errs[i] = fmt.Errorf("%s: %w", status.Name, errs[i])
+func syncOnce(ctx context.Context, sources []*app.Source, out io.Writer) error {
+	errs := load(ctx, sources)
+	for i, source := range sources {
+		if errs[i] != nil {
+			errs[i] = fmt.Errorf("%s: %w", source.Name, errs[i])
 		} else {
-			fmt.Fprintf(out, "%s: %s\n", printable(status.Name), counted(status.Size, "row"))
+			fmt.Fprintf(out, "%s: %s\n", printable(source.Name), counted(source.Health.Status().Size, "row"))
 		}
 	}
 	return errors.Join(errs...)

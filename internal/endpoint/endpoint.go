@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
@@ -14,17 +15,21 @@ import (
 // ErrNeedsToken is the error for an identity of claims alone, at an endpoint that wants the caller's token.
 var ErrNeedsToken = errors.New("the endpoint needs a real token, and only claims were given")
 
+// reachTimeout is the least that Reach waits, since it has a connection to open.
+const reachTimeout = 3 * time.Second
+
 // Endpoint is a URL that is asked on a caller's behalf. It is safe for concurrent use.
 type Endpoint struct {
 	url       template
 	headers   map[string]template
 	token     config.TokenKind
+	timeout   time.Duration
 	exchanger *exchanger // nil unless tokens are exchanged
 }
 
 // New prepares a validated endpoint.
 func New(cfg *config.HTTP) *Endpoint {
-	e := &Endpoint{url: parseTemplate(cfg.URL, inPath), headers: map[string]template{}, token: cfg.Token.Kind}
+	e := &Endpoint{url: parseTemplate(cfg.URL, inPath), headers: map[string]template{}, token: cfg.Token.Kind, timeout: cfg.Timeout}
 	for name, value := range cfg.Headers {
 		e.headers[name] = parseTemplate(value, inHeader)
 	}
@@ -90,6 +95,8 @@ func (e *Endpoint) tokenFor(ctx context.Context, id *access.Identity) (string, e
 // Reach reports whether the server answers at all. It has no caller to ask
 // for, so it sends OPTIONS with no credential, and any status will do.
 func (e *Endpoint) Reach(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, max(e.timeout, reachTimeout))
+	defer cancel()
 	address, err := e.url.expand(nil)
 	if err != nil {
 		return err

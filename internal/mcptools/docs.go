@@ -96,8 +96,8 @@ func readDocs(a *api.API) Tool {
 			}, "request_id", "title", "url", "markdown", "part", "parts"),
 			Annotations: readOnly(true),
 		},
-		run: func(_ context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			reading, err := a.ReadDocs(call, args)
+		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+			reading, err := a.ReadDocs(ctx, call, args)
 			if err != nil {
 				return nil, err
 			}

@@ -68,8 +68,8 @@ func researchFetch(a *api.API) Tool {
 			}, "id", "title", "text", "url"),
 			Annotations: readOnly(true),
 		},
-		run: func(_ context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			reading, err := a.FetchDocs(call, args)
+		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+			reading, err := a.FetchDocs(ctx, call, args)
 			if err != nil {
 				return nil, err
 			}

@@ -49,7 +49,7 @@ func (s *Server) serveDocsRead(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	reading, err := s.api.ReadDocs(x.Call, args)
+	reading, err := s.api.ReadDocs(x.r.Context(), x.Call, args)
 	if err != nil {
 		return err
 	}

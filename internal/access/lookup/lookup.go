@@ -4,10 +4,13 @@ package lookup
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
 	"time"
+
+	"github.com/maypok86/otter/v2"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
@@ -15,8 +18,14 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-// cacheBytes bounds each issuer's cached answers.
-const cacheBytes = 64 << 20
+const (
+	// cacheBytes bounds each issuer's cached answers.
+	cacheBytes = 64 << 20
+	// prompt is the time in which a healthy source answers.
+	prompt = 50 * time.Millisecond
+	// maxSlow bounds the keys that are remembered as slow.
+	maxSlow = 100_000
+)
 
 // Set holds the lookup of each issuer that has one.
 type Set []*Lookup
@@ -33,10 +42,7 @@ func Open(cfg *config.Config, log *slog.Logger) (Set, error) {
 			set.Close()
 			return nil, fmt.Errorf("the lookup of issuer %s: %w", issuer.Issuer, err)
 		}
-		set = append(set, &Lookup{
-			issuer: issuer.Issuer, source: source, ttl: issuer.Caller.Lookup.TTL,
-			answers: lease.NewCache[access.Rows](cacheBytes), log: log,
-		})
+		set = append(set, newLookup(issuer.Issuer, source, issuer.Caller.Lookup.TTL, log))
 	}
 	return set, nil
 }
@@ -74,17 +80,45 @@ type Lookup struct {
 	source  source
 	ttl     time.Duration
 	answers *lease.Cache[access.Rows]
-	log     *slog.Logger
+	// slow holds the keys whose read was not prompt, until one of them succeeds.
+	slow *otter.Cache[cacheKey, struct{}]
+	log  *slog.Logger
+}
+
+func newLookup(issuer string, source source, ttl time.Duration, log *slog.Logger) *Lookup {
+	return &Lookup{
+		issuer: issuer, source: source, ttl: ttl, log: log,
+		answers: lease.NewCache[access.Rows](cacheBytes),
+		slow:    otter.Must(&otter.Options[cacheKey, struct{}]{MaximumSize: maxSlow}),
+	}
+}
+
+// cacheKey is a hash of all that an answer may depend on.
+type cacheKey [sha256.Size]byte
+
+func (l *Lookup) keyOf(id *access.Identity, args []any) cacheKey {
+	return sha256.Sum256(fmt.Appendf(nil, "%#v %q", args, l.source.toldOf(id)))
+}
+
+// RowsIfPrompt implements access.Lookup. A read that it gives up on runs on, for the calls to come.
+func (l *Lookup) RowsIfPrompt(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
+	key, patience := l.keyOf(id, args), prompt
+	if _, slow := l.slow.GetIfPresent(key); slow {
+		patience = 0
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	rows, expires, err := l.Rows(ctx, id, args)
+	if patience > 0 && errors.Is(err, context.DeadlineExceeded) {
+		l.slow.Set(key, struct{}{})
+	}
+	return rows, expires, err
 }
 
 // Rows implements access.Lookup.
 func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
-	key := fmt.Sprintf("%#v", args)
-	if l.source.sendsToken() {
-		// The API may answer by the token, whatever the arguments.
-		key += id.Token
-	}
-	answer, err := l.answers.Get(ctx, key, func(ctx context.Context) (lease.Lease[access.Rows], error) {
+	key := l.keyOf(id, args)
+	answer, err := l.answers.Get(ctx, string(key[:]), func(ctx context.Context) (lease.Lease[access.Rows], error) {
 		// A membership may be removed just after the source has read it, so the ttl runs from here.
 		expires := time.Now().Add(l.ttl)
 		rows, err := l.source.read(ctx, id, args)
@@ -95,6 +129,7 @@ func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (acc
 			l.log.Warn("the lookup failed", "issuer", l.issuer, "error", err)
 			return lease.Lease[access.Rows]{}, err
 		}
+		l.slow.Invalidate(key)
 		objects := decode(rows)
 		return lease.Lease[access.Rows]{Value: access.NewRows(objects), Expires: expires, Size: access.SizeOf(objects)}, nil
 	})

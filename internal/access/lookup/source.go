@@ -20,7 +20,8 @@ const sqlTimeout = 2 * time.Second
 type source interface {
 	// read returns JSON objects, within a timeout of its own.
 	read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error)
-	sendsToken() bool
+	// toldOf returns what the source learns of a caller besides the arguments, and so may answer by.
+	toldOf(id *access.Identity) string
 	reach(ctx context.Context) error
 	close()
 }
@@ -59,8 +60,8 @@ func (d database) reach(ctx context.Context) error {
 	return err
 }
 
-func (database) sendsToken() bool { return false }
-func (d database) close()         { d.db.Close() }
+func (database) toldOf(*access.Identity) string { return "" }
+func (d database) close()                       { d.db.Close() }
 
 type api struct {
 	endpoint *endpoint.Endpoint
@@ -70,7 +71,7 @@ type api struct {
 func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error) {
 	ctx, cancel := context.WithTimeout(ctx, a.cfg.Timeout)
 	defer cancel()
-	values := endpoint.Values{}
+	values := endpoint.Values{"sub": {id.Subject}}
 	for i, arg := range args {
 		values[strconv.Itoa(i+1)] = []string{fmt.Sprint(arg)}
 	}
@@ -81,6 +82,15 @@ func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]table
 	return table.Rows(body, a.cfg.Rows)
 }
 
-func (a api) sendsToken() bool                { return a.endpoint.SendsToken() }
+func (a api) toldOf(id *access.Identity) string {
+	switch {
+	case a.endpoint.SendsToken():
+		return id.Token
+	case a.endpoint.Uses("sub"):
+		return id.Subject
+	}
+	return ""
+}
+
 func (a api) reach(ctx context.Context) error { return a.endpoint.Reach(ctx) }
 func (api) close()                            {}
