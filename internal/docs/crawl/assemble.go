@@ -95,9 +95,9 @@ func sameName(a, b string) bool {
 }
 
 // destination follows the redirects that were met. The resource is nil where they end outside the crawl.
-func (a *assembly) destination(address string) (string, *resource) {
+func (c *crawl) destination(address string) (string, *resource) {
 	for range maxRedirects {
-		r := a.fetched[target{address, rolePage}]
+		r := c.fetched[target{address, rolePage}]
 		if r == nil || r.redirect == "" {
 			return address, r
 		}
@@ -136,7 +136,7 @@ func (a *assembly) addLists() {
 
 func (a *assembly) addBundled(page docs.Page) {
 	if u, ok := locate(page.URL, ""); ok && !a.scope.isForeign(u) {
-		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.allows(u) {
+		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.robots.allows(u) {
 			return
 		}
 	}

@@ -57,7 +57,8 @@ func New(cfg config.DocsSource) *Site {
 // Changed reports whether it is time to crawl again.
 func (s *Site) Changed() bool { return !time.Now().Before(s.due) }
 
-// Read crawls the site. It fails if robots.txt cannot be reached or no page is found.
+// Read crawls the site. It fails if robots.txt cannot be reached, no page is
+// found, or one page stands in for all.
 func (s *Site) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 	scope, err := newScope(s.config)
 	if err != nil {

@@ -106,6 +106,40 @@ func TestRefresh(t *testing.T) {
 	}
 }
 
+func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
+	showing := func(body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			_, _ = w.Write([]byte(strings.ReplaceAll(body, "PATH", r.URL.Path)))
+		}
+	}
+	for name, handler := range map[string]http.HandlerFunc{
+		"the same bytes": showing("<!doctype html><title>home page</title>Back soon"),
+		"the same title": showing("<!doctype html><title>Down</title>PATH is back soon"),
+		"plain text":     showing("Back soon"),
+		"a redirect":     status(http.StatusFound, "Location", "/down"),
+	} {
+		for _, start := range []string{"/", "/llms.txt"} {
+			t.Run(name+start, func(t *testing.T) {
+				w := serve(t, texts{"/": page("home", "a"), "/a": page("first"), "/llms.txt": "[Home](/) [A](/a)", "/down": page("down")})
+				site := w.source(config.DocsSource{Crawl: start})
+				first := w.read(t, site)
+				w.change(func() { w.handlers = map[string]http.HandlerFunc{"/": handler, "/a": handler, "/llms.txt": handler} })
+				failsWith(t, site, "page")
+				w.change(func() { w.handlers = nil })
+				same(t, w.read(t, site).texts, first.texts)
+			})
+		}
+	}
+}
+
+func TestASiteMayShrinkToOnePage(t *testing.T) {
+	w := serve(t, texts{"/": page("home", "a"), "/a": page("first")})
+	site := w.source(config.DocsSource{Crawl: "/"})
+	w.read(t, site)
+	w.change(func() { w.bodies = texts{"/": page("all")} })
+	same(t, w.read(t, site).texts, texts{"/": "all"})
+}
+
 func TestRetryAfter(t *testing.T) {
 	t.Parallel()
 	w := serve(t, texts{"/a": page("first")})

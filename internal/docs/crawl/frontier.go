@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/temoto/robotstxt"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dowser-search/dowser/internal/docs"
@@ -42,7 +41,7 @@ type crawl struct {
 	site   *Site
 	scope  scope
 	client *client
-	robots *robotstxt.RobotsData
+	robots robots
 	// followsLinks is false where the user named a list of pages.
 	followsLinks bool
 
@@ -68,7 +67,7 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 	if c.robots, err = c.fetchRobots(ctx); err != nil {
 		return nil, fmt.Errorf("robots.txt: %w", err)
 	}
-	c.client.delay = c.robots.FindGroup(agent).CrawlDelay
+	c.client.delay = c.robots.delay
 	c.add(c.scope.start, visit{target: target{role: roleOf(c.scope.start)}})
 	if c.followsLinks {
 		c.guessLists()
@@ -90,6 +89,9 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 			c.receive(v, resources[i], errs[i])
 		}
 	}
+	if c.foundStandIn(ctx) {
+		return nil, errStandIn
+	}
 	return c.assemble(), nil
 }
 
@@ -98,7 +100,7 @@ func (c *crawl) guessLists() {
 		list := c.scope.root.JoinPath(name)
 		c.add(list, visit{target: target{role: roleOf(list)}, isGuess: true})
 	}
-	for _, sitemap := range c.robots.Sitemaps {
+	for _, sitemap := range c.robots.sitemaps {
 		if u, ok := locate(c.scope.root.String(), sitemap); ok {
 			c.add(u, visit{target: target{role: roleSitemap}})
 		}
@@ -142,7 +144,7 @@ func (c *crawl) admit(u *url.URL, v visit) error {
 		return err
 	}
 	switch {
-	case !c.allows(u):
+	case !c.robots.allows(u):
 		return errDisallowed
 	case v.redirects != nil || v.isGuess:
 	case v.role != rolePage:

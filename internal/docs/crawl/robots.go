@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
-
-	"github.com/temoto/robotstxt"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/docs/folder"
 )
@@ -15,33 +15,118 @@ import (
 // maxRobotsBytes is as much as RFC 9309 asks a crawler to read.
 const maxRobotsBytes = 500 << 10
 
+// robots is what a robots.txt asks of Dowser. The zero value allows everything.
+type robots struct {
+	rules    []rule
+	delay    time.Duration
+	sitemaps []string
+}
+
+// A rule's pattern is the start of a path. "*" is any text, and a last "$" the path's end.
+type rule struct {
+	pattern string
+	allows  bool
+}
+
 // fetchRobots follows RFC 9309: a file that is absent allows everything, and
 // one that cannot be reached allows nothing.
-func (c *crawl) fetchRobots(ctx context.Context) (*robotstxt.RobotsData, error) {
+func (c *crawl) fetchRobots(ctx context.Context) (robots, error) {
 	address := c.scope.root.ResolveReference(&url.URL{Path: "/robots.txt"})
 	for range maxRedirects {
 		answer, err := c.client.get(ctx, address.String(), nil, c.site.limits.pageBytes)
 		if err != nil {
-			return nil, err
+			return robots{}, err
 		}
 		if answer.status == http.StatusOK {
 			text, _ := folder.Text(answer.body[:min(len(answer.body), maxRobotsBytes)])
-			// The library refuses rules above the first agent, which the standard ignores.
-			return robotstxt.FromString("User-agent: nobody\n" + text)
+			return parseRobots(text), nil
 		}
 		location := answer.header.Get("Location")
 		if address, err = address.Parse(location); err != nil || location == "" {
 			break
 		}
 		if address = normalize(address); c.scope.isForeign(address) {
-			return nil, fmt.Errorf("it redirects to %s: if the site has moved, crawl it there", address)
+			return robots{}, fmt.Errorf("it redirects to %s: if the site has moved, crawl it there", address)
 		}
 	}
-	return robotstxt.FromString("")
+	return robots{}, nil
 }
 
-// allows tests the path as it is sent and as it reads, since rules are written both ways.
-func (c *crawl) allows(u *url.URL) bool {
-	decoded := u.Path + strings.TrimPrefix(u.RequestURI(), u.EscapedPath())
-	return c.robots.TestAgent(u.RequestURI(), agent) && c.robots.TestAgent(decoded, agent)
+// productToken is the name in "Dowser/1.0".
+var productToken = regexp.MustCompile(`^(?:\*|[A-Za-z_-]*)`)
+
+// parseRobots merges the groups that name Dowser, or else those for every
+// crawler. It passes over any line that it cannot read.
+func parseRobots(text string) robots {
+	var own, common robots
+	var sitemaps []string
+	var isNamed, forUs, forAll, inRules bool
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(line, ":")
+		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); key {
+		case "sitemap":
+			sitemaps = append(sitemaps, value)
+		case "user-agent":
+			if inRules {
+				forUs, forAll, inRules = false, false, false
+			}
+			name := productToken.FindString(value)
+			forUs, forAll = forUs || strings.EqualFold(name, agent), forAll || name == "*"
+			isNamed = isNamed || forUs
+		case "allow", "disallow", "crawl-delay":
+			if inRules = true; forUs {
+				own.add(key, value)
+			} else if forAll {
+				common.add(key, value)
+			}
+		}
+	}
+	if !isNamed {
+		own = common
+	}
+	own.sitemaps = sitemaps
+	return own
+}
+
+func (r *robots) add(key, value string) {
+	if key == "crawl-delay" {
+		delay, _ := time.ParseDuration(value + "s")
+		r.delay = max(r.delay, delay)
+	} else if value != "" {
+		r.rules = append(r.rules, rule{pattern: decoded(value), allows: key == "allow"})
+	}
+}
+
+// decoded gives paths and patterns one spelling, since both are written either way.
+func decoded(path string) string {
+	if plain, err := url.PathUnescape(path); err == nil {
+		return plain
+	}
+	return path
+}
+
+// allows obeys the longest rule that matches; of two as long, the one that allows.
+func (r *robots) allows(u *url.URL) bool {
+	path, best := decoded(u.RequestURI()), rule{allows: true}
+	for _, next := range r.rules {
+		isBetter := len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows
+		if isBetter && next.matches(path) {
+			best = next
+		}
+	}
+	return best.allows
+}
+
+func (r rule) matches(path string) bool {
+	pattern, isWhole := strings.CutSuffix(r.pattern, "$")
+	piece, pattern, hasStar := strings.Cut(pattern, "*")
+	rest, ok := strings.CutPrefix(path, piece)
+	for ok && hasStar {
+		if piece, pattern, hasStar = strings.Cut(pattern, "*"); isWhole && !hasStar {
+			return strings.HasSuffix(rest, piece)
+		}
+		_, rest, ok = strings.Cut(rest, piece)
+	}
+	return ok && (!isWhole || rest == "")
 }

@@ -20,8 +20,13 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
+// maxBase bounds in bytes the URL of a base element, which every link repeats.
+const maxBase = 2000
+
 // Document is a page that has not yet been compared with the others of its site.
 type Document struct {
+	// Title is the text of the title element.
+	Title string
 	// Links is where the page leads, from its menus too: each URL once, absolute and without its fragment.
 	Links []string
 	// NoIndex and NoFollow are what the page asks of robots.
@@ -29,9 +34,9 @@ type Document struct {
 	// Redirect is where a page that only forwards its reader does so.
 	Redirect string
 
-	url, title, language string
-	keywords             []string
-	blocks               []block
+	url, language string
+	keywords      []string
+	blocks        []block
 	// regions come in the order in which they end, so each follows those inside it.
 	regions []region
 }
@@ -117,10 +122,10 @@ func (s *survey) visit(n *html.Node) {
 		s.doc.language = attr(n, "lang")
 	case atom.Title:
 		if n.FirstChild != nil {
-			s.doc.title = cmp.Or(s.doc.title, strings.Join(strings.Fields(n.FirstChild.Data), " "))
+			s.doc.Title = cmp.Or(s.doc.Title, strings.Join(strings.Fields(n.FirstChild.Data), " "))
 		}
 	case atom.Base:
-		if base, err := s.base.Parse(attr(n, "href")); err == nil {
+		if base, err := s.base.Parse(attr(n, "href")); err == nil && len(base.String()) <= maxBase {
 			s.base = base
 		}
 	case atom.Meta:

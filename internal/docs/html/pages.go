@@ -34,7 +34,7 @@ func Pages(all []*Document) []docs.Page {
 
 func (d *Document) page(t *template) (page docs.Page, ok bool) {
 	title := d.titleBlock(t)
-	page = docs.Page{URL: d.url, Title: cmp.Or(withoutSiteName(d.title), d.url), Language: d.language}
+	page = docs.Page{URL: d.url, Title: cmp.Or(withoutSiteName(d.Title), d.url), Language: d.language}
 	if title >= 0 {
 		page.Title = d.blocks[title].text
 	}
@@ -69,7 +69,7 @@ func (d *Document) titleBlock(t *template) int {
 		}
 		repeats, isNamed := t.has(b), d.titleStartsWith(b.text)
 		switch {
-		case repeats && (b.plain == 0 || b.text != withoutSiteName(d.title)):
+		case repeats && (b.plain == 0 || b.text != withoutSiteName(d.Title)):
 		case isNamed && !repeats && (best < 0 || b.level == 1):
 			return i
 		case (isNamed || b.level == 1) && (best < 0 || t.has(&d.blocks[best])):
@@ -80,7 +80,7 @@ func (d *Document) titleBlock(t *template) int {
 }
 
 func (d *Document) titleStartsWith(heading string) bool {
-	rest, ok := strings.CutPrefix(d.title, heading)
+	rest, ok := strings.CutPrefix(d.Title, heading)
 	return ok && (rest == "" || slices.ContainsFunc(titleSeparators[:], func(s string) bool { return strings.HasPrefix(rest, s) }))
 }
 
