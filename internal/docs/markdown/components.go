@@ -59,7 +59,7 @@ func (s *scanner) element(t tag) {
 			s.writeFenced("", html.UnescapeString(anyTag.ReplaceAllString(code, "")))
 			return
 		} else if ok {
-			s.at -= len(code) + len("</pre>")
+			s.at, s.lookahead = s.at-len(code)-len("</pre>"), s.lookahead-len(code)
 		}
 	}
 	if s.htmlHeading(t) {
@@ -222,7 +222,7 @@ func (s *scanner) shortcode(t tag) {
 	case "ref", "relref":
 		s.write(cmp.Or(t.attributes.first("path"), argument))
 	case "param":
-		s.write(s.matter.text(strings.ToLower(argument)))
+		s.writeValue(s.matter.text(strings.ToLower(argument)))
 	case "include", "include-markdown", "include_relative", "readfile", "partial":
 		s.include(s.open(cmp.Or(t.attributes.first("file", "path"), argument), ""), nil)
 	case "highlight":

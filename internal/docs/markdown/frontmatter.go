@@ -63,7 +63,7 @@ func yamlMatter(text string) (fields map[string]any, end int, problem *docs.Prob
 
 // plainValue converts the top levels of a tree, keeping scalars as they were written.
 func plainValue(node *tree.Node, depth int) any {
-	if depth == 0 || node.Len() == 0 {
+	if depth == 0 || node.Len() == 0 || depth == 1 && node.Len() > maxListed {
 		return node.Text()
 	}
 	if node.IsList() {
@@ -84,6 +84,9 @@ func tomlMatter(text string) (fields map[string]any, end int, problem *docs.Prob
 	match := tomlBlock.FindStringSubmatch(text)
 	if match == nil {
 		return nil, 0, &docs.Problem{Line: 1, Reason: `no "+++" closes it`}
+	}
+	if len(match[2]) > maxTOML {
+		return nil, 0, &docs.Problem{Line: 1, Reason: fmt.Sprintf("it is over %d KiB of TOML", maxTOML>>10)}
 	}
 	if err := toml.Unmarshal([]byte(match[1]+match[2]), &fields); err != nil {
 		failure := toml.ParseError{Message: err.Error()}

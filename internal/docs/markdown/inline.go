@@ -170,14 +170,24 @@ func (s *scanner) scanExpression() bool {
 		return false
 	}
 	s.at += length
-	if code := s.bindings[expression]; code.isCode {
+	if code := s.bindings[expression]; !code.isCode {
+		s.writeValue(value)
+	} else if s.spend(len(code.text)) {
 		s.writeFenced(code.language(), code.text)
-	} else if strings.Contains(value, "\n") {
-		s.writeFenced("", value)
-	} else {
-		s.write(value)
 	}
 	return true
+}
+
+// writeValue counts a long value as an include, since a short name repeats it.
+func (s *scanner) writeValue(value string) {
+	const long = 200 // bytes
+	switch {
+	case len(value) > long && !s.spend(len(value)):
+	case strings.Contains(value, "\n"):
+		s.writeFenced("", value)
+	default:
+		s.write(value)
+	}
 }
 
 func (s *scanner) evaluate(expression string) (value string, known bool) {

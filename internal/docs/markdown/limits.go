@@ -5,36 +5,39 @@ import (
 	"strings"
 )
 
-// Bounds on the shapes that take a Markdown parser quadratic time. Real pages stay far below them.
+// Bounds on the shapes that take quadratic time or memory. Real pages stay far below them.
 const (
 	maxNesting     = 100
-	maxColumns     = 200
 	maxDefinitions = 5000    // of links, with no blank line between them
-	maxLinkWork    = 1 << 30 // a line's links times its length
+	maxEmptyCells  = 200_000 // that a table's short rows are filled up with
+	maxMarks       = 2000    // of links and emphasis, in one paragraph
+	maxDestination = 2000    // bytes of a link's URL, which a reference repeats
+	maxTOML        = 16 << 10
+	maxListed      = 200 // values under one key of the front matter, which an alias repeats
 )
 
 // overLimit returns the first line that passes a bound, and which. The reason is empty where none does.
 func overLimit(text string) (number int, reason string) {
-	definitions := 0
+	var definitions, columns, emptyCells int
 	for line := range strings.Lines(text) {
 		number++
 		content, markers := cutMarkers(line)
-		if content = strings.TrimSpace(content); content == "" {
-			definitions = 0
-			continue
-		}
-		if content[0] == '[' && strings.Contains(content, "]:") {
+		switch content = strings.TrimSpace(content); {
+		case content == "":
+			definitions, columns = 0, 0
+		case content[0] == '[' && strings.Contains(content, "]:"):
 			definitions++
+		case strings.Trim(content, "|-: \t") == "":
+			columns = max(columns, strings.Count(content, "|"))
 		}
-		switch {
-		case markers > maxNesting:
+		emptyCells += max(0, columns-len(content))
+		switch indent, _ := cutIndent(line); {
+		case markers > 0 && markers+indent/4 > maxNesting:
 			return number, fmt.Sprintf("it nests more than %d levels deep", maxNesting)
 		case definitions > maxDefinitions:
 			return number, fmt.Sprintf("it has more than %d link definitions in a row", maxDefinitions)
-		case strings.Trim(content, "|-: \t") == "" && strings.Count(content, "|") > maxColumns+1:
-			return number, fmt.Sprintf("a table has more than %d columns", maxColumns)
-		case int64(strings.Count(content, "]("))*int64(len(content)) > maxLinkWork:
-			return number, "one line has too many links"
+		case emptyCells > maxEmptyCells:
+			return number, fmt.Sprintf("its tables' rows lack more than %d cells", maxEmptyCells)
 		}
 	}
 	return 0, ""

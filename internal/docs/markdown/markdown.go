@@ -123,7 +123,7 @@ func titleFromName(name string) string {
 	if dir := path.Dir(name); dir != "." && isIndex(title) {
 		title = path.Base(dir)
 	}
-	words := strings.FieldsFunc(title, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+	words := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
 	if len(words) > 1 && strings.TrimFunc(words[0], unicode.IsDigit) == "" && len(words[0]) < len("2006") {
 		words = words[1:]
 	}

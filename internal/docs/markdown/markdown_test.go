@@ -146,14 +146,26 @@ func TestMarkdownForReading(t *testing.T) {
 
 func TestShapesThatWouldStallTheParserAreRefused(t *testing.T) {
 	for reason, text := range map[string]string{
-		"levels deep": strings.Repeat("> - ", 1000) + "a", "columns": strings.Repeat("|-", 1000),
-		"links": strings.Repeat("[a](", 100_000), "definitions": strings.Repeat("[a]: b\n", 100_000),
+		"levels deep": strings.Repeat("> - ", 1000) + "a", "100 levels": strings.Repeat("  ", 300) + "- a",
+		"cells": strings.Repeat("|-", 1000) + strings.Repeat("\na", 1000), "TOML": "+++\n" + strings.Repeat("a.", 10_000) + "a = 1\n+++\n",
+		"definitions": strings.Repeat("[a]: b\n", 100_000),
 	} {
 		pages, problems := markdown.Standalone(plain, "https://docs.example/", text)
 		if len(pages) > 0 || len(problems) != 1 || problems[0].Line == 0 || !strings.Contains(problems[0].Reason, reason) {
 			t.Errorf("%s: %d pages, problems %v", reason, len(pages), problems)
 		}
 	}
+}
+
+func TestMarksPastAParagraphsShareAreText(t *testing.T) {
+	text := parse(t, plain, "*first* "+strings.Repeat("*a_ [b](", 20_000)+" *last*\n\n*next*").Sections[0].Text
+	if !strings.HasPrefix(text, "first ") || !strings.HasSuffix(text, " *last*\nnext") {
+		t.Errorf("got %q ... %q", text[:20], text[len(text)-20:])
+	}
+}
+
+func TestPipesInATablesCode(t *testing.T) {
+	same(t, parse(t, plain, "|a|b|\n|-|-|\n|`c \\| d`|e|\n\n`f \\| g`").Sections[0].Text, "a | b\nc | d | e\nf \\| g")
 }
 
 func TestBundle(t *testing.T) {

@@ -12,7 +12,7 @@ type binding struct {
 }
 
 var (
-	importStatement = regexp.MustCompile(`^import\s+(?:([\w$]+)?[\s,]*(?:\{([^{}]*)\}|\*\s+as\s+\w+)?\s*from\s*)?["']([^"'\n]+)["'];?[ \t]*`)
+	importStatement = regexp.MustCompile(`^import\s+(?:([\w$]+)?[\s,]*(?:\{([^{}]*)\}|\*\s+as\s+\w+)?\s*from\s*)?["']([^"'\n]+)["'](?: *(?:with|assert) *\{[^{}]*\})?;?[ \t]*`)
 	exportStatement = regexp.MustCompile(`^export\s+(?:(?:const|let|var)\s+([\w$]+)\s*=\s*|default\b|function\b|async\b|class\b|[{*])`)
 	// returnedJSX matches the markup that a component written in place returns.
 	returnedJSX = regexp.MustCompile(`(?s)(?:=>|return)\s*\(?\s*(<.*>)[\s);}]*$`)

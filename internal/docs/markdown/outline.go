@@ -8,18 +8,12 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
-
-var commonMark = goldmark.New(goldmark.WithExtensions(
-	extension.Table, extension.Strikethrough, extension.TaskList, extension.DefinitionList,
-)).Parser()
 
 // Section reads Markdown as the body of one section, whatever headings it holds.
 func Section(markdown string) docs.Section {

@@ -183,9 +183,12 @@ func (w *writer) inlines(parent ast.Node) {
 func (w *writer) inline(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Text:
-		if value := node.Value(w.source); node.IsRaw() || w.keepsEntities {
+		switch value := node.Value(w.source); {
+		case node.IsRaw() && w.html.inCell:
+			w.words(bytes.ReplaceAll(value, []byte(`\|`), []byte("|")))
+		case node.IsRaw() || w.keepsEntities:
 			w.words(value)
-		} else {
+		default:
 			w.words(unescape(value))
 		}
 		if node.HardLineBreak() {
@@ -196,7 +199,9 @@ func (w *writer) inline(node ast.Node) {
 	case *ast.Link:
 		start := len(w.text)
 		w.inlines(node)
-		w.link(start, string(unescape(node.Destination)))
+		if len(node.Destination) <= maxDestination {
+			w.link(start, string(unescape(node.Destination)))
+		}
 	case *ast.AutoLink:
 		w.words(node.Label(w.source))
 	case *ast.RawHTML:
@@ -208,7 +213,10 @@ func (w *writer) inline(node ast.Node) {
 }
 
 func (w *writer) link(start int, destination string) {
-	if label := oneLine(string(w.text[min(start, len(w.text)):])); label != "" && destination != "" {
+	if destination == "" {
+		return
+	}
+	if label := oneLine(string(w.text[min(start, len(w.text)):])); label != "" {
 		w.section.Links = append(w.section.Links, docs.Link{Text: label, URL: destination})
 	}
 }

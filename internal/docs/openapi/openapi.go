@@ -65,13 +65,13 @@ type entry struct {
 // reader makes an API's entries.
 type reader struct {
 	API
+	*loader
 	root    value
 	links   Links
 	taken   map[string]int // page URLs with anchors, and how often each was asked for again
 	schemas map[*tree.Node]*entry
 	pending []value // schemas that have an entry and no text yet
-	spent   int
-	// described holds the response headers that have been.
+	// described holds the response headers that some operation has written out.
 	described map[*tree.Node]bool
 }
 
@@ -84,7 +84,7 @@ func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 	if cmp.Or(root.text("openapi"), root.text("swagger")) == "" || !root.get("info").exists() && !root.get("paths").exists() {
 		return nil, l.problems
 	}
-	r := reader{root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
+	r := reader{loader: l, root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
 	r.title, r.byKey = cmp.Or(oneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
 	r.addOverview()
 	r.addSecuritySchemes()
@@ -96,8 +96,6 @@ func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 	}
 	return &r.API, l.problems
 }
-
-func (r *reader) isSpent() bool { return r.spent > minBudget+maxGrowth*r.root.file.size }
 
 // Take returns the section of "GET /path", "webhook name" or a schema's name,
 // with its summary, and leaves it out of Pages: another page shows it.

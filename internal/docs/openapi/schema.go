@@ -156,7 +156,9 @@ func (w *writer) choices(schema value, depth int, inProperties bool) []string {
 	}
 	values := slices.Concat(schema.get("enum").texts(), schema.get("const").texts(), schema.get("x-extensible-enum").texts())
 	w.spend(len(values))
-	values = append(values, w.choices(schema.get("items"), depth+1, inProperties)...)
+	for _, item := range schema.get("items").each() {
+		values = append(values, w.choices(item, depth+1, inProperties)...)
+	}
 	for _, key := range []string{"allOf", "oneOf", "anyOf", "properties"} {
 		if key == "properties" && !inProperties {
 			break
@@ -197,7 +199,9 @@ func (w *writer) members(depth int, schema value, expand bool) {
 		}
 	}
 	for _, key := range []string{"items", "additionalProperties", "then", "else"} {
-		w.part(depth, schema.get(key), expand)
+		for _, part := range schema.get(key).each() {
+			w.part(depth, part, expand)
+		}
 	}
 }
 

@@ -20,11 +20,12 @@ const maxChain = 32
 
 // loader reads a description's files, each once.
 type loader struct {
-	folder   Files
-	files    map[string]*file
-	size     int
-	problems []docs.Problem
-	reported map[*tree.Node]bool
+	folder Files
+	files  map[string]*file
+	// size is the bytes of the files, and spent the work and the text that they have caused.
+	size, spent int
+	problems    []docs.Problem
+	reported    map[*tree.Node]bool
 }
 
 type file struct {
@@ -69,6 +70,15 @@ func (l *loader) load(name string) *file {
 	return l.parse(name, text)
 }
 
+// spend counts a step and its bytes, and reports whether the budget allows it.
+func (l *loader) spend(bytes int) bool {
+	const step = 4
+	l.spent += step + bytes
+	return !l.isSpent()
+}
+
+func (l *loader) isSpent() bool { return l.spent > minBudget+maxGrowth*l.size }
+
 func (f *file) report(line int, reason string) {
 	f.problems = append(f.problems, docs.Problem{Where: f.folder.Path(f.name), Line: line, Reason: reason})
 }
@@ -100,11 +110,19 @@ func (v value) exists() bool { return v.node != nil }
 func (v value) all() iter.Seq2[string, value] {
 	return func(yield func(string, value) bool) {
 		for key, node := range v.node.All() {
-			if !yield(key, v.child(node)) {
+			if v.file.spent++; !yield(key, v.child(node)) {
 				return
 			}
 		}
 	}
+}
+
+// each yields a list's values, or any other value alone.
+func (v value) each() iter.Seq2[string, value] {
+	if v.node.IsList() {
+		return v.all()
+	}
+	return func(yield func(string, value) bool) { yield("", v) }
 }
 
 // texts returns a list of scalars, or a scalar alone.
@@ -114,7 +132,7 @@ func (v value) texts() []string {
 		texts = append(texts, text)
 	}
 	for _, item := range v.node.All() {
-		if item.Text() != "" {
+		if v.file.spent++; item.Text() != "" {
 			texts = append(texts, item.Text())
 		}
 	}

@@ -21,13 +21,6 @@ type writer struct {
 
 func (r *reader) newWriter() *writer { return &writer{reader: r, seen: map[*tree.Node]bool{}} }
 
-// spend counts a step and its bytes, and reports whether the budget allows it.
-func (r *reader) spend(bytes int) bool {
-	const step = 4
-	r.spent += step + bytes
-	return !r.isSpent()
-}
-
 func (w *writer) paragraph(text string) {
 	if text != "" && w.spend(len(text)) {
 		w.WriteString("\n" + text + "\n")
