@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -66,11 +67,30 @@ func TestOldAndNewArtefactsOpen(t *testing.T) {
 	}
 }
 
-func TestTablesChangeOnlyWithTheirRevision(t *testing.T) {
-	_, old, _ := split(fixture(t))
-	_, current, _ := split(written(t))
-	if bytes.Equal(old[:8], current[:8]) && !bytes.Equal(old, current) {
-		t.Error("the index makes other tables than it did: raise index.revision")
+// A field that the sample leaves empty could be lost or misread with no test failing.
+func TestTheSampleFillsEveryField(t *testing.T) {
+	page := sample.pages[0]
+	section := page.Sections[1]
+	section.Links = page.Sections[0].Links
+	for _, item := range []any{page, section, section.Links[0]} {
+		for value, i := reflect.ValueOf(item), 0; i < value.NumField(); i++ {
+			if value.Field(i).IsZero() {
+				t.Errorf("format 1 does not store %T.%s: it needs a format 2, read beside the first", item, value.Type().Field(i).Name)
+			}
+		}
+	}
+}
+
+func TestLongLengthsKeepTheirEncoding(t *testing.T) {
+	long := strings.Repeat("a", 300)
+	if c, ok := decodeCorpus("\x00\x01\x01\xac\x02" + long); !ok || c.synonyms[0][0] != long {
+		t.Errorf("got %v, %t", c, ok)
+	}
+}
+
+func TestOnlyARegularFileIsReplaced(t *testing.T) {
+	if err := WriteFile(t.TempDir(), sample.pages, nil); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -23,7 +23,7 @@ type codec struct {
 }
 
 func (c *codec) corpus(all *corpus) {
-	list(c, &all.pages, 6, (*codec).page)
+	list(c, &all.pages, 7, (*codec).page)
 	list(c, &all.synonyms, 1, (*codec).strings)
 }
 

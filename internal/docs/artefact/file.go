@@ -1,8 +1,10 @@
 package artefact
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +14,13 @@ import (
 
 // WriteFile replaces the file at path in one step: a reader, or a crash, finds the old artefact or the new.
 func WriteFile(path string, pages []docs.Page, synonyms [][]string) error {
+	mode := fs.FileMode(0o644)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode()
+	}
+	if !mode.IsRegular() {
+		return fmt.Errorf("%s is not a regular file", path)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -20,12 +29,11 @@ func WriteFile(path string, pages []docs.Page, synonyms [][]string) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(path); err == nil {
-		mode = old.Mode().Perm()
-	}
-	if err := errors.Join(Write(f, pages, synonyms), f.Chmod(mode), f.Sync(), f.Close()); err != nil {
+	if err := errors.Join(Write(f, pages, synonyms), f.Chmod(mode.Perm()), f.Sync(), f.Close()); err != nil {
 		return err
+	}
+	if info, err := os.Stat(f.Name()); err != nil || info.Size() > maxSize {
+		return cmp.Or(err, errTooBig) // no server would open it
 	}
 	return os.Rename(f.Name(), path)
 }

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/dowser-search/dowser/internal/docs"
 )
@@ -113,6 +116,26 @@ func TestTablesDoNotDependOnTheNumberOfCores(t *testing.T) {
 	runtime.GOMAXPROCS(7)
 	if !bytes.Equal(one, tablesOf(t, Build(pages, nil))) {
 		t.Error("one core and seven made different tables")
+	}
+}
+
+// A change to folding or to the stemmers' library shows here too.
+func TestTablesChangeOnlyWithTheirRevision(t *testing.T) {
+	text := "max_retry_count HTTPServer URLs oauth2Token client.voidInvoice() re-send 1-2 --force $in C++ C# a ->> b /v1/charges " +
+		"What’s Größe café ﬁne ＡＰＩ ёж İ ǆ soft\u00adware 設定ｶﾞ 결제 คืนเงิน वापसी policies running Rechnungen facturación настройки. " +
+		strings.Join(slices.Sorted(maps.Keys(stopWords)), " ")
+	digest := xxhash.New()
+	for _, language := range append(slices.Sorted(maps.Keys(stemmers)), "en") {
+		guide := with(page("Guide", text), docs.Section{Heading: "1. send(to, body)", Terms: []string{text}, Aliases: []string{"old-id"}},
+			docs.Section{Heading: text, Level: 3})
+		guide.Language, guide.Keywords = language, []string{"manual"}
+		other := page("Other", "See the guide.")
+		other.Sections[0].Links = []docs.Link{{Text: "the guide", URL: guide.URL}}
+		_, _ = digest.Write(tablesOf(t, Build([]docs.Page{guide, other}, nil))[8:])
+	}
+	const recorded = "revision 1: 622a711d5b745a54"
+	if got := fmt.Sprintf("revision %d: %x", revision, digest.Sum64()); got != recorded {
+		t.Errorf("got %q, not %q: if the tables differ, raise revision; then record the new line", got, recorded)
 	}
 }
 

@@ -2,14 +2,23 @@ package index
 
 import (
 	"encoding/binary"
+	"fmt"
 	"io"
 	"slices"
+	"unicode"
 	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
 )
 
 // revision names the way in which tables are made and laid out. Raise it with
 // any change to tokens, keys or impacts: stored tables of another revision are built anew.
 const revision = 1
+
+// stamp opens stored tables. Unicode's tables say what a letter is and how it
+// folds, and a newer Go brings newer ones with no change here.
+var stamp = xxhash.Sum64String(fmt.Sprintln(revision, unicode.Version, norm.Version))
 
 // tables is all that indexing works out.
 type tables struct {
@@ -45,10 +54,10 @@ func (t *tables) arrays() []array {
 }
 
 // WriteTables stores what Open needs, besides the pages, to skip indexing: the
-// revision, then each array after its length in bytes and padded to eight.
-// Numbers are in this machine's byte order; in the other, the revision reads as another.
+// stamp, then each array after its length in bytes and padded to eight.
+// Numbers are in this machine's byte order; in the other, the stamp reads as another.
 func (x *Index) WriteTables(w io.Writer) error {
-	pieces := [][]byte{binary.NativeEndian.AppendUint64(nil, revision)}
+	pieces := [][]byte{binary.NativeEndian.AppendUint64(nil, stamp)}
 	for _, a := range x.arrays() {
 		data := a.bytes()
 		pieces = append(pieces, binary.NativeEndian.AppendUint64(nil, uint64(len(data))), data, make([]byte, -len(data)&7))
@@ -61,9 +70,9 @@ func (x *Index) WriteTables(w io.Writer) error {
 	return nil
 }
 
-// readTables reports whether data is of this revision and fits c. It makes no copy where data is aligned.
+// readTables reports whether data has this stamp and fits c. It makes no copy where data is aligned.
 func readTables(data []byte, c *catalog) (*tables, bool) {
-	if len(data) < 8 || len(data)%8 != 0 || binary.NativeEndian.Uint64(data) != revision {
+	if len(data) < 8 || len(data)%8 != 0 || binary.NativeEndian.Uint64(data) != stamp {
 		return nil, false
 	}
 	if uintptr(unsafe.Pointer(&data[0]))%8 != 0 {
