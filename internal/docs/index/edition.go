@@ -46,13 +46,19 @@ func earlierSections(c *catalog) []uint32 {
 		place := identity{language: page.Language, path: plainURL("/" + page.Path), anchor: s.Anchor}
 		words := identity{language: page.Language, title: page.Title, heading: s.Heading, text: s.Text}
 		for _, id := range [...]identity{words, place} {
-			if twin, ok := latest[id]; ok && c.page(twin).Version != page.Version {
+			if twin, ok := latest[id]; ok && areVersions(c.page(twin), page) {
 				earlier[n] = twin
 			}
 			latest[id] = n
 		}
 	}
 	return earlier
+}
+
+// areVersions wants the same title of a page with no version, which may be
+// from quite another manual: every source has an index page.
+func areVersions(a, b *docs.Page) bool {
+	return a.Version != b.Version && (a.Version != "" && b.Version != "" || a.Title == b.Title)
 }
 
 // choose appends to chosen, for each edition, whether it answers q.

@@ -1,6 +1,9 @@
 package index
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // lanes holds a 16-bit number for each section, four to a word, so that one
 // machine operation works on four sections.
@@ -31,6 +34,15 @@ func (l lanes) addSparse(ids []uint32, impacts []impact, g gain) {
 	impacts = impacts[:len(ids)]
 	for i, id := range ids {
 		l.add(id, g.of(impacts[i]))
+	}
+}
+
+// addFlat gives every section that matches the full impact.
+func (l lanes) addFlat(ids []uint32, impacts []impact, g gain) {
+	for i, id := range ids {
+		if impacts[i].matches() {
+			l.add(id, g.of(math.MaxUint8))
+		}
 	}
 }
 

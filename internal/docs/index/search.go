@@ -61,10 +61,14 @@ func (s *searcher) score() {
 		if t.key.kind() == kindPageStem {
 			scores = s.pageScores
 		}
-		if spread := s.spread(t.key, t.list); spread != nil {
+		ids, impacts := s.ids[t.list.start:t.list.end], s.impacts[t.list.start:t.list.end]
+		switch spread := s.spread(t.key, t.list); {
+		case t.isFlat:
+			scores.addFlat(ids, impacts, t.gain)
+		case spread != nil:
 			scores.addDense(spread, t.gain)
-		} else {
-			scores.addSparse(s.ids[t.list.start:t.list.end], s.impacts[t.list.start:t.list.end], t.gain)
+		default:
+			scores.addSparse(ids, impacts, t.gain)
 		}
 	}
 }

@@ -74,6 +74,19 @@ func TestIdentifiersMatchWholeAndByAllTheirParts(t *testing.T) {
 	})
 }
 
+func TestAnIdentifierLeadsItsWordsInAHeading(t *testing.T) {
+	x := Build([]docs.Page{
+		page("Signing secret", "The signing secret of a webhook."), page("Users by org", "List users by org."),
+		page("Capture payment intents", "Capture the payment intents."), page("Dry run", "Do a dry run."),
+		page("Code", "webhook_signing_secret\nlist_all_users_by_org_id\nstripe.paymentIntents.capture()\n--dry-run\nAcme\\Billing @acme/sdk"),
+	}, nil)
+	expectFirst(t, x, map[string]string{
+		"signing_secret": "Code", "signingSecret": "Code", "users_by_org": "Code", "paymentIntents.capture": "Code", "--dry-run": "Code",
+		"signing secret": "Signing secret", "dry-run": "Dry run",
+		`Acme\Submarine`: "", "@acme/submarine": "", "stripe->submarine": "", "Acme#submarine": "",
+	})
+}
+
 func TestSymbolsTellNamesApart(t *testing.T) {
 	x := Build([]docs.Page{
 		page("C SDK", "Use it with force."), page("C++ SDK", "Use it."), page("C# SDK", "Use it."), page("F# SDK", "Use it."),
@@ -228,6 +241,12 @@ func TestVersionsAndLanguages(t *testing.T) {
 			t.Errorf("%+v found %q, want %q", query, got, want)
 		}
 	}
+}
+
+func TestOnlyTheTitleMakesAnUnlabelledPageAVersionOfAnother(t *testing.T) {
+	pages := []docs.Page{page("Guide", "Welcome."), page("Guide", "Welcome back."), page("Help", "Welcome, too.")}
+	pages[1].Version, pages[2].Path = "v1", pages[0].Path
+	expectOnly(t, Build(pages, nil), "welcome", "Guide", "Help")
 }
 
 func TestUnlabelledPagesAnswerForAnyLabel(t *testing.T) {

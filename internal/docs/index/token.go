@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,6 +45,8 @@ const (
 	maxWord = 200
 )
 
+var nameJoints = []string{".", ":", "::", "->", "#", `\`}
+
 func tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		s := scanner{text: text}
@@ -57,7 +60,7 @@ type scanner struct {
 	text string
 	end  int   // of the last token
 	last shape // of the last token
-	// inPath is set within a name that began with a slash. Elsewhere a slash means "or".
+	// inPath is set within a name that began with a slash or an @. Elsewhere a slash means "or".
 	inPath bool
 }
 
@@ -69,7 +72,7 @@ func (s *scanner) next() (token, bool) {
 			continue
 		}
 		t.joint = s.jointBefore(t)
-		s.inPath = t.text[0] == '/' || s.inPath && t.joint >= jointDot
+		s.inPath = t.text[0] == '/' || t.text[0] == '@' || s.inPath && t.joint >= jointDot
 		s.end, s.last = end, t.shape
 		return t, true
 	}
@@ -119,7 +122,7 @@ func (s *scanner) jointBefore(t token) joint {
 		if gap == "-" || gap == "‑" || gap == "‐" {
 			return jointHyphen
 		}
-		if gap == "." || gap == ":" || gap == "::" || gap == "/" && s.inPath {
+		if slices.Contains(nameJoints, gap) || gap == "/" && s.inPath {
 			return jointDot
 		}
 	}
