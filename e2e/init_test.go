@@ -38,7 +38,9 @@ func TestFromADatabaseURLToAScopedResult(t *testing.T) {
 		editDraft(p, `allow: "false"`, `allow: "true"`, "  orgs: claims.org_ids", "  #",
 			"  # orgs: lookup", "  orgs: lookup", "  # lookup:", "  lookup:", "  #   ", "    ")
 		p.output("check")
-		same(t, ids(p.serve().search(p.token(claims{"sub": "1"}), "ern", "").Results), []string{"organizations/1", "users/1"})
+		s := p.serve()
+		same(t, ids(s.search(p.token(claims{"sub": "1"}), "ern", "").Results), []string{"organizations/1", "users/1"})
+		same(t, len(s.search(p.token(claims{"sub": "1f3a"}), "ern", "").Results), 0)
 	})
 }
 
@@ -46,7 +48,7 @@ func TestInitKeepsAPasswordOutOfTheFile(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
 	d.Exec(t, `create table "user" (id int, "displayName" text); insert into "user" values (1, 'Sam')`)
-	for _, url := range []string{strings.Replace(d.URL, "postgres@", "postgres:hunter2@", 1), d.URL + "&password=hunter2"} {
+	for _, url := range []string{strings.Replace(d.URL, "postgres@", "postgres:a@hunter2@", 1), d.URL + "&password=hunter2"} {
 		p := newProject(t)
 		p.setenv("DATABASE_URL", url)
 		printed := p.output("init", "--issuer", p.issuer.URL)

@@ -56,7 +56,8 @@ func (d *Draft) addDatabase(ctx context.Context, url string) error {
 	return nil
 }
 
-var hasPassword = regexp.MustCompile(`^[^/]*//[^/@]*:[^/]*@|(?i:password=)`)
+// hasPassword errs on the side of yes.
+var hasPassword = regexp.MustCompile(`//.*:.*@|:.*@tcp\(|(?i:password *=)`)
 
 // reference returns the URL as the config will hold it, or the name of a variable if it has a password.
 func (d *Draft) reference(db *sqldb.DB, url string) string {
@@ -64,7 +65,7 @@ func (d *Draft) reference(db *sqldb.DB, url string) string {
 		return "sqlite:" + d.relative(sqldb.SQLitePath(url))
 	}
 	if !hasPassword.MatchString(url) {
-		return url
+		return strings.TrimSpace(url)
 	}
 	variable := "DATABASE_URL"
 	if len(d.Variables) > 0 {
@@ -198,7 +199,7 @@ func (db *database) memberships(keys ...string) (relation, string) {
 	return relation{}, ""
 }
 
-func (db *database) lookup() *config.Statement {
+func (db *database) lookup() *Lookup {
 	members, subject := db.memberships(subjectNames...)
 	if subject == "" {
 		return nil
@@ -207,6 +208,12 @@ func (db *database) lookup() *config.Statement {
 	if org != "org_id" {
 		org += " as org_id"
 	}
-	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param, db.current(members))
-	return &config.Statement{URL: db.url, Query: query}
+	subject = db.identifier(subject)
+	lookup, condition := &Lookup{Args: []string{"claims.sub"}}, subject+" = "+db.Param
+	if db.Dialect == sqldb.MySQL {
+		// MySQL finds the number 7 equal to the text 7f3a, and sam to SAM. The first test is for the index.
+		lookup.Args, condition = append(lookup.Args, "claims.sub"), fmt.Sprintf("%s and cast(cast(%s as char) as binary) = ?", condition, subject)
+	}
+	lookup.URL, lookup.Query = db.url, fmt.Sprintf("select %s from %s m where %s%s", org, members.sql, condition, db.current(members))
+	return lookup
 }

@@ -76,7 +76,7 @@ func (d *Dialect) NotFuture(column Column) string {
 }
 
 // terminator matches a query's closing semicolon and any comments after it.
-var terminator = regexp.MustCompile(`;(\s|;|--[^\n']*)*$`)
+var terminator = regexp.MustCompile(`;(\s|;|--[^\n']*|/\*[^*']*\*/)*$`)
 
 // Subquery makes a user's query fit to select from. The line break ends a trailing comment.
 func Subquery(query string) string { return "(" + terminator.ReplaceAllString(query, "") + "\n)" }

@@ -12,43 +12,83 @@ import (
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+	"github.com/google/uuid"
 
 	"github.com/dowser-search/dowser/internal/table"
 )
 
 func openMySQL(address string) (pool, error) {
-	u, err := url.Parse("mysql:" + address)
-	if err != nil || u.Opaque != "" || strayPassword(address) {
-		return nil, errURL
-	}
-	options := u.Query()
-	socket := options.Get("socket")
-	options.Del("socket")
-	// With the session in UTC, a TIMESTAMP is an instant, and no hour comes twice.
-	options.Set("time_zone", "'+00:00'")
-	cfg, err := mysql.ParseDSN("/?" + options.Encode())
+	u, err := parseMySQL(address)
 	if err != nil {
 		return nil, errURL
 	}
-	cfg.User, cfg.DBName = u.User.Username(), strings.TrimPrefix(u.Path, "/")
-	cfg.Passwd, _ = u.User.Password()
-	cfg.Addr = net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306"))
-	if socket != "" {
-		cfg.Net, cfg.Addr = "unix", socket
+	cfg, err := mysqlConfig(u)
+	if err != nil {
+		return nil, errURL
 	}
-	// The driver derives these from the options and the address, which it now has.
-	cfg.TLS, cfg.TLSConfig = nil, cmp.Or(cfg.TLSConfig, "preferred")
-	cfg.ParseTime, cfg.MultiStatements, cfg.AllowAllFiles = false, false, false
-	cfg.Timeout, cfg.Logger = cmp.Or(cfg.Timeout, connectTimeout), &mysql.NopLogger{}
 	connector, err := mysql.NewConnector(cfg)
 	if err != nil {
 		return nil, errURL
 	}
 	db := sql.OpenDB(readOnlyConnector{connector, cfg.Timeout})
-	db.SetMaxOpenConns(PoolSize)
-	db.SetMaxIdleConns(PoolSize)
+	db.SetMaxOpenConns(poolSize)
+	db.SetMaxIdleConns(poolSize)
 	db.SetConnMaxIdleTime(idleTimeout)
 	return &standard{db: db, name: cfg.Addr, reader: mysqlReader}, nil
+}
+
+func parseMySQL(address string) (*url.URL, error) {
+	switch dsn := mysqlDSN.FindStringSubmatch(address); {
+	case dsn == nil:
+	case strings.HasPrefix(address, "//"): // a URL but for its host, as migration tools write it
+		address = dsn[1] + ":" + dsn[2] + "@" + dsn[3] + dsn[4]
+	default:
+		address = url.UserPassword(dsn[1], dsn[2]).String() + "@" + dsn[3] + dsn[4]
+	}
+	address, err := escapeUser(address)
+	if err != nil {
+		return nil, err
+	}
+	return url.Parse(address)
+}
+
+// tlsModes turns other clients' words for TLS into the driver's, which refuses any that it does not know.
+var tlsModes = map[string]string{
+	"disable": "false", "disabled": "false", "prefer": "preferred",
+	"require": "skip-verify", "required": "skip-verify", "accept_invalid_certs": "skip-verify",
+	"verify_ca": "true", "verify_identity": "true", "verify_full": "true", "strict": "true",
+}
+
+// mysqlConfig takes out the options that the driver does not know, since it would send them in a SET.
+func mysqlConfig(u *url.URL) (*mysql.Config, error) {
+	options := u.Query()
+	take := func(names ...string) (value string) {
+		for _, name := range names {
+			value = cmp.Or(value, options.Get(name))
+			options.Del(name)
+		}
+		return value
+	}
+	take(foreignOptions...)
+	user, password, socket := take("user"), take("password"), take("socket", "unix_socket")
+	tls := strings.ToLower(take("tls", "ssl-mode", "ssl_mode", "sslmode", "sslMode", "sslaccept", "ssl", "useSSL"))
+	tls = cmp.Or(tlsModes[strings.ReplaceAll(tls, "-", "_")], tls, "preferred")
+	take("charset", "collation") // the driver's default is all of Unicode, and any other would garble names
+	// With the session in UTC, a TIMESTAMP is an instant, and no hour comes twice.
+	options.Set("time_zone", "'+00:00'")
+	cfg, err := mysql.ParseDSN("/?" + options.Encode())
+	if err != nil {
+		return nil, err
+	}
+	given, _ := u.User.Password()
+	cfg.User, cfg.Passwd, cfg.DBName = cmp.Or(user, u.User.Username()), cmp.Or(password, given), strings.TrimPrefix(u.Path, "/")
+	cfg.Addr = net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306"))
+	if socket != "" {
+		cfg.Net, cfg.Addr = "unix", socket
+	}
+	cfg.TLSConfig, cfg.Timeout, cfg.Logger = tls, cmp.Or(cfg.Timeout, connectTimeout), &mysql.NopLogger{}
+	cfg.ParseTime, cfg.MultiStatements, cfg.AllowAllFiles = false, false, false
+	return cfg, nil
 }
 
 // readOnlyConnector makes a whole session read-only: a statement such as DROP
@@ -89,7 +129,7 @@ func mysqlReader(typeName string) columnReader {
 	case "BIT":
 		reader.bytes = asBits
 	case "BINARY":
-		reader.bytes = asUUID
+		reader.bytes = asFixedBinary
 	case "VARBINARY", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB", "GEOMETRY":
 		reader.bytes = asBinary
 	}
@@ -106,6 +146,14 @@ func asMySQLTime(zone string) convert {
 		}
 		return asLocalTime(text + zone)
 	}
+}
+
+// asFixedBinary takes binary(16) for a UUID, even one whose bytes happen to spell text.
+func asFixedBinary(raw string) table.Value {
+	if len(raw) == len(uuid.UUID{}) {
+		return asUUID(raw)
+	}
+	return asBinary(raw)
 }
 
 func asBits(raw string) table.Value {

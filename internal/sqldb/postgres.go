@@ -1,14 +1,17 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -18,32 +21,53 @@ import (
 // postgres runs each statement unnamed, in a transaction of its own, and leaves
 // nothing in the session: so it works through a pooler in transaction mode.
 type postgres struct {
-	pool  *pgxpool.Pool
-	types sync.Map // a type's OID to its pgType
+	pool *pgxpool.Pool
+	// settings hold in every transaction.
+	settings []Setting
+	types    sync.Map // a type's OID to its pgType
+}
+
+func parsePostgres(address string) (*pgxpool.Config, error) {
+	if strings.HasPrefix(address, "//") {
+		escaped, err := escapeUser(address)
+		if err != nil {
+			return nil, err
+		}
+		address = "postgres:" + escaped
+	}
+	cfg, err := pgxpool.ParseConfig(address)
+	if err != nil {
+		return nil, errURL
+	}
+	return cfg, nil
 }
 
 func openPostgres(address string) (pool, error) {
-	cfg, err := pgxpool.ParseConfig("postgres:" + address)
-	if err != nil || strayPassword(address) {
-		return nil, errURL
+	cfg, err := parsePostgres(address)
+	if err != nil {
+		return nil, err
 	}
 	if !strings.Contains(address, "pool_max_conns=") {
-		cfg.MaxConns = PoolSize
+		cfg.MaxConns = poolSize
 	}
 	cfg.MaxConnIdleTime = idleTimeout
 	conn := cfg.ConnConfig
 	if conn.ConnectTimeout == 0 {
 		conn.ConnectTimeout = connectTimeout
 	}
-	if conn.RuntimeParams["application_name"] == "" {
-		conn.RuntimeParams["application_name"] = "dowser"
+	p := &postgres{settings: []Setting{{"datestyle", "iso"}}}
+	params := conn.RuntimeParams
+	if schema := cmp.Or(params["schema"], params["currentSchema"]); schema != "" { // Prisma's and JDBC's
+		p.settings = append(p.settings, Setting{"search_path", pgx.Identifier{schema}.Sanitize() + ", public"})
 	}
-	conn.RuntimeParams["client_encoding"] = "UTF8"
-	connections, err := pgxpool.NewWithConfig(context.Background(), cfg)
-	if err != nil {
+	for _, option := range slices.Concat(foreignOptions, []string{"schema", "currentSchema"}) {
+		delete(params, option)
+	}
+	params["application_name"], params["client_encoding"] = cmp.Or(params["application_name"], "dowser"), "UTF8"
+	if p.pool, err = pgxpool.NewWithConfig(context.Background(), cfg); err != nil {
 		return nil, err
 	}
-	return &postgres{pool: connections}, nil
+	return p, nil
 }
 
 func (p *postgres) close() { p.pool.Close() }
@@ -60,7 +84,7 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Val
 	// If this fails the connection is still in its transaction, and the pool discards it.
 	defer func() { _ = conn.Exec(ctx, "rollback").Close() }()
 
-	if err := begin(ctx, conn, s.Settings); err != nil {
+	if err := begin(ctx, conn, slices.Concat(p.settings, s.Settings)); err != nil {
 		return nil, err
 	}
 	columns, converts, err := p.describe(ctx, conn, s.SQL)
@@ -90,7 +114,6 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Val
 func begin(ctx context.Context, conn *pgconn.PgConn, settings []Setting) error {
 	var batch pgconn.Batch
 	batch.ExecParams("begin read only", nil, nil, nil, nil)
-	batch.ExecParams("set local datestyle = iso", nil, nil, nil, nil)
 	for _, s := range settings {
 		batch.ExecParams("select set_config($1, $2, true)", encodeArgs([]any{s.Name, s.Value}), nil, nil, nil)
 	}

@@ -4,11 +4,8 @@ package sqldb
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/jsonenc"
@@ -16,8 +13,7 @@ import (
 )
 
 const (
-	// PoolSize is the most connections that a DB holds.
-	PoolSize       = 4
+	poolSize       = 4
 	connectTimeout = 5 * time.Second
 	idleTimeout    = 5 * time.Minute
 	closeTimeout   = time.Second
@@ -67,52 +63,17 @@ const (
 	JSON
 )
 
-var (
-	schemePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+]*:`)
-	// optionPattern finds the start of a URL's options, whose values may hold an @.
-	optionPattern = regexp.MustCompile(`/[^/@]*\?\w+=`)
-
-	errScheme = errors.New("a database URL starts with postgres://, mysql://, mariadb:// or sqlite:PATH")
-	// The drivers' own messages quote the URL.
-	errURL = errors.New("the database URL is not valid: check its host, port and options, " +
-		"and percent-encode any @ / ? # or % in the password")
-)
-
-// DialectOf returns the dialect that a URL's scheme names, or nil where it names none.
-func DialectOf(url string) *Dialect {
-	switch strings.ToLower(schemePattern.FindString(url)) {
-	case "postgres:", "postgresql:":
-		return Postgres
-	case "mysql:", "mariadb:":
-		return MySQL
-	case "sqlite:", "sqlite3:", "file:":
-		return SQLite
-	}
-	return nil
-}
-
 // Open checks a URL. It connects only once there is a statement to run.
 func Open(url string) (*DB, error) {
-	db := &DB{Dialect: DialectOf(url)}
-	if db.Dialect == nil {
+	dialect, address := cutScheme(url)
+	if dialect == nil {
 		return nil, errScheme
 	}
-	var err error
-	if db.pool, err = db.open(url[len(schemePattern.FindString(url)):]); err != nil {
+	connections, err := dialect.open(address)
+	if err != nil {
 		return nil, err
 	}
-	return db, nil
-}
-
-// strayPassword reports whether an unencoded character would move part of a
-// password into the host or the database's name, which errors do quote.
-func strayPassword(address string) bool {
-	address = strings.TrimPrefix(address, "//")
-	at := strings.LastIndexByte(address, '@')
-	if at < 0 || optionPattern.MatchString(address[:at]) {
-		return false
-	}
-	return strings.ContainsAny(address[:at], "@/?#")
+	return &DB{dialect, connections}, nil
 }
 
 // Close ends the connections, without waiting long for a server that hangs.

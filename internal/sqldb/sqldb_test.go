@@ -3,6 +3,7 @@ package sqldb_test
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,9 +19,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func open(t *testing.T, url string) *sqldb.DB {
+func open(t *testing.T, address string) *sqldb.DB {
 	t.Helper()
-	db, err := sqldb.Open(url)
+	db, err := sqldb.Open(address)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,6 +72,7 @@ var typeCases = map[string][][3]string{
 		{"uuid", `'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'`, `"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"`},
 		{"binary(16)", `unhex('a0eebc999c0b4ef8bb6d6bb9bd380a11')`, `"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"`},
 		{"varbinary(16)", `'plain'`, `"plain"`},
+		{"binary(5)", `'plain'`, `"plain"`},
 		{"json", `'{"orgs": [1, "a"]}'`, `{"orgs":[1,"a"]}`},
 		{"date", `'2024-02-29'`, `"2024-02-29"`},
 		{"datetime(6)", `'2024-02-29 01:02:30'`, `"2024-02-29T01:02:30"`},
@@ -160,7 +162,7 @@ func TestStatementsCannotWrite(t *testing.T) {
 func TestSelect(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
 		db := open(t, d.URL)
-		query := "with u as (select 1 as id, 'a;' as full_name) select * from u; -- people\n"
+		query := "with u as (select 1 as id, 'a;' as full_name) select * from u; /* all */ -- people\n"
 		columns, err := db.Select(t.Context(), query, []string{"Full Name", "id"})
 		if got := fmt.Sprint(sqldb.Names(columns)); err != nil || got != "[full_name id]" {
 			t.Errorf("got %s, %v", got, err)
@@ -171,21 +173,50 @@ func TestSelect(t *testing.T) {
 	})
 }
 
+func TestURLsAsOtherProgramsWriteThem(t *testing.T) {
+	postgres, mariadb := dbtest.Postgres(t), dbtest.MariaDB(t)
+	postgres.Exec(t, `create table t as select 'é🙂' as s; create schema "App"; create table "App".t as select 'app' as s`)
+	mariadb.Exec(t, "create table t as select 'é🙂' as s; create or replace user app identified by 'p@ss'; grant select on t to app")
+	pg, _ := url.Parse(postgres.URL)
+	my, _ := url.Parse(mariadb.URL)
+	places := strings.NewReplacer("PG", pg.Host+pg.Path, "PORT", pg.Port(), "NAME", pg.Path[1:], "MY", my.Host+my.Path, "TCP", "tcp("+my.Host+")"+my.Path)
+	for address, want := range map[string]string{
+		"postgresql://postgres@PG\n":                                  "é🙂",
+		"postgresql+psycopg2://postgres:p@ss@PG?application_name=a@b": "é🙂",
+		"jdbc:postgresql://PG?user=postgres&password=p@ss":            "é🙂",
+		"postgres://postgres@PG?schema=App&pgbouncer=true&pool=5":     "app",
+		"host=127.0.0.1 port=PORT user=postgres dbname=NAME":          "é🙂",
+		"mariadb://app:p%40ss@MY":                                     "é🙂",
+		"mysql2://app:p@ss@MY?reconnect=true&ssl-mode=DISABLED":       "é🙂",
+		"mysql+pymysql://app:p%40ss@MY?charset=latin1":                "é🙂",
+		"jdbc:mysql://MY?user=app&password=p@ss&useSSL=false":         "é🙂",
+		"app:p@ss@TCP?parseTime=true":                                 "é🙂",
+		"mysql://app:p%40ss@TCP":                                      "é🙂",
+		"mysql://app:p%40ss@MY?ssl-mode=REQUIRED":                     "server does not support TLS",
+	} {
+		rows, err := open(t, places.Replace(address)).All(t.Context(), sqldb.Statement{SQL: "select s from t"})
+		if got := fmt.Sprint(rows, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", address, got, want)
+		}
+	}
+}
+
 func TestErrorsHoldNoPassword(t *testing.T) {
 	postgres, mariadb := dbtest.Postgres(t), dbtest.MariaDB(t)
 	for _, password := range []string{"hunter2", "a@hunter2", "1/hunter2", "hunter2#a", "hunter2?a", "1?hunter2", "hunter2%zz", "a hunter2"} {
-		for _, url := range []string{
+		for _, address := range []string{
 			strings.Replace(postgres.URL, "postgres@", "stranger:"+password+"@", 1),
 			strings.Replace(mariadb.URL, "root@", "stranger:"+password+"@", 1),
+			mariadb.URL + "?user=stranger&password=" + password,
 			"oracle://stranger:" + password + "@127.0.0.1/db",
 		} {
-			db, err := sqldb.Open(url)
+			db, err := sqldb.Open(address)
 			if err == nil {
 				_, err = db.Describe(t.Context(), "select 1")
 				db.Close()
 			}
 			if err == nil || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
-				t.Errorf("%s: %v", url, err)
+				t.Errorf("%s: %v", address, err)
 			}
 		}
 	}

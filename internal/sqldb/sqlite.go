@@ -12,7 +12,10 @@ import (
 )
 
 // SQLitePath returns the file that a SQLite URL names.
-func SQLitePath(url string) string { return sqlitePath(url[len(schemePattern.FindString(url)):]) }
+func SQLitePath(url string) string {
+	_, address := cutScheme(url)
+	return sqlitePath(address)
+}
 
 func sqlitePath(address string) string {
 	path, _, _ := strings.Cut(strings.TrimPrefix(address, "//"), "?")
@@ -29,7 +32,7 @@ func openSQLite(address string) (pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(PoolSize)
+	db.SetMaxOpenConns(poolSize)
 	db.SetMaxIdleConns(0) // an idle connection would go on reading a file that has been replaced
 	return &standard{db: db, name: path, reader: sqliteReader}, nil
 }

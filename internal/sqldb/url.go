@@ -1,0 +1,74 @@
+package sqldb
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+var (
+	// schemePattern passes over what JDBC and SQLAlchemy add, as in postgresql+psycopg:.
+	schemePattern = regexp.MustCompile(`(?i)^(?:jdbc:)?([a-z][a-z0-9]*)(?:\+\w+)?:`)
+	// libpqKeywords and mysqlDSN are the drivers' own ways to name a database, which have no scheme.
+	libpqKeywords = regexp.MustCompile(`^(host|hostaddr|port|user|password|dbname|service|sslmode) *=`)
+	mysqlDSN      = regexp.MustCompile(`^([^:]*):?(.*)@tcp\(([^)]*)\)(/.*)$`)
+	// optionPattern finds the start of a URL's options, whose values may hold an @.
+	optionPattern = regexp.MustCompile(`/[^/@]*\?[\w-]+=`)
+
+	errScheme = errors.New("a database URL starts with postgres://, mysql://, mariadb:// or sqlite:PATH")
+	// The drivers' own messages quote the URL.
+	errURL = errors.New("the database URL is not valid: check its host, port and options, " +
+		"and percent-encode any / ? # % or space in the password")
+)
+
+// foreignOptions tune other programs' clients. A URL shared with one of those
+// holds them, and a server that was sent them would refuse the connection.
+var foreignOptions = []string{
+	"pgbouncer", "connection_limit", "pool_timeout", "statement_cache_size", "pool", "reconnect", "encoding", "supa",
+	"useUnicode", "characterEncoding", "serverTimezone", "allowPublicKeyRetrieval",
+}
+
+// DialectOf returns the dialect that a URL names, or nil where it names none.
+func DialectOf(url string) *Dialect {
+	dialect, _ := cutScheme(url)
+	return dialect
+}
+
+func cutScheme(url string) (dialect *Dialect, address string) {
+	url = strings.TrimSpace(url) // one that was read from a secret's file ends in a line break
+	if scheme := schemePattern.FindStringSubmatch(url); scheme != nil {
+		address = url[len(scheme[0]):]
+		switch strings.ToLower(scheme[1]) {
+		case "postgres", "postgresql", "postgis":
+			dialect = Postgres
+		case "mysql", "mysql2", "mariadb":
+			dialect = MySQL
+		case "sqlite", "sqlite3", "file":
+			return SQLite, address
+		}
+	}
+	switch {
+	case dialect != nil && strings.HasPrefix(address, "//"):
+		return dialect, address
+	case libpqKeywords.MatchString(url):
+		return Postgres, url
+	case mysqlDSN.MatchString(url):
+		return MySQL, url
+	}
+	return nil, ""
+}
+
+// escapeUser encodes each @ in the user and password. It refuses the characters that
+// would move part of a password into the host or the database's name, which errors do quote.
+func escapeUser(address string) (string, error) {
+	address = strings.TrimPrefix(address, "//")
+	end := len(address)
+	if options := optionPattern.FindStringIndex(address); options != nil {
+		end = options[0]
+	}
+	at := max(strings.LastIndexByte(address[:end], '@'), 0)
+	if strings.ContainsAny(address[:at], "/?#") {
+		return "", errURL
+	}
+	return "//" + strings.ReplaceAll(address[:at], "@", "%40") + address[at:], nil
+}
