@@ -27,8 +27,9 @@ type Backend struct {
 	guarded bool
 
 	verdict atomic.Pointer[verdict]
-	// sawRows is set once a search has found a row, and witnessed once a proof that began after that has held.
-	sawRows, witnessed atomic.Bool
+	// foundBy is the pattern of a search that found rows, and witnessed is set once the proof has held for one.
+	foundBy   atomic.Pointer[string]
+	witnessed atomic.Bool
 }
 
 // verdict is the query's columns, in the mapper's order, or why it may not be searched.
@@ -73,10 +74,11 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 		return err
 	}
 	statement := searchStatement(b.cfg.Query, v.columns, b.mapper.Roles, s)
-	statement.Settings = b.settings(string(claims))
+	pattern := likePattern(s.Query)
+	statement.Settings = b.settings(string(claims), pattern)
 	rows, err := b.db.All(ctx, statement)
 	if err == nil && len(rows) > 0 {
-		err = b.witness(ctx)
+		err = b.witness(ctx, pattern)
 	}
 	if err != nil {
 		return err
@@ -94,13 +96,21 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	return nil
 }
 
+var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// likePattern lets the user's query narrow its rows by an index of its own, since none can serve our folding.
+func likePattern(q *records.Query) string {
+	return "%" + likeEscapes.Replace(strings.Join(strings.Fields(q.Typed), " ")) + "%"
+}
+
 // settings last for one transaction, so nothing of one caller's reaches the next on a shared connection.
-func (b *Backend) settings(claims string) []sqldb.Setting {
+func (b *Backend) settings(claims, pattern string) []sqldb.Setting {
 	settings := []sqldb.Setting{
 		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.cfg.Timeout.Milliseconds(), 1), 10)},
 		{Name: "jit", Value: "off"}, // compiling takes longer than a keystroke may
 		{Name: "row_security", Value: "on"},
 		{Name: "request.jwt.claims", Value: claims},
+		{Name: "dowser.pattern", Value: pattern},
 	}
 	if b.cfg.Role != "" {
 		settings = append(settings, sqldb.Setting{Name: "role", Value: b.cfg.Role})

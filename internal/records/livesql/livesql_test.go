@@ -119,6 +119,31 @@ func TestScopeColumnsOfEveryType(t *testing.T) {
 	}
 }
 
+func TestARowWithNoIDIsLeftOut(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	d.Exec(t, people+"; insert into people (id, name) values (null, 'Sam'), ('', 'Sam'), ('1', 'Sam')")
+	if got, err := askAs(t.Context(), mustOpen(t, category(d.URL, "select * from people", "", config.ScopeNone)), "", "sam"); got != "1" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAQuerysOwnIndexServesThePattern(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	d.Exec(t, people+`; create extension pg_trgm;
+		insert into people (id, name) select n, 'filler' || n from generate_series(1, 20000) n;
+		insert into people (id, name) values ('a', 'Ops 100%_x\ Bot');
+		create index by_name on people using gin (name gin_trgm_ops); analyze people`)
+	// The subtitle tells how often the statement itself has scanned the index.
+	const query = `select id, name, pg_stat_get_xact_numscans('by_name'::regclass) as email, code from people
+		where name ilike current_setting('dowser.pattern')`
+	answer, err := backendtest.Ask(mustOpen(t, category(d.URL, query, "", config.ScopeNone)), backendtest.Staff, `100%_X\  bot`)
+	if err != nil || backendtest.Summary(answer) != "a" || answer.Hits[0].Subtitle == "0" {
+		t.Errorf("got %v, %v", answer, err)
+	}
+}
+
 var roles atomic.Int64
 
 // secured makes a table of two organizations, and a role that may read it under a policy.
@@ -204,6 +229,19 @@ func TestAnEmptyTableProvesNothing(t *testing.T) {
 		if got, err := askAs(t.Context(), b, "a", text); err == nil || got != "" {
 			t.Errorf("%q gives %q, %v", text, got, err)
 		}
+	}
+}
+
+func TestAQueryThatOnlyASearchFillsProvesNothing(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, "true")
+	const query = "select * from people where lower(name) = trim(current_setting('dowser.pattern'), '%')"
+	b := mustOpen(t, category(d.URL, query, role, config.ScopeSource))
+	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if check(t, b) == nil {
+		t.Error("the next check forgot what the search showed")
 	}
 }
 

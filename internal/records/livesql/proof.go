@@ -16,6 +16,7 @@ const (
 	// proofSlack is what a check may take beyond its statement's timeout, for connecting.
 	proofSlack = 8 * time.Second
 	noClaims   = "{}"
+	anyText    = "%"
 )
 
 var errRowsWithoutClaims = errors.New("the query returns rows to a caller with no claims, so `scope: source` would show " +
@@ -25,7 +26,7 @@ var errRowsWithoutClaims = errors.New("the query returns rows to a caller with n
 func (b *Backend) Once(ctx context.Context, source *health.Source) error {
 	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout+proofSlack)
 	defer cancel()
-	columns, err := b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims)...)
+	columns, err := b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
 	if err == nil {
 		err = b.try(ctx)
 	}
@@ -60,13 +61,19 @@ func (b *Backend) Run(ctx context.Context, source *health.Source) {
 
 func (b *Backend) try(ctx context.Context) error {
 	if !b.guarded {
-		_, err := b.rowsWithoutClaims(ctx, 0) // only running it shows a missing grant
+		_, err := b.rowsWithoutClaims(ctx, anyText, 0) // only running it shows a missing grant
 		return err
 	}
 	if err := b.checkRole(ctx); err != nil {
 		return err
 	}
-	return b.prove(ctx)
+	if err := b.prove(ctx, anyText); err != nil {
+		return err
+	}
+	if pattern := b.foundBy.Load(); pattern != nil { // that search may have had no time left for its witness
+		return b.witness(ctx, *pattern)
+	}
+	return nil
 }
 
 // roleQuery finds the tables of a query by the locks that parsing it takes, and never runs it.
@@ -78,7 +85,7 @@ const roleQuery = `with unused as %s
 
 // checkRole refuses a role to which row-level security does not apply.
 func (b *Backend) checkRole(ctx context.Context) error {
-	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(roleQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims)})
+	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(roleQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims, anyText)})
 	if err != nil {
 		return err
 	}
@@ -100,39 +107,38 @@ func (b *Backend) checkRole(ctx context.Context) error {
 }
 
 // prove shows that a caller with no claims sees no row.
-func (b *Backend) prove(ctx context.Context) error {
-	hasRows := b.sawRows.Load()
-	seen, err := b.rowsWithoutClaims(ctx, 1)
+func (b *Backend) prove(ctx context.Context, pattern string) error {
+	seen, err := b.rowsWithoutClaims(ctx, pattern, 1)
 	if err != nil {
 		return fmt.Errorf("prove that row-level security applies: %w", err)
 	}
 	if seen > 0 {
 		return errRowsWithoutClaims
 	}
-	if hasRows {
-		b.witnessed.Store(true)
-	}
 	return nil
 }
 
-// witness repeats the proof before the first rows go out, since one made on an empty table shows nothing.
-func (b *Backend) witness(ctx context.Context) error {
+// witness repeats the proof for the first search that finds rows, before
+// they go out, since a proof made where there were none to see shows nothing.
+func (b *Backend) witness(ctx context.Context, pattern string) error {
 	if !b.guarded || b.witnessed.Load() {
 		return nil
 	}
-	b.sawRows.Store(true)
-	err := b.prove(ctx)
-	if errors.Is(err, errRowsWithoutClaims) {
+	b.foundBy.Store(&pattern)
+	err := b.prove(ctx, pattern)
+	if err == nil {
+		b.witnessed.Store(true)
+	} else if errors.Is(err, errRowsWithoutClaims) {
 		b.verdict.Store(&verdict{err: err}) // or failing only where there are rows would tell of them
 	}
 	return err
 }
 
 // rowsWithoutClaims counts up to limit. A policy that raises an error shows none.
-func (b *Backend) rowsWithoutClaims(ctx context.Context, limit int) (int, error) {
+func (b *Backend) rowsWithoutClaims(ctx context.Context, pattern string, limit int) (int, error) {
 	rows, err := b.db.All(ctx, sqldb.Statement{
 		SQL:      fmt.Sprintf("select 1 from %s q limit %d", sqldb.Subquery(b.cfg.Query), limit),
-		Settings: b.settings(noClaims),
+		Settings: b.settings(noClaims, pattern),
 	})
 	if sqldb.RaisedByQuery(err) {
 		return 0, nil

@@ -25,6 +25,7 @@ type builder struct {
 }
 
 // searchStatement selects the best row of each id in scope, by tier, and one id more than the cap.
+// A row with no id is left out, as it is from a full read.
 func searchStatement(query string, columns []sqldb.Column, roles []table.Role, s *records.Search) sqldb.Statement {
 	b := &builder{columns: columns, roles: roles, query: s.Query, placeholders: map[string]string{}}
 	var aliased, aliases []string
@@ -43,12 +44,12 @@ func searchStatement(query string, columns []sqldb.Column, roles []table.Role, s
 	sql := fmt.Sprintf(`select %[1]s from (
 		select distinct on (c0::text collate "C") * from (
 			select %[2]s, case when %[3]s then 0 when %[4]s then 1 else 2 end as tier
-			from %[5]s q where %[6]s and %[7]s
+			from %[5]s q where %[9]s::text <> '' and %[6]s and %[7]s
 		) matches order by c0::text collate "C", %[8]s
-	) best order by %[8]s, c0::text collate "C" limit %[9]d`,
+	) best order by %[8]s, c0::text collate "C" limit %[10]d`,
 		strings.Join(aliases, ", "), strings.Join(aliased, ", "),
 		b.matches("%s = %s"), b.matches("starts_with(%s, %s)"),
-		sqldb.Subquery(query), b.inScope(s), b.matches("strpos(%s, %s) > 0"), order, records.Cap+1)
+		sqldb.Subquery(query), b.inScope(s), b.matches("strpos(%s, %s) > 0"), order, reference(columns[0]), records.Cap+1)
 	return sqldb.Statement{SQL: sql, Args: b.args}
 }
 
