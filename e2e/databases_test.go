@@ -99,6 +99,7 @@ func TestABrokenDatabaseCostsOnlyItsOwnCategories(t *testing.T) {
 			same(t, s.searchMCP(token, "acme", ""), found)
 
 			proxy.Break(dbtest.Healthy, 0)
+			proxy.Release()
 			same(t, awaitFailed().Searched, []string{"people", "live", "orgs"})
 		})
 	}

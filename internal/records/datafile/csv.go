@@ -64,6 +64,8 @@ func (c *csvReader) next() ([]string, int64, error) {
 	}
 	if errors.Is(err, csv.ErrBareQuote) {
 		cells, err = c.reread(c.upTo(end))
+	} else if errors.Is(err, csv.ErrQuote) && c.separator == '\t' {
+		cells, err = splitTabs(c.upTo(end))
 	}
 	if err != nil {
 		return nil, 0, c.inRow(errQuote)
@@ -81,6 +83,15 @@ func (c *csvReader) reread(row []byte) ([]string, error) {
 		return nil, errQuote
 	}
 	return cells, err
+}
+
+// splitTabs takes a line in which a cell starts with a quote, as in "Bob" Lee, since Google Sheets quotes nothing in TSV.
+func splitTabs(row []byte) ([]string, error) {
+	line := strings.Trim(string(row), "\r\n")
+	if strings.Contains(line, "\n") || strings.Count(line, `"`)%2 == 1 {
+		return nil, errQuote
+	}
+	return strings.Split(line, "\t"), nil
 }
 
 func (c *csvReader) take(cells []string) error {

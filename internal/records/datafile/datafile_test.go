@@ -76,6 +76,7 @@ var good = []struct{ name, text, want string }{
 	{"header alone.csv", header, ""},
 	{"quotes.csv", header + "1,\"Lee, \"\"Bob\"\"\r\nJr\",a\n2,Rob \"Bob\" 6\" Lee,b\n", "1|Lee, \"Bob\"\nJr|a 2|Rob \"Bob\" 6\" Lee|b"},
 	{"lists.csv", header + `1,[1],"[""a"", 7, ""x|y""]"` + "\n2,Sam,[]\n3,Pia,[4]", "1|[1]|7+a+x|y 2|Sam| 3|Pia|4"},
+	{"nothing quoted.tsv", "id\tname\torg_ids\n\n1\t\"Bob\" Lee\t[\"a\"]\r\n2\tSam\t\n", `1|"Bob" Lee|a 2|Sam|`},
 	{"commas in cells.csv", "id;name;org_ids\n1;Lee, Bob, Jr, III;a\n", "1|Lee, Bob, Jr, III|a"},
 
 	{"list.json", "[" + first + ",\r\n" + second + "]\n", both},
@@ -89,7 +90,7 @@ var good = []struct{ name, text, want string }{
 	{"lines.jsonl", "\n" + first + "\r\n\r\n" + second + "\r\n", both},
 	{"list.ndjson", "[" + first + "," + second + "]", both},
 	{"keys.jsonl", `{"ID": 18446744073709551617, " Name": "Sam", "orgIds": 1.0}`, "18446744073709551617|Sam|1.0"},
-	{"none.jsonl", "", ""},
+	{"none.jsonl", "[]\n", ""},
 }
 
 var bad = []struct{ name, text, want string }{
@@ -110,6 +111,7 @@ var bad = []struct{ name, text, want string }{
 	{"f.csv", clean + "3,\"Pia,a\n4,\"Bo\",b\n", ":4: a cell starts with a quote"},
 	{"f.csv", clean + "3,6\" Pia,\"a\n4,Bo,b\n", ":4: a cell starts with a quote"},
 	{"f.csv", clean + "3,\"Pia,a\n" + strings.Repeat("4,Bo,b\n", 200_000), ":4: the row is over the limit"},
+	{"f.tsv", "id\tname\torg_ids\n3\t\"Pia\ta\n4\t\"Bo\"\tb\n", ":2: a cell starts with a quote"},
 	{"f.csv", clean + ",Pia,a\n", `:4: the column "id" is empty`},
 	{"f.csv", clean + "1.23457E+18,Pia,a\n", `:4: the column "id" holds 1.23457E+18, a number that a spreadsheet has rounded`},
 	{"f.csv", clean + "3,Pia,a;b\n", `:4: the column "org_ids" holds "a;b", which could be one id or several`},
@@ -118,6 +120,9 @@ var bad = []struct{ name, text, want string }{
 	{"f.csv", clean + "3," + strings.Repeat("x", table.MaxField+1) + ",a\n", `:4: the column "name" is over the limit`},
 
 	{"f.json", " ", ":1: the file is empty"},
+	{"f.jsonl", "\n", ":1: the file is empty"},
+	{"f.json", `{"data": {"users": [` + first + `]}, "errors": []}`, ":1: the object has neither"},
+	{"f.json", `{"columns": ["id", "name"], "data": [[1, "Sam"]]}`, ":1: the object has neither"},
 	{"f.json", "[\n" + first + ",\n" + second, ":3: the file ends in the middle"},
 	{"f.json", "[\n" + first + "\n" + second + "]", ":3: this is not valid JSON"},
 	{"f.json", "[\n" + first + ",\n\n7]", ":4: a row must be a JSON object"},

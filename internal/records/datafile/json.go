@@ -11,6 +11,9 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
+// ErrEmptyJSON is for a file that holds no JSON at all, which is what a failed export leaves.
+var ErrEmptyJSON = errors.New("the file is empty: write [] for no records")
+
 // jsonReader takes rows that follow one another, a list of rows, or an object
 // that holds one such list, as an API's reply does.
 type jsonReader struct {
@@ -22,8 +25,8 @@ type jsonReader struct {
 
 func (r *reader) readJSON(format Format) (absent []string, err error) {
 	j := &jsonReader{reader: r, decoder: newJSONDecoder(r.tape), seen: make([]bool, len(r.row))}
-	if format == JSON && len(bytes.TrimSpace(r.head)) == 0 {
-		return nil, &Error{r.name, 1, errors.New("the file is empty: write [] for no records")}
+	if len(bytes.TrimSpace(r.head)) == 0 {
+		return nil, &Error{r.name, 1, ErrEmptyJSON}
 	}
 	if format == JSON && j.isWrapped() {
 		err = j.readWrapped()
@@ -56,7 +59,7 @@ func (j *jsonReader) readAll() error {
 	for {
 		var err error
 		if j.decoder.PeekKind() == '[' {
-			_, err = j.readList(true)
+			_, _, err = j.readList(true)
 		} else {
 			err = j.readRow()
 		}
@@ -69,15 +72,15 @@ func (j *jsonReader) readAll() error {
 	}
 }
 
-// readList reads a list's rows and counts them. Unless it must hold rows, one that starts with anything else is passed over.
-func (j *jsonReader) readList(mustHoldRows bool) (rows int, err error) {
+// readList counts a list's items. Unless it must hold rows, one that starts with anything else is passed over.
+func (j *jsonReader) readList(mustHoldRows bool) (items int, holdsRows bool, err error) {
 	if _, err := j.decoder.ReadToken(); err != nil {
-		return 0, err
+		return 0, false, err
 	}
-	holdsRows := mustHoldRows || j.decoder.PeekKind() == '{'
-	for err == nil && j.decoder.PeekKind() != ']' {
+	holdsRows = mustHoldRows || j.decoder.PeekKind() == '{'
+	for ; err == nil && j.decoder.PeekKind() != ']'; items++ {
 		if holdsRows {
-			rows, err = rows+1, j.readRow()
+			err = j.readRow()
 		} else {
 			_, err = j.readValue()
 		}
@@ -85,46 +88,58 @@ func (j *jsonReader) readList(mustHoldRows bool) (rows int, err error) {
 	if err == nil {
 		_, err = j.decoder.ReadToken()
 	}
-	return rows, err
+	return items, holdsRows, err
+}
+
+// wrapper is what has been seen of an object around the rows.
+type wrapper struct {
+	rowsUnder string
+	// An empty list means no rows, unless another list might hold them in a form that is not read.
+	emptyList, otherList bool
 }
 
 func (j *jsonReader) readWrapped() error {
-	noRows := &Error{j.name, 1, fmt.Errorf("the object has neither the column %q nor a list of rows", j.mapper.Columns[0])}
-	if _, err := j.decoder.ReadToken(); err != nil {
+	var w wrapper
+	_, err := j.decoder.ReadToken()
+	for err == nil && j.decoder.PeekKind() != '}' {
+		err = j.readMember(&w)
+	}
+	if err == nil {
+		_, err = j.decoder.ReadToken()
+	}
+	if err != nil {
 		return err
 	}
-	rowsUnder, hasList := "", false
-	for j.decoder.PeekKind() != '}' {
-		raw, err := j.readValue()
-		if err != nil {
-			return err
-		}
-		name := string(raw)
-		if j.decoder.PeekKind() != '[' {
-			if _, err := j.readValue(); err != nil {
-				return err
-			}
-			continue
-		}
-		hasList = true
-		rows, err := j.readList(false)
-		if rows > 0 && rowsUnder != "" {
-			return j.inRow(fmt.Errorf("both %.60s and %.60s hold rows: give each category a file of its own", rowsUnder, name))
-		}
-		if err != nil {
-			return err
-		}
-		if rows > 0 {
-			rowsUnder = name
-		}
-	}
-	if _, err := j.decoder.ReadToken(); err != nil {
-		return err
-	}
-	if _, err := j.readValue(); !hasList || err != io.EOF { //nolint:errorlint // only a bare EOF is the end of the input
-		return noRows
+	found := w.rowsUnder != "" || w.emptyList && !w.otherList
+	if _, err := j.readValue(); !found || err != io.EOF { //nolint:errorlint // only a bare EOF is the end of the input
+		return &Error{j.name, 1, fmt.Errorf("the object has neither the column %q nor a list of rows", j.mapper.Columns[0])}
 	}
 	return nil
+}
+
+func (j *jsonReader) readMember(w *wrapper) error {
+	raw, err := j.readValue()
+	if err != nil {
+		return err
+	}
+	name := string(raw)
+	if j.decoder.PeekKind() != '[' {
+		raw, err := j.readValue()
+		w.otherList = w.otherList || raw.Kind() == '{' && bytes.ContainsRune(raw, '[')
+		return err
+	}
+	items, holdsRows, err := j.readList(false)
+	switch {
+	case holdsRows && w.rowsUnder != "":
+		return j.inRow(fmt.Errorf("both %.60s and %.60s hold rows: give each category a file of its own", w.rowsUnder, name))
+	case holdsRows:
+		w.rowsUnder = name
+	case items == 0:
+		w.emptyList = true
+	default:
+		w.otherList = true
+	}
+	return err
 }
 
 // readValue makes the next value the tape's current row.

@@ -57,11 +57,15 @@ func newRig(t *testing.T, category *config.Category) (*rig, Feed) {
 func run(t *testing.T, category *config.Category) *rig {
 	t.Helper()
 	r, f := newRig(t, category)
-	var running sync.WaitGroup
-	running.Go(func() { f.Run(t.Context(), r, r.source) })
-	t.Cleanup(running.Wait)
+	r.start(f)
 	r.await("the first load", func() bool { return r.source.Status().Settled })
 	return r
+}
+
+func (r *rig) start(f Feed) {
+	var running sync.WaitGroup
+	running.Go(func() { f.Run(r.t.Context(), r, r.source) })
+	r.t.Cleanup(running.Wait)
 }
 
 func (r *rig) Replace(ctx context.Context, rows records.Rows) error {

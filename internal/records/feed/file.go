@@ -30,6 +30,8 @@ type fileFeed struct {
 	format datafile.Format
 	mapper *table.Mapper
 	log    *slog.Logger
+	// startsEmpty is set where the store holds nothing from before this process.
+	startsEmpty bool
 }
 
 func newFileFeed(category *config.Category, log *slog.Logger) (Feed, error) {
@@ -37,7 +39,7 @@ func newFileFeed(category *config.Category, log *slog.Logger) (Feed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fileFeed{category.File, format, table.NewMapper(category), log}, nil
+	return &fileFeed{category.File, format, table.NewMapper(category), log, category.Engine != config.EngineOpenSearch}, nil
 }
 
 func (f *fileFeed) Once(ctx context.Context, store records.Store, source *health.Source) error {
@@ -93,6 +95,10 @@ func (f *fileFeed) load(ctx context.Context, store records.Store, source *health
 		_ = file.Close()
 		if !sameVersion(f.stat(), version) {
 			return fmt.Errorf("%s: %w", f.path, errStillChanging)
+		}
+		// No lines are valid JSON Lines, but a failed export must not empty a category.
+		if errors.Is(err, datafile.ErrEmptyJSON) && f.format == datafile.JSONLines && f.startsEmpty && source.Status().Size == 0 {
+			return nil
 		}
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/datafile"
 )
 
 func fileCategory(t *testing.T) *config.Category {
@@ -43,6 +44,30 @@ func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
 
 	save(t, c.File, "2,Sam,,,a\n")
 	r.awaitFound("sam", "2")
+}
+
+func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
+	t.Parallel()
+	c := fileCategory(t)
+	c.File += ".jsonl"
+	r, f := newRig(t, c)
+	for _, step := range []struct {
+		text, found string
+		err         error
+	}{
+		{"", "", nil},
+		{`{"id": 1, "name": "Sam", "orgs": []}`, "1", nil},
+		{"", "1", datafile.ErrEmptyJSON},
+		{"[]", "", nil},
+	} {
+		if err := os.WriteFile(c.File, []byte(step.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := f.Once(t.Context(), r, r.source); !errors.Is(err, step.err) {
+			t.Errorf("%q gives %v, want %v", step.text, err, step.err)
+		}
+		r.expect("sam", step.found)
+	}
 }
 
 func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {

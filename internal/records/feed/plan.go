@@ -29,7 +29,7 @@ func (r *sqlRun) plan(ctx context.Context) (*plan, error) {
 	if r.cfg.UpdatedAt != "" {
 		wanted = append(wanted, r.cfg.UpdatedAt)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, leastPatience, errSilent(leastPatience))
+	ctx, cancel := context.WithTimeoutCause(ctx, r.patience, errSilent(r.patience))
 	defer cancel()
 	columns, err := r.db.Select(ctx, r.cfg.Query, wanted)
 	if err != nil {

@@ -45,6 +45,10 @@ type mark struct {
 	inclusive bool
 }
 
+func (r *sqlRun) newPoller(overrun chan<- struct{}) *poller {
+	return &poller{run: r, overrun: overrun, reads: watchdog{least: r.patience}}
+}
+
 // begin sets the cursor, before the full read that the polls will add to.
 func (p *poller) begin(ctx context.Context, plan *plan) error {
 	p.plan = plan

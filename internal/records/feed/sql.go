@@ -18,13 +18,15 @@ import (
 // leastMaxAge is the default max_age, unless three full-read periods are longer.
 const leastMaxAge = 15 * time.Minute
 
-var errBadRow = errors.New("the query gave a bad row")
+var errNoGoodRow = errors.New("every row of the query is bad")
 
 // sqlFeed copies a query's rows. A full read is the truth; between two, a poller brings changes sooner.
 type sqlFeed struct {
 	cfg    *config.SQL
 	mapper *table.Mapper
 	log    *slog.Logger
+	// patience is the least silence after which a read is given up.
+	patience time.Duration
 }
 
 func newSQLFeed(category *config.Category, log *slog.Logger) (Feed, error) {
@@ -33,7 +35,7 @@ func newSQLFeed(category *config.Category, log *slog.Logger) (Feed, error) {
 		return nil, err
 	}
 	db.Close()
-	return &sqlFeed{category.SQL, table.NewMapper(category), log}, nil
+	return &sqlFeed{category.SQL, table.NewMapper(category), log, leastPatience}, nil
 }
 
 // sqlRun is a feed at work on one store.
@@ -48,8 +50,9 @@ type sqlRun struct {
 	// before the full read looks at the database, or are read after it began.
 	turn sync.Mutex
 	// took is how long the last full read kept the database busy.
-	took    time.Duration
-	skipped int
+	took time.Duration
+	// bad is how many rows it left out.
+	bad int
 }
 
 func (f *sqlFeed) start(store records.Store, source *health.Source) (*sqlRun, error) {
@@ -58,7 +61,7 @@ func (f *sqlFeed) start(store records.Store, source *health.Source) (*sqlRun, er
 		source.Failed(err)
 		return nil, err
 	}
-	return &sqlRun{sqlFeed: f, db: db, store: store, source: source}, nil
+	return &sqlRun{sqlFeed: f, db: db, store: store, source: source, reads: watchdog{least: f.patience}}, nil
 }
 
 func (f *sqlFeed) Once(ctx context.Context, store records.Store, source *health.Source) error {
@@ -84,14 +87,14 @@ func (f *sqlFeed) Run(ctx context.Context, store records.Store, source *health.S
 	var waiting *poller // until the first good load
 	overrun := make(chan struct{}, 1)
 	if f.cfg.UpdatedAt != "" {
-		waiting = &poller{run: r, overrun: overrun}
+		waiting = r.newPoller(overrun)
 	}
 	for ctx.Err() == nil {
 		err := r.refresh(ctx, waiting)
 		if retry := failures.note(ctx, err); err != nil {
 			// Time spent waiting on a broken database is no measure of the work that it did.
 			pause := min(max(retry, restFactor*r.took), max(f.cfg.Refresh, firstRetry))
-			if errors.Is(err, errBadRow) {
+			if errors.Is(err, errNoGoodRow) {
 				pause = max(pause, restFactor*r.took)
 			}
 			sleep(ctx, pause)
@@ -153,36 +156,35 @@ func (r *sqlRun) replace(ctx context.Context, plan *plan) (int, error) {
 	})
 }
 
-// readAll leaves out a row that is past a limit. Whoever can edit a row could
-// otherwise stop every refresh, and with it other people's deletions.
+// readAll leaves out a bad row: whoever can edit one could otherwise stop every refresh,
+// and with it other people's deletions. Where all rows are bad, the query is at fault.
 func (r *sqlRun) readAll(ctx context.Context, plan *plan, emit func(*records.Record) bool) error {
 	var record records.Record
-	var bad, firstSkip error
-	skipped := 0
+	var firstBad error
+	good, bad := 0, 0
 	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + plan.from}
 	err := r.reads.scan(ctx, r.db, all, func(row []table.Value) bool {
 		if plan.isDeleted(row) {
 			return true
 		}
-		switch err := r.mapper.Map(row, &record); {
-		case err == nil:
-			return emit(&record)
-		case !errors.Is(err, table.ErrLimit):
-			bad = fmt.Errorf("%w: %w", errBadRow, withID(row, err))
-			return false
-		case skipped == 0:
-			firstSkip = withID(row, err)
+		if err := r.mapper.Map(row, &record); err != nil {
+			if bad++; bad == 1 {
+				firstBad = withID(row, err)
+			}
+			return true
 		}
-		skipped++
-		return true
+		good++
+		return emit(&record)
 	})
-	if err = errors.Join(bad, err); err != nil {
+	switch {
+	case err != nil:
 		return err
+	case bad > 0 && good == 0:
+		return fmt.Errorf("%w: %w", errNoGoodRow, firstBad)
+	case bad > 0 && bad != r.bad:
+		r.log.WarnContext(ctx, "bad rows are left out", "rows", bad, "first", firstBad)
 	}
-	if skipped > 0 && skipped != r.skipped {
-		r.log.WarnContext(ctx, "rows past a limit are left out", "rows", skipped, "first", firstSkip)
-	}
-	r.skipped = skipped
+	r.bad = bad
 	return nil
 }
 

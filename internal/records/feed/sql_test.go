@@ -137,7 +137,7 @@ func startPoller(t *testing.T, c *config.Category) (*rig, *poller, chan struct{}
 	}
 	t.Cleanup(work.db.Close)
 	overrun := make(chan struct{}, 1)
-	p := &poller{run: work, overrun: overrun}
+	p := work.newPoller(overrun)
 	if err := work.refresh(t.Context(), p); err != nil {
 		t.Fatal(err)
 	}
@@ -253,7 +253,10 @@ func TestABrokenReadKeepsTheIndexUntilMaxAgeAndHeals(t *testing.T) {
 			proxy := d.Proxy(t)
 			category := sqlCategory(proxy.URL, often, "")
 			category.SQL.MaxAge = 500 * time.Millisecond
-			r := run(t, category)
+			r, f := newRig(t, category)
+			f.(*sqlFeed).patience = time.Second
+			r.start(f)
+			r.awaitFound("sam", "last")
 
 			proxy.Break(c.fault, 40_000)
 			r.awaitFailure("")
@@ -278,9 +281,11 @@ func TestBadRows(t *testing.T) {
 	if log := r.log(); !strings.Contains(log, `id \"2\", the column \"name\" is over the limit`) {
 		t.Errorf("the row that was left out is not reported:\n%s", log)
 	}
-	d.Exec(t, "insert into people (name) values ('Sam')")
+	d.Exec(t, "insert into people (id, name) values (null, 'Sam'), ('3', 'Sam'); delete from people where id = '1'")
+	r.awaitFound("sam", "3")
+	d.Exec(t, "update people set id = null")
 	r.awaitFailure(`the column "id" is empty`)
-	r.expect("sam", "1")
+	r.expect("sam", "3")
 	d.Exec(t, "alter table people drop column email")
 	r.awaitFailure(`there is no column "email"`)
 }
@@ -313,11 +318,8 @@ func TestRandomWritesEndEqualToTheTable(t *testing.T) {
 			rows = writeAtRandom(t, d, random, rows, fresh, now)
 			time.Sleep(10 * time.Millisecond) // spreads the writes over several polls and full reads
 		}
-		// A poll may outlive a hard delete by one full read.
-		for range 2 {
-			settled := r.replaces.Load() + 2
-			r.await("a whole full read", func() bool { return r.replaces.Load() >= settled })
-		}
+		settled := r.replaces.Load() + 2
+		r.await("a full read that began after the last write", func() bool { return r.replaces.Load() >= settled })
 		close(done)
 		searching.Wait()
 		backendtest.Subject{Close: true, Ordered: true}.Compare(t, random, r, rows, 300)

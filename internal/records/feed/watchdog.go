@@ -18,6 +18,7 @@ const (
 // watchdog gives up on a database that has gone silent. No fixed timeout suits
 // both a small table and a large sort, so it learns from the reads that it sees.
 type watchdog struct {
+	least time.Duration
 	// patience is the longest silence that a read may have. It is zero until one
 	// has ended, and that one may take mostPatience over its first row.
 	patience time.Duration
@@ -32,10 +33,10 @@ func (w *watchdog) scan(ctx context.Context, db *sqldb.DB, s sqldb.Statement, vi
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var steps atomic.Int64 // odd while visit runs
-	var bit atomic.Bool
+	var gaveUp atomic.Bool
 	go func(w watchdog) {
 		if silence := w.watch(ctx, &steps); silence > 0 {
-			bit.Store(true)
+			gaveUp.Store(true)
 			cancel(errSilent(silence))
 		}
 	}(*w)
@@ -47,10 +48,10 @@ func (w *watchdog) scan(ctx context.Context, db *sqldb.DB, s sqldb.Statement, vi
 		steps.Add(1)
 		return more
 	})
-	if bit.Load() {
-		w.patience = min(2*max(w.patience, leastPatience), mostPatience)
+	if gaveUp.Load() {
+		w.patience = min(2*max(w.patience, w.least), mostPatience)
 	} else if err == nil {
-		w.patience = max(leastPatience, 5*time.Since(start))
+		w.patience = max(w.least, 5*time.Since(start))
 	}
 	return err
 }
@@ -58,8 +59,8 @@ func (w *watchdog) scan(ctx context.Context, db *sqldb.DB, s sqldb.Statement, vi
 // watch returns the patience that ran out, or zero if ctx ended first.
 func (w watchdog) watch(ctx context.Context, steps *atomic.Int64) time.Duration {
 	last, since := int64(0), time.Now()
-	for sleep(ctx, time.Second) {
-		patience := max(w.patience, leastPatience)
+	for sleep(ctx, w.least/10) {
+		patience := max(w.patience, w.least)
 		if w.patience == 0 && last == 0 {
 			patience = mostPatience
 		}

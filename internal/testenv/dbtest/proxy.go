@@ -28,6 +28,7 @@ type Proxy struct {
 	fault Fault
 	after int
 	epoch int
+	hung  []net.Conn
 }
 
 // Proxy starts a healthy proxy to the database.
@@ -63,6 +64,15 @@ func (p *Proxy) Break(fault Fault, after int) {
 	p.epoch++
 }
 
+// Release closes the connections that hang, which spares a test the wait for their client's timeout.
+func (p *Proxy) Release() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, client := range p.hung {
+		_ = client.Close()
+	}
+}
+
 func (p *Proxy) relay(client, server net.Conn) {
 	defer func() { _ = client.Close() }()
 	clientGone := make(chan struct{})
@@ -79,6 +89,9 @@ func (p *Proxy) relay(client, server net.Conn) {
 			carried, epoch = 0, p.epoch
 		}
 		fault, left := p.fault, p.after-carried
+		if fault == Hang && n > left {
+			p.hung = append(p.hung, client)
+		}
 		p.mu.Unlock()
 		if carried += n; fault == Healthy || n <= left {
 			if _, failed := client.Write(buffer[:n]); failed != nil || err != nil {
