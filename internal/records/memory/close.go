@@ -33,6 +33,9 @@ func (s *searcher) findWords(v *view) {
 }
 
 func (s *searcher) findTypos(v *view) {
+	if v.spelling.words == "" {
+		return
+	}
 	for i, word := range s.Query.Words {
 		s.plan.reset(v.segment)
 		if !word.Typo || !s.planWords(i) || len(s.Query.Words) > 2 && !s.anyCandidate(v) {

@@ -30,6 +30,17 @@ func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
 	return dst
 }
 
+// erase empties a set that holds only these rows, which lie in the window.
+func (b *bitset) erase(rows []uint16, within window) {
+	if first, end := within.words(); end-first < 8*len(rows) {
+		clear(b[first:end])
+		return
+	}
+	for _, row := range rows {
+		b[row/64] = 0
+	}
+}
+
 // keep copies the rows that b holds to dst, which is as long and may be the same.
 func (b *bitset) keep(dst, rows []uint16) []uint16 {
 	kept := 0

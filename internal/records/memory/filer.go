@@ -75,8 +75,8 @@ func (f *filer) fileValue(value string, bareCode bool) {
 			f.segment.filter.add(triple.inCode())
 		}
 		if i+longGram <= len(text) {
-			if long, picked := triple.long(text[i+3 : i+longGram]); picked {
-				f.file(long)
+			if gram, picked := long(text[i:]); picked {
+				f.file(gram)
 			}
 		}
 	}

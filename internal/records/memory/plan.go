@@ -9,6 +9,9 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
+// A term is rare if it has fewer rows than this in a block.
+const rareRows = 32
+
 // A list is a set of rows that must hold a candidate: the union of some
 // buckets, usually one, or else the scope.
 type list struct {
@@ -77,15 +80,21 @@ func (p *plan) addGrams(text []rune) bool {
 	if len(text) == 2 {
 		return p.addBigram(bigram(text[0], text[1]))
 	}
-	for i := 0; i+3 <= len(text); i++ {
-		triple := bigram(text[i], text[i+1]).trigram(text[i+2])
-		if !p.add(triple, i, 3) {
-			return false
-		}
-		if i+longGram <= len(text) {
-			if long, picked := triple.long(text[i+3 : i+longGram]); picked && !p.add(long, i, longGram) {
+	rare := 0
+	for i := 0; i+longGram <= len(text); i++ {
+		if gram, picked := long(text[i:]); picked {
+			if !p.add(gram, i, longGram) {
 				return false
 			}
+			if p.lists[len(p.lists)-1].size < rareRows*int(p.segment.postings.blocks) {
+				rare++
+			}
+		}
+	}
+	// Each term costs two cache misses, and two rare ones leave the trigrams nothing to do.
+	for i := 0; i+3 <= len(text) && rare < 2; i++ {
+		if !p.add(bigram(text[i], text[i+1]).trigram(text[i+2]), i, 3) {
+			return false
 		}
 	}
 	return true

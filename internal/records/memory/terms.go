@@ -15,6 +15,7 @@ type term uint64
 const (
 	characterSeed term = 0x243f6a8885a308d3 * (iota + 1) % (1 << 64)
 	gramSeed
+	longGramSeed
 	wordStartSeed
 	valueStartSeed
 	wholeValueSeed
@@ -86,9 +87,13 @@ func (t term) trigram(c rune) term {
 	return t.then(c).inBucket(t + term(place))
 }
 
-// long extends a trigram by the rest of a long gram, and says whether that one is a term.
-func (t term) long(rest []rune) (term, bool) {
-	t = t.thenAll(rest)
+// long hashes the long gram at the start of text, and says whether that one is a term.
+func long(text []rune) (term, bool) {
+	var packed term
+	for _, r := range text[:longGram] {
+		packed = packed<<12 ^ term(r)
+	}
+	t := (longGramSeed ^ packed).then(0).then(0)
 	return t, uint32(t>>8)%longGramEvery == 0
 }
 

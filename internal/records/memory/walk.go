@@ -14,6 +14,8 @@ const (
 	shortRead = 128
 	// Past this many, grading the candidates beats reading a union.
 	gradeRatio = 48
+	// What two lists leave is mostly matches, and grading this few beats asking a third.
+	fewCandidates = 2
 	// This many rows are fetched together, so that their cache misses overlap.
 	fetchAhead = 12
 )
@@ -35,13 +37,16 @@ type walk struct {
 
 func (w *walk) rows(from uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
+		w.fetchLists()
 		end := uint32(w.layer.len())
 		for batch := firstBatch; from < end; batch = min(2*batch, lastBatch) {
 			w.block = from / blockRows
 			base := w.block * blockRows
 			last := w.drive(uint16(from), batch)
 			for i := 1; i < len(w.lists) && len(w.candidates) > 0; i++ {
-				w.narrow(&w.lists[i])
+				if l := &w.lists[i]; i == 1 || l.isScope() || len(w.candidates) > fewCandidates {
+					w.narrow(l)
+				}
 			}
 			for i, low := range w.candidates {
 				if i%fetchAhead == 0 {
@@ -56,7 +61,27 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 	}
 }
 
-// fetch reads a byte of each row, as Go has no prefetch.
+// fetchLists reads into the first two lists, which every block needs. Go has
+// no prefetch, but loads that do not depend on each other overlap.
+func (w *walk) fetchLists() {
+	const cacheLine, most = 32, 1024 // in rows
+	p, sum := &w.layer.postings, uint16(0)
+	for i := range min(len(w.lists), 2) {
+		var whole span
+		if l := &w.lists[i]; l.isScope() {
+			whole = w.scope[0]
+		} else {
+			whole = span{p.bucketStarts[l.buckets[0]], p.bucketStarts[l.buckets[0]+1]}
+			sum += uint16(p.span(l.buckets[0], 0).from + p.span(l.buckets[0], p.blocks-1).to)
+		}
+		for at := whole.from; at < min(whole.to, whole.from+most); at += cacheLine {
+			sum += p.data[at]
+		}
+	}
+	w.fetched = byte(sum)
+}
+
+// fetch reads both ends of each row, to the same end.
 func (w *walk) fetch(base uint32, rows []uint16) {
 	offsets, data, sum := w.layer.offsets[base:], w.layer.rows, byte(0)
 	for _, row := range rows {
@@ -187,8 +212,6 @@ func (w *walk) narrowTo(c container, within window) {
 		w.painted.add(row)
 	}
 	w.spare = w.painted.keep(slices.Grow(w.spare[:0], len(c))[:len(c)], c)
-	for _, row := range w.candidates {
-		w.painted[row/64] = 0
-	}
+	w.painted.erase(w.candidates, within)
 	w.candidates, w.spare = w.spare, w.candidates
 }
