@@ -15,7 +15,7 @@ var (
 	// openHost matches a URL in which a placeholder could choose the server.
 	openHost = regexp.MustCompile(`^[^/]*//[^/?#]*\{`)
 	// sqlitePath splits a SQLite URL into its scheme, its path and its options.
-	sqlitePath = regexp.MustCompile(`^(?i:(sqlite3?|file)):(?://)?([^?:][^?]*)(.*)`)
+	sqlitePath = regexp.MustCompile(`^(?i:((?:jdbc:)?(?:sqlite3?|file)(?:\+\w+)?)):(?://)?([^?:][^?]*)(.*)`)
 )
 
 func (v validator) categories() {
