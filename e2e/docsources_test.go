@@ -54,6 +54,19 @@ func TestDocusaurusFolder(t *testing.T) {
 	eventually(t, "the edited partial is searched", func() bool { return len(s.searchDocs("", "yearly").Results) == 1 })
 }
 
+func TestEachGeneratorsAnchors(t *testing.T) {
+	t.Parallel()
+	for config, want := range map[string]string{
+		"docs/.vitepress/config.ts": "news.html#release-2-4", "mkdocs.yml": "news/#release-24", "docs/mint.json": "news#release-2-4",
+		"hugo.toml": "news/#release-24", "no-generator": "news#release-24",
+	} {
+		p := newProject(t)
+		p.write(config, "")
+		p.write("docs/news.md", "# News\n\n## Release 2.4\n\nFaster.")
+		contains(t, p.output("docs", "--docs", "docs", "--docs-url", docsSite, "--json", "release 2.4"), `"`+docsSite+want+`"`)
+	}
+}
+
 func TestCrawlFollowsNestedIndexesAndRefreshes(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
@@ -88,20 +101,27 @@ func TestPublishedDescriptions(t *testing.T) {
 	}
 	dir := t.TempDir()
 	must(t, exec.CommandContext(t.Context(), "tar", "-xf", archive, "-C", dir, "--strip-components=1").Run())
-	// Each query is an enum value, a scope or an error code, beside a title that it must find.
+	// Each query stands beside a part of a title that it must find. For a
+	// description they are an enum value, an error code and, if it has any, a scope.
 	for file, queries := range map[string]map[string]string{
-		"openapi/netlify/swagger.yml":                                    {"post-processing": "env"},
-		"openapi/slack/slack_web_openapi_v2.json":                        {"cant_delete_message": "POST /chat.delete", "pins:write": "POST /pins.add"},
-		"openapi/xero/xero_accounting.yaml":                              {"ACCRECCREDIT": "CreditNote", "accounting.journals.read": "GET /Journals"},
-		"openapi/box/openapi.json":                                       {"item_name_invalid": "ClientError", "manage_legal_holds": "Authentication", "viewer uploader": "ollaboration"},
-		"openapi/digitalocean/DigitalOcean-public.v2.yaml":               {"power_cycle": "droplet_action", "firewall:delete": "DELETE /v2/firewalls/{firewall_id}", "too_many_requests": " /v2/"},
-		"openapi/museum/openapi.yaml":                                    {"general": "TicketType"},
-		"openapi/adyen/BalancePlatformConfigurationNotification-v2.yaml": {"balancePlatform.balanceAccountSweep.deleted": "Sweep"},
-		"openapi/discord/openapi.json":                                   {"GUILD_STAGE_VOICE": "ChannelTypes", "role_connections.write": "role-connection"},
-		"openapi/openai/openapi.yaml":                                    {"invalid_image_mode": "ResponseErrorCode", "text-embedding-3-large": "mbedding"},
-		"llms/fasthtml/llms.txt":                                         {"starlette": "FastHTML"},
-		"llms/intuition/llms.txt":                                        {"triples": ""},
-		"llms/intuition/llms-full.txt":                                   {"data populator": "Data Populator"},
+		"openapi/netlify/swagger.yml": {"post-processing": "/env", "423": "GET /sites/{site_id}/database/migrations"},
+		"openapi/slack/slack_web_openapi_v2.json": {
+			"method_deprecated": "objs_response_metadata", "cant_delete_message": "POST /chat.delete", "pins:write": "POST /pins.add",
+		},
+		"openapi/xero/xero_accounting.yaml": {"ACCRECCREDIT": "CreditNote", "400": "DELETE /Items/{ItemID}", "accounting.journals.read": "GET /Journals"},
+		"openapi/box/openapi.json":          {"TASK_ASSIGNMENT.CREATED": "POST /webhooks", "item_name_invalid": "ClientError", "manage_legal_holds": "Authentication"},
+		"openapi/digitalocean/DigitalOcean-public.v2.yaml": {
+			"power_cycle": "droplet_action", "too_many_requests": " /v2/", "firewall:delete": "DELETE /v2/firewalls/{firewall_id}",
+		},
+		"openapi/museum/openapi.yaml": {"general": "TicketType", "401": "DELETE /special-events/{eventId}"},
+		"openapi/adyen/BalancePlatformConfigurationNotification-v2.yaml": {
+			"balancePlatform.balanceAccountSweep.deleted": "Sweep", "invalidInput": "VerificationError",
+		},
+		"openapi/discord/openapi.json": {"GUILD_STAGE_VOICE": "ChannelTypes", "429": "GET /gateway", "role_connections.write": "role-connection"},
+		"openapi/openai/openapi.yaml":  {"text-embedding-3-large": "CreateEmbeddingRequest", "invalid_image_mode": "ResponseErrorCode"},
+		"llms/fasthtml/llms.txt":       {"starlette": "FastHTML"},
+		"llms/intuition/llms.txt":      {"triples": "Intuition"},
+		"llms/intuition/llms-full.txt": {"data populator": "Data Populator"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			p := newProject(t)

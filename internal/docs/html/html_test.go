@@ -56,6 +56,7 @@ func TestFurnitureIsDropped(t *testing.T) {
 		"no main":     `<nav>Webhooks NAME</nav><aside>Webhooks NAME</aside>` + content + `<footer>Webhooks NAME</footer>`,
 		"roles":       `<div role="navigation">NAME</div><div role="main">` + content + `</div><div>NAME</div>`,
 		"plain divs":  `<div class="a"><a href="w.html">Webhooks</a></div><div class="b">` + content + `</div><div class="c">Webhooks by Acme</div>`,
+		"dated":       content + `<div class="footer">Webhooks by Acme. NAME was last edited today.</div>`,
 		"no classes":  `<div>Webhooks</div><div>` + content + `</div><div>Webhooks by Acme</div>`,
 		"flat":        `<ul><li><a href="w.html">Webhooks</a></ul>` + content + `<p>Webhooks by Acme</p>`,
 		"logo in h1":  `<div id="top"><h1><a href="/">Acme Webhooks</a></h1></div><div id="body">` + content + `</div>`,
@@ -94,6 +95,10 @@ func TestRepeatedContentStays(t *testing.T) {
 
 	const twice = `<h1>Home</h1><p>One.</p><p>Two.</p>`
 	same(t, outline(read(t, twice, twice)[1]), "Home#: One.\nTwo.")
+}
+
+func TestACalloutIsNoSidebar(t *testing.T) {
+	same(t, outline(read(t, `<h1>A</h1><aside class="box note">Careful.</aside><aside>Elsewhere</aside>`)[0]), "A#: Careful.")
 }
 
 func TestSectionsAndAnchors(t *testing.T) {

@@ -1,6 +1,7 @@
 package html
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -21,7 +22,7 @@ func isFurniture(n *html.Node, inContent bool) bool {
 	case atom.Footer:
 		return n.Parent.DataAtom != atom.Blockquote
 	case atom.Header, atom.Aside:
-		if !inContent && !hasTitle(n) {
+		if !inContent && !hasTitle(n) && !isCallout(n) {
 			return true
 		}
 	case atom.A:
@@ -49,7 +50,7 @@ func saysFurniture(a html.Attribute, inContent bool) bool {
 		return true
 	case "class":
 		for class := range strings.SplitSeq(a.Val, " ") {
-			if isFurnitureClass(class) {
+			if isFurnitureClass(class) || class == "footer" && !inContent {
 				return true
 			}
 		}
@@ -65,6 +66,12 @@ func isFurnitureClass(class string) bool {
 		return true
 	}
 	return false
+}
+
+var calloutClass = regexp.MustCompile(`\b(?:admonition|callout|caution|note|tip|warning)\b`)
+
+func isCallout(n *html.Node) bool {
+	return attr(n, "role") == "note" || calloutClass.MatchString(attr(n, "class"))
 }
 
 // hasTitle reports whether n holds a top heading. A site's own name in one is dropped later, as it repeats.

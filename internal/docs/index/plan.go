@@ -1,9 +1,6 @@
 package index
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 const (
 	// maxName is the most tokens in a run of the query that is looked up as a name.
@@ -160,45 +157,6 @@ func (p *plan) weighName(name key, weight float32) bool {
 		p.addTerm(name, l, weight*uniqueness*uniqueness)
 	}
 	return l.len() > 0
-}
-
-// favourIdentifier is for a query that is one name, such as client.voidInvoice:
-// the sections that have its last identifier lead those that only have the words in it.
-func (p *plan) favourIdentifier() {
-	if len(p.words) == 0 || slices.ContainsFunc(p.words[1:], func(w queryWord) bool { return w.joint < jointDot }) {
-		return
-	}
-	var total float32
-	for i := range p.terms {
-		total += p.terms[i].weight
-	}
-	for i := range slices.Backward(p.words) {
-		if keys := p.spellings(&p.words[i]); len(keys) > 0 {
-			for _, k := range keys {
-				p.terms = append(p.terms, term{key: k, list: p.find(k), weight: total / float32(len(keys)), isFlat: true})
-			}
-			return
-		}
-	}
-}
-
-// spellings returns the keys that show a section to have an identifier: its
-// own or, where it is only ever inside a longer one, those of its neighbouring parts.
-func (p *plan) spellings(w *queryWord) (keys []key) {
-	switch {
-	case w.shape != shapeWord:
-	case !w.compound():
-		if isMarked(w.text) && w.text[0] != '/' {
-			keys = append(keys, w.exact)
-		}
-	case p.find(w.whole.key).len() > 0:
-		keys = append(keys, w.whole.key)
-	default:
-		for i := 1; i < len(w.parts); i++ {
-			keys = append(keys, p.join(w.parts[i-1:i+1]...).key)
-		}
-	}
-	return slices.DeleteFunc(keys, func(k key) bool { return p.find(k).len() == 0 })
 }
 
 // setGains scales the weights to whole numbers, as large as no lane can overflow with.

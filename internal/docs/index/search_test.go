@@ -79,10 +79,12 @@ func TestAnIdentifierLeadsItsWordsInAHeading(t *testing.T) {
 		page("Signing secret", "The signing secret of a webhook."), page("Users by org", "List users by org."),
 		page("Capture payment intents", "Capture the payment intents."), page("Dry run", "Do a dry run."),
 		page("Code", "webhook_signing_secret\nlist_all_users_by_org_id\nstripe.paymentIntents.capture()\n--dry-run\nAcme\\Billing @acme/sdk"),
+		page("Upload a file, or files", "Files are uploaded. A file upload takes time."),
+		with(page("Hooks", ""), docs.Section{Heading: "Events", Text: "FILE.UPLOADED, USER.ADDED", Terms: []string{"FILE.UPLOADED"}}),
 	}, nil)
 	expectFirst(t, x, map[string]string{
 		"signing_secret": "Code", "signingSecret": "Code", "users_by_org": "Code", "paymentIntents.capture": "Code", "--dry-run": "Code",
-		"signing secret": "Signing secret", "dry-run": "Dry run",
+		"signing secret": "Signing secret", "dry-run": "Dry run", "file.uploaded": "Events",
 		`Acme\Submarine`: "", "@acme/submarine": "", "stripe->submarine": "", "Acme#submarine": "",
 	})
 }

@@ -113,6 +113,9 @@ const (
 	needlessCompletionWeight = 0.05
 )
 
+// joinedNameWeight is what defining file.uploaded counts for, as a share of all the query's other keys.
+const joinedNameWeight = 0.25
+
 // nameWorth is what a run of the query counts for as a name: its words' weight, the more as it nears the total.
 func nameWorth(weight, total float32) float32 { return weight * (0.3 + 0.7*weight/total) }
 

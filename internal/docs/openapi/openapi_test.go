@@ -176,6 +176,14 @@ func doubling(level string) string {
 	return text + "paths: {/a: {get: {parameters: [{name: a, schema: *x60}]}}, /z: {get: {summary: Last}}}"
 }
 
+func TestTupleItems(t *testing.T) {
+	const text = "swagger: '2.0'\ninfo: {title: API}\ndefinitions: {Pair: {items: [{enum: [left]}, {properties: {right: {type: string}}}]}}"
+	api, _ := openapi.Read(nil, "api.yaml", text, openapi.Links{})
+	if pair, _, _ := api.Take("Pair"); !slices.Equal(pair.Terms, []string{"left", "right"}) {
+		t.Errorf("got %+v", pair)
+	}
+}
+
 func TestSharedPartsDoNotMultiply(t *testing.T) {
 	for _, level := range []string{
 		"{properties: {a: *xN, b: *xN}}", "{allOf: [*xN, *xN]}", "{oneOf: [{$ref: '#/xN'}, {$ref: '#/xN'}]}",
