@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
@@ -22,7 +23,8 @@ type robots struct {
 	sitemaps []string
 }
 
-// A rule's pattern is the start of a path. "*" is any text, and a last "$" the path's end.
+// A rule's pattern is the start of a path, unescaped.
+// "*" is any text, and a last "$" the path's end.
 type rule struct {
 	pattern string
 	allows  bool
@@ -94,21 +96,13 @@ func (r *robots) add(key, value string) {
 		delay, _ := time.ParseDuration(value + "s")
 		r.delay = max(r.delay, delay)
 	} else if value != "" {
-		r.rules = append(r.rules, rule{pattern: decoded(value), allows: key == "allow"})
+		r.rules = append(r.rules, rule{pattern: docs.Unescaped(value), allows: key == "allow"})
 	}
-}
-
-// decoded gives paths and patterns one spelling, since both are written either way.
-func decoded(path string) string {
-	if plain, err := url.PathUnescape(path); err == nil {
-		return plain
-	}
-	return path
 }
 
 // allows obeys the longest rule that matches; of two as long, the one that allows.
 func (r *robots) allows(u *url.URL) bool {
-	path, best := decoded(u.RequestURI()), rule{allows: true}
+	path, best := docs.Unescaped(u.RequestURI()), rule{allows: true}
 	for _, next := range r.rules {
 		isBetter := len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows
 		if isBetter && next.matches(path) {

@@ -122,7 +122,7 @@ func (s *survey) visit(n *html.Node) {
 		s.doc.language = attr(n, "lang")
 	case atom.Title:
 		if n.FirstChild != nil {
-			s.doc.Title = cmp.Or(s.doc.Title, strings.Join(strings.Fields(n.FirstChild.Data), " "))
+			s.doc.Title = cmp.Or(s.doc.Title, docs.OneLine(n.FirstChild.Data))
 		}
 	case atom.Base:
 		if base, err := s.base.Parse(attr(n, "href")); err == nil && len(base.String()) <= maxBase {

@@ -11,9 +11,6 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// maxTerm is the length in bytes past which a phrase is a sentence, not a name.
-const maxTerm = 100
-
 // A line is a block that is being written, as plain text and as Markdown.
 type line struct {
 	text, markdown []byte
@@ -53,7 +50,7 @@ func (l *line) addTerm() {
 	if open := bytes.IndexByte(name, '('); open > 0 {
 		name = name[:open]
 	}
-	if name = bytes.TrimSuffix(bytes.TrimSpace(name), []byte(":")); len(name) > 0 && len(name) <= maxTerm {
+	if name = bytes.TrimSuffix(bytes.TrimSpace(name), []byte(":")); len(name) > 0 && len(name) <= docs.MaxTerm {
 		l.terms = append(l.terms, string(name))
 	}
 }
@@ -182,7 +179,7 @@ func (w *writer) styled(n *html.Node, delimiter string) {
 	switch {
 	case inCode:
 	case delimiter == "`" && bytes.IndexByte(text, '`') >= 0:
-		fence := fenceFor(text, 2)
+		fence := docs.Fence(text, 2)
 		w.wrap(m, fence+" ", " "+fence)
 	default:
 		w.wrap(m, delimiter, delimiter)
@@ -201,16 +198,4 @@ func (w *writer) link(n *html.Node) {
 			w.wrap(m, "[", "](", target, ")")
 		}
 	}
-}
-
-// fenceFor returns a run of backticks, no shorter than least, that is longer than any in code.
-func fenceFor(code []byte, least int) string {
-	run := 0
-	for _, c := range code {
-		if run++; c != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 // maxIndent bounds the Markdown that deep nesting adds to every line.
@@ -251,7 +253,7 @@ func (w *writer) code(pre *html.Node) {
 	}
 	w.takeIDs()
 	w.plain += len(w.text)
-	fence := fenceFor(w.text, 3)
+	fence := docs.Fence(w.text, 3)
 	w.markdown = append(append(append(w.markdown, fence+codeLanguage(pre)+"\n"...), w.text...), "\n"+fence...)
 }
 

@@ -77,7 +77,7 @@ func plainURL(page string) string {
 	for _, ending := range [...]string{".html", ".htm", ".mdx", ".md", "/index", "/"} {
 		page = strings.TrimSuffix(page, ending)
 	}
-	return unescaped(page)
+	return docs.Unescaped(page)
 }
 
 // newAddressBook goes backwards, so that the first claim to an address is the one that stays.
@@ -113,7 +113,7 @@ func (c *catalog) locate(rawURL string) (section uint32, wholePage, ok bool) {
 	if anchor == "" {
 		return c.firstOf[page], true, true
 	}
-	section, ok = book.sections[anchorOnPage{page, unescaped(anchor)}]
+	section, ok = book.sections[anchorOnPage{page, docs.Unescaped(anchor)}]
 	return section, false, ok
 }
 

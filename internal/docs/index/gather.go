@@ -1,7 +1,6 @@
 package index
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
@@ -71,7 +70,7 @@ func newGatherer(stem stemmer) *gatherer {
 func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
 	page, first := &c.pages[number], c.firstOf[number]
 	var above outline
-	path := unescaped(strings.TrimSuffix(page.Path, ".html"))
+	path := docs.Unescaped(strings.TrimSuffix(page.Path, ".html"))
 	for i := range page.Sections {
 		s := &page.Sections[i]
 		g.section = first + uint32(i)
@@ -211,11 +210,4 @@ func (g *gatherer) emit(k key, at int) {
 	}
 	tag := uint64(k)<<16 | uint64(g.field)<<12 | uint64(g.weight*fullWeight)
 	s.open = append(s.open, hit{tag: tag, section: g.section, at: uint32(at)})
-}
-
-func unescaped(s string) string {
-	if plain, err := url.PathUnescape(s); err == nil {
-		return plain
-	}
-	return s
 }

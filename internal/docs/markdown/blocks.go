@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -82,16 +83,9 @@ func (f *flattener) writeCode(margin int, line string) {
 
 // writeFenced writes text as a code block.
 func (f *flattener) writeFenced(language, code string) {
-	longest, run := 2, 0
-	for _, c := range []byte(code) {
-		if run++; c != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
+	fence := docs.Fence([]byte(code), 3)
 	f.endBlock()
-	f.writeCode(f.margin, fence+strings.ReplaceAll(oneLine(language), "`", ""))
+	f.writeCode(f.margin, fence+strings.ReplaceAll(docs.OneLine(language), "`", ""))
 	for line := range strings.SplitSeq(strings.Trim(code, "\n"), "\n") {
 		f.writeCode(f.margin, line)
 	}

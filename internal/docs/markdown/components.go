@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -164,7 +165,7 @@ func (s *scanner) introduce(t tag, href string) {
 	}
 	for _, text := range []string{label(t, href), t.attributes.first("description", "subtitle", "caption", "text")} {
 		if text != "" {
-			s.writeBlock(oneLine(text))
+			s.writeBlock(docs.OneLine(text))
 		}
 	}
 }
@@ -182,7 +183,7 @@ func label(t tag, href string) string {
 	case t.isWrapper:
 		return ""
 	case title != "" && href != "":
-		return "[" + oneLine(title) + "](" + strings.ReplaceAll(href, " ", "%20") + ")"
+		return "[" + docs.OneLine(title) + "](" + strings.ReplaceAll(href, " ", "%20") + ")"
 	default:
 		return bold(title)
 	}
@@ -212,7 +213,7 @@ func signature(name string, attributes attributeList) string {
 	if len(facts) == 0 {
 		return bold("`" + name + "`")
 	}
-	return bold("`"+name+"`") + " (" + oneLine(strings.Join(facts, ", ")) + ")"
+	return bold("`"+name+"`") + " (" + docs.OneLine(strings.Join(facts, ", ")) + ")"
 }
 
 // shortcode handles the shortcodes that stand for other text, and treats the rest as components.

@@ -209,7 +209,7 @@ func (f *flattener) writeCallout(kind, title string) {
 }
 
 func bold(text string) string {
-	if text = oneLine(text); text == "" || strings.Contains(text, "**") {
+	if text = docs.OneLine(text); text == "" || strings.Contains(text, "**") {
 		return text
 	}
 	return "**" + text + "**"

@@ -151,7 +151,7 @@ func (m frontMatter) hides(style generator.Style) bool {
 }
 
 func (m frontMatter) title() string {
-	return oneLine(strings.ReplaceAll(cmp.Or(m.text("title"), m.text("hero.name")), "`", ""))
+	return docs.OneLine(strings.ReplaceAll(cmp.Or(m.text("title"), m.text("hero.name")), "`", ""))
 }
 
 func (m frontMatter) keywords() []string {
@@ -163,7 +163,7 @@ func (m frontMatter) keywords() []string {
 		}
 		for _, item := range items {
 			if word, _ := item.(string); strings.TrimSpace(word) != "" {
-				words = append(words, oneLine(word))
+				words = append(words, docs.OneLine(word))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -118,7 +119,7 @@ func (s *scanner) scanTemplate() bool {
 	for _, ends := range [][2]string{{"{{<", ">}}"}, {"{{%", "%}}"}, {"{%", "%}"}} {
 		inner, ok := s.enclosed(ends[0], ends[1])
 		if shown, isEscaped := strings.CutPrefix(inner, "/*"); isEscaped {
-			s.write(ends[0] + oneLine(strings.TrimSuffix(shown, "*/")) + ends[1])
+			s.write(ends[0] + docs.OneLine(strings.TrimSuffix(shown, "*/")) + ends[1])
 		} else if ok {
 			s.shortcode(parseShortcode(inner))
 		}

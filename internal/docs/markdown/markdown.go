@@ -135,5 +135,3 @@ func titleFromName(name string) string {
 func isIndex(stem string) bool {
 	return stem == "index" || stem == "_index" || strings.EqualFold(stem, "readme")
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -74,7 +74,7 @@ func (o *outliner) startSection(node *ast.Heading) {
 	if strings.TrimSpace(written) == "" {
 		return
 	}
-	shown := cmp.Or(oneLine(withoutEmoji(written)), oneLine(written))
+	shown := cmp.Or(docs.OneLine(withoutEmoji(written)), docs.OneLine(written))
 	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.section.Aliases}
 	if o.site.Style == generator.VitePress {
 		// It makes anchors after it has drawn emoji, and before it decodes entities.

@@ -4,6 +4,8 @@ import (
 	"html"
 	"regexp"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 // tag is an HTML or JSX tag, or a shortcode.
@@ -71,7 +73,7 @@ func parseShortcode(inner string) tag {
 	inner = strings.Trim(inner, "- \t\n")
 	inner, closes := strings.CutPrefix(inner, "/")
 	inner, isEmpty := strings.CutSuffix(inner, "/")
-	name, _, _ := strings.Cut(oneLine(inner), " ")
+	name, _, _ := strings.Cut(docs.OneLine(inner), " ")
 	_, arguments, _ := strings.Cut(inner, name)
 	if opener, ok := strings.CutPrefix(name, "end"); ok {
 		name, closes = opener, true
@@ -162,7 +164,7 @@ func (t tag) String() string {
 	parts := []string{t.name}
 	for _, name := range []string{"id", "name", "href", "src", "alt"} {
 		if value := t.attributes.named[name]; value != "" {
-			parts = append(parts, name+`="`+html.EscapeString(oneLine(value))+`"`)
+			parts = append(parts, name+`="`+html.EscapeString(docs.OneLine(value))+`"`)
 		}
 	}
 	opening := "<" + strings.Join(parts, " ") + ">"

@@ -12,9 +12,6 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// maxTerm is the length in bytes past which a phrase is a sentence, not a name.
-const maxTerm = 100
-
 // writer turns parsed Markdown into a section's plain text, terms, links and aliases.
 type writer struct {
 	source []byte
@@ -126,10 +123,10 @@ func definesName(node ast.Node) bool {
 
 // term notes the text from start on as a name that the section defines.
 func (w *writer) term(start int) {
-	if len(w.text)-start > maxTerm {
+	if len(w.text)-start > docs.MaxTerm {
 		return
 	}
-	if term := strings.TrimRight(oneLine(string(w.text[start:])), ": "); term != "" && !calloutKinds[strings.ToLower(term)] {
+	if term := strings.TrimRight(docs.OneLine(string(w.text[start:])), ": "); term != "" && !calloutKinds[strings.ToLower(term)] {
 		w.section.Terms = append(w.section.Terms, term)
 	}
 }
@@ -216,7 +213,7 @@ func (w *writer) link(start int, destination string) {
 	if destination == "" {
 		return
 	}
-	if label := oneLine(string(w.text[min(start, len(w.text)):])); label != "" {
+	if label := docs.OneLine(string(w.text[min(start, len(w.text)):])); label != "" {
 		w.section.Links = append(w.section.Links, docs.Link{Text: label, URL: destination})
 	}
 }

@@ -85,7 +85,7 @@ func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 		return nil, l.problems
 	}
 	r := reader{loader: l, root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
-	r.title, r.byKey = cmp.Or(oneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
+	r.title, r.byKey = cmp.Or(docs.OneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
 	r.addOverview()
 	r.addSecuritySchemes()
 	r.declareSchemas()
@@ -143,7 +143,7 @@ func (r *reader) addOverview() {
 	r.addProse(w.String(), "")
 	for _, tag := range r.root.get("tags").all() {
 		if description := tag.text("description"); description != "" && !isHidden(tag) && !r.isSpent() {
-			name := oneLine(cmp.Or(tag.text("x-displayName"), tag.text("name")))
+			name := docs.OneLine(cmp.Or(tag.text("x-displayName"), tag.text("name")))
 			r.addProse("# "+name+"\n\n"+description, "tag-"+slug(tag.text("name")))
 		}
 	}
@@ -201,7 +201,7 @@ func (w *writer) flow(flow value) {
 // finish gives an entry its heading and text, and its place among the others.
 func (r *reader) finish(e *entry, heading string, w *writer) {
 	section := markdown.Section(w.String())
-	section.Heading, section.Level, section.Anchor = oneLine(heading), 2, e.section.Anchor
+	section.Heading, section.Level, section.Anchor = docs.OneLine(heading), 2, e.section.Anchor
 	section.Terms = append(w.terms, section.Terms...)
 	section.Links = absoluteLinks(e.page, section.Links)
 	e.section = section
@@ -210,5 +210,3 @@ func (r *reader) finish(e *entry, heading string, w *writer) {
 
 // isHidden reports whether an extension keeps something out of the published reference.
 func isHidden(v value) bool { return v.is("x-internal") || v.is("x-hidden") || v.is("x-excluded") }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

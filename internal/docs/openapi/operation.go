@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
@@ -25,7 +27,7 @@ func (op operation) key() string {
 }
 
 func (op operation) summary() string {
-	return oneLine(cmp.Or(op.text("summary"), op.item.text("summary")))
+	return docs.OneLine(cmp.Or(op.text("summary"), op.item.text("summary")))
 }
 
 func (op operation) heading() string {
@@ -101,7 +103,7 @@ func (w *writer) operation(op operation) {
 	}
 	w.label("")
 	if more := op.get("externalDocs"); more.text("url") != "" {
-		w.paragraph("[" + oneLine(cmp.Or(more.text("description"), "More")) + "](" + more.text("url") + ")")
+		w.paragraph("[" + docs.OneLine(cmp.Or(more.text("description"), "More")) + "](" + more.text("url") + ")")
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 const (
@@ -225,7 +227,7 @@ func (w *writer) variant(depth int, variant value, expand bool) {
 	case constant != "" && title != "":
 		w.item(depth, code(title)+" = "+code(constant), variant.text("description"))
 	default:
-		w.item(depth, cmp.Or(oneLine(title), code(constant), w.typeOf(variant, 0), "or"), variant.text("description"))
+		w.item(depth, cmp.Or(docs.OneLine(title), code(constant), w.typeOf(variant, 0), "or"), variant.text("description"))
 		w.members(depth+1, variant, expand)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"net/url"
 	"path"
 	"regexp"
 	"strconv"
@@ -166,10 +165,7 @@ func (v value) child(node *tree.Node) value {
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (f *file) follow(reference string) (value, error) {
-	if unescaped, err := url.PathUnescape(reference); err == nil {
-		reference = unescaped
-	}
-	name, pointer, _ := strings.Cut(reference, "#")
+	name, pointer, _ := strings.Cut(docs.Unescaped(reference), "#")
 	if strings.Contains(name, "://") || path.IsAbs(name) {
 		return value{}, folder.ErrOutside
 	}

@@ -3,6 +3,7 @@ package openapi
 import (
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/tree"
 )
 
@@ -90,7 +91,7 @@ func (w *writer) example(depth int, sample *tree.Node) {
 }
 
 func code(text string) string {
-	switch text = oneLine(text); {
+	switch text = docs.OneLine(text); {
 	case text == "":
 		return ""
 	case strings.Contains(text, "`"):

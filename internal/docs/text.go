@@ -1,0 +1,32 @@
+package docs
+
+import (
+	"net/url"
+	"strings"
+)
+
+// MaxTerm is the length in bytes past which a phrase is a sentence, not one of a section's terms.
+const MaxTerm = 100
+
+// OneLine trims text, and makes each run of white space one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Unescaped decodes a part of a URL. One with a stray percent sign stays as it is.
+func Unescaped(part string) string {
+	if plain, err := url.PathUnescape(part); err == nil {
+		return plain
+	}
+	return part
+}
+
+// Fence returns a run of backticks, no shorter than least, that is longer than any in code.
+func Fence(code []byte, least int) string {
+	run := 0
+	for _, c := range code {
+		if run++; c != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
