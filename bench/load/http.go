@@ -32,6 +32,12 @@ func request(method, target, token, headers string, body []byte) Request {
 	return fmt.Appendf(nil, "%s %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n%s", method, target, headers, body)
 }
 
+func (r Request) token() string {
+	_, rest, _ := bytes.Cut(r, []byte("Bearer "))
+	token, _, _ := bytes.Cut(rest, []byte("\r\n"))
+	return string(token)
+}
+
 // Conn is an HTTP connection that does next to no work. net/http's client
 // would take more of the shared cores than the servers do, and flatter the slower ones.
 type Conn struct {
@@ -107,19 +113,27 @@ func HTTP(ctx context.Context, name, addr string, connections int, requests []Re
 	return c, nil
 }
 
-// Typical returns the reply of median size among those to some of the requests.
+// Typical returns the reply of median size among those to a spread of the requests,
+// which takes in each token's first use, as that is measured apart.
 func Typical(ctx context.Context, addr string, requests []Request) ([]byte, error) {
 	conn, err := Dial(ctx, addr)
 	if err != nil {
 		return nil, err
 	}
 	var replies [][]byte
-	for _, r := range requests[:min(len(requests), 5000)] {
+	used := map[string]bool{}
+	for i, r := range requests {
+		sampled, token := i%(len(requests)/5000+1) == 0, r.token()
+		if used[token] && !sampled {
+			continue
+		}
 		reply, err := conn.Do(r)
 		if err != nil {
 			return nil, err
 		}
-		replies = append(replies, slices.Clone(reply))
+		if used[token] = true; sampled {
+			replies = append(replies, slices.Clone(reply))
+		}
 	}
 	slices.SortFunc(replies, func(a, b []byte) int { return len(a) - len(b) })
 	return replies[len(replies)/2], nil

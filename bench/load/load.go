@@ -62,15 +62,15 @@ func (c Contender) Run(ctx context.Context, duration time.Duration) (Result, err
 // Compare gives each contender the same time, in turns and after a warm-up, so
 // that a drift in the machine's speed falls on all alike.
 func Compare(ctx context.Context, each time.Duration, contenders ...Contender) ([]Result, error) {
-	const rounds = 4
+	const warmUps, rounds = 3, 16
 	results := make([]Result, len(contenders))
-	for round := range 1 + rounds {
+	for round := range warmUps + rounds {
 		for i, c := range contenders {
 			result, err := c.Run(ctx, each/rounds)
 			if err != nil {
 				return nil, err
 			}
-			if round > 0 {
+			if round >= warmUps {
 				results[i] = Result{results[i].Elapsed + result.Elapsed, append(results[i].Latencies, result.Latencies...)}
 			}
 		}

@@ -23,12 +23,10 @@ func KeepAccents(s string) string { return accented.text(s) }
 
 // AppendCode appends the letters and digits of folded text to dst.
 func AppendCode(dst, folded []byte) []byte {
-	for len(folded) > 0 {
-		r, size := utf8.DecodeRune(folded)
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			dst = append(dst, folded[:size]...)
+	for _, r := range string(folded) {
+		if InWord(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)) {
+			dst = utf8.AppendRune(dst, r)
 		}
-		folded = folded[size:]
 	}
 	return dst
 }

@@ -3,7 +3,9 @@
 package jsonenc
 
 import (
+	"encoding/binary"
 	"encoding/json"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -12,45 +14,45 @@ func AppendString(dst []byte, s string) []byte {
 	return append(AppendEscaped(append(dst, '"'), s), '"')
 }
 
-// AppendEscaped appends s as the inside of a JSON string.
+// AppendEscaped appends s as the inside of a JSON string. A byte that is not UTF-8 becomes U+FFFD.
 func AppendEscaped(dst []byte, s string) []byte {
-	var seen byte
-	for i := range len(s) {
-		seen |= class[s[i]]
-	}
-	if seen == 0 || seen == multibyte && utf8.ValidString(s) {
-		return append(dst, s...)
-	}
-	return appendSlowly(dst, s)
-}
-
-func appendSlowly(dst []byte, s string) []byte {
-	start := 0
-	for i, r := range s {
-		if r == utf8.RuneError {
-			_, size := utf8.DecodeRuneInString(s[i:])
-			dst, start = append(append(dst, s[start:i]...), "\uFFFD"...), i+size
-		} else if r < utf8.RuneSelf && class[r] == escaped {
-			dst, start = append(append(dst, s[start:i]...), escapes[r]...), i+1
+	copied := 0
+	for i := plainPrefix(s); i < len(s); i += plainPrefix(s[i:]) {
+		switch r, size := utf8.DecodeRuneInString(s[i:]); {
+		case size > 1:
+			i += size
+		case r == utf8.RuneError:
+			dst, copied, i = append(append(dst, s[copied:i]...), "\uFFFD"...), i+1, i+1
+		default:
+			dst, copied, i = append(append(dst, s[copied:i]...), escapes[r]...), i+1, i+1
 		}
 	}
-	return append(dst, s[start:]...)
+	return append(dst, s[copied:]...)
 }
 
-const (
-	multibyte = 1 << iota
-	escaped
-)
+// plainPrefix counts the bytes before the first that needs an escape or is not ASCII.
+func plainPrefix(s string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		// Subtracting sets a byte's high bit where it is under a space, a quote or a backslash.
+		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		if found := (word | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i < len(s) && s[i] < utf8.RuneSelf && escapes[s[i]] == "" {
+		i++
+	}
+	return i
+}
 
-var class, escapes = func() (class [256]byte, escapes [utf8.RuneSelf]string) {
-	for c := range class {
-		switch {
-		case c >= utf8.RuneSelf:
-			class[c] = multibyte
-		case c < ' ' || c == '"' || c == '\\':
+var escapes = func() (escapes [utf8.RuneSelf]string) {
+	for c := range escapes {
+		if c < ' ' || c == '"' || c == '\\' {
 			quoted, _ := json.Marshal(string(rune(c))) // a string always encodes
-			class[c], escapes[c] = escaped, string(quoted[1:len(quoted)-1])
+			escapes[c] = string(quoted[1 : len(quoted)-1])
 		}
 	}
-	return class, escapes
+	return escapes
 }()

@@ -9,7 +9,7 @@ import (
 )
 
 func FuzzAppendString(f *testing.F) {
-	for _, s := range []string{"", "plain", `"quoted" \ <b>`, "line\nbreak\x00", "林小雨", "\uFFFD bad \xff\xfe\"", "cut \xe6\x9e"} {
+	for _, s := range []string{"", "plain", `"quoted" \ <b>`, "line\nbreak\x00", "林小雨", "\uFFFD bad \xff\xfe\"", "cut \xe6\x9e", "eight by eight\n!#[]\"  ~\x7f\\ é and so on"} {
 		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {

@@ -29,6 +29,8 @@ type Query struct {
 
 	// accented is Text with its accents, or empty where it has none.
 	accented string
+	// fewWords backs Words, which spares most queries an allocation.
+	fewWords [3]Word
 }
 
 // Word is a space-separated part of a query, folded and without apostrophes.
@@ -47,9 +49,12 @@ func NewQuery(text string) *Query {
 	if !longEnough(typed) || !longEnough(folded) {
 		return nil
 	}
-	q := &Query{Typed: typed, Text: folded, Code: codeOf(folded), Words: wordsOf(folded)}
-	if accented := fold.KeepAccents(typed); accented != folded {
-		q.accented = accented
+	q := &Query{Typed: typed, Text: folded, Code: codeOf(folded)}
+	q.addWords()
+	if !isASCII(typed) {
+		if accented := fold.KeepAccents(typed); accented != folded {
+			q.accented = accented
+		}
 	}
 	return q
 }
@@ -76,26 +81,31 @@ func codeOf(folded string) string {
 	}
 }
 
-func wordsOf(folded string) []Word {
-	words := make([]Word, 0, strings.Count(folded, " ")+1)
-	for text := range strings.SplitSeq(dropApostrophes(folded), " ") {
-		if text != "" && !slices.ContainsFunc(words, func(w Word) bool { return w.Text == text }) {
-			typo := AllLetters(text) && utf8.RuneCountInString(text) >= minTypoWord
-			words = append(words, Word{Text: text, Code: codeOf(text), Typo: typo})
+func (q *Query) addWords() {
+	words := q.fewWords[:0]
+	for text := range strings.SplitSeq(dropApostrophes(q.Text), " ") {
+		if text == "" || slices.ContainsFunc(words, func(w Word) bool { return w.Text == text }) {
+			continue
 		}
+		word := Word{Text: text, Code: q.Code, Typo: allLetters(text) && utf8.RuneCountInString(text) >= minTypoWord}
+		if text != q.Text {
+			word.Code = codeOf(text)
+		}
+		words = append(words, word)
 	}
-	if !slices.ContainsFunc(words, func(w Word) bool { return longEnough(w.Text) }) {
-		return nil
+	if slices.ContainsFunc(words, func(w Word) bool { return longEnough(w.Text) }) {
+		q.Words = words
 	}
-	return words
 }
+
+func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
 func dropApostrophes(s string) string { return strings.ReplaceAll(s, "'", "") }
 
-// AllLetters reports whether a word can have a typo, or be the correction of one.
-func AllLetters(word string) bool {
+// allLetters reports whether a word can have a typo, or be the correction of one.
+func allLetters(word string) bool {
 	for _, r := range word {
-		if !fold.InWord(r) || unicode.IsDigit(r) {
+		if (r < 'a' || r > 'z') && (!fold.InWord(r) || unicode.IsDigit(r)) {
 			return false
 		}
 	}

@@ -84,7 +84,7 @@ func (t Text) WholeWords() iter.Seq[string] {
 				return
 			}
 			for word := range strings.FieldsFuncSeq(value, partsWords) {
-				if AllLetters(word) && !yield(word) {
+				if allLetters(word) && !yield(word) {
 					return
 				}
 			}

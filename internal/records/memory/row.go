@@ -17,15 +17,19 @@ type stored string
 
 func appendStored(dst []byte, rec *records.Record, text []byte) []byte {
 	start := len(dst)
-	dst = append(binary.AppendUvarint(dst, 2*uint64(len(text))), text...)
+	dst = appendField(dst, text)
 	for _, s := range [...]string{rec.ID, rec.Title, rec.Subtitle, rec.Metadata, rec.Link, unfolded(rec)} {
 		if at := bytes.Index(dst[start:], []byte(s)); at > 0 {
 			dst = binary.AppendUvarint(binary.AppendUvarint(dst, 2*uint64(len(s))+1), uint64(at))
 		} else {
-			dst = append(binary.AppendUvarint(dst, 2*uint64(len(s))), s...)
+			dst = appendField(dst, s)
 		}
 	}
 	return dst
+}
+
+func appendField[S string | []byte](dst []byte, value S) []byte {
+	return append(binary.AppendUvarint(dst, 2*uint64(len(value))), value...)
 }
 
 // unfoldedSeparator is a byte that no value holds.

@@ -3,7 +3,6 @@ package memory
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
 )
@@ -13,7 +12,7 @@ import (
 // A typo lies within a third, unless it is a swap across a cut, so the other
 // two lead to the word.
 type spelling struct {
-	words string // each ends in a space
+	words stored // a field for each
 	byKey multimap
 }
 
@@ -24,19 +23,22 @@ func newSpelling(blockWords []map[string]struct{}, known filter) spelling {
 	for _, words := range blockWords[1:] {
 		maps.Copy(all, words)
 	}
-	s := spelling{words: strings.Join(append(slices.Collect(maps.Keys(all)), ""), " ")}
-	keys := len(all) + 1
+	var words []byte
+	for word := range all {
+		words = appendField(words, word)
+	}
+	s, keys := spelling{words: stored(words)}, 2*len(all)+1
 	s.byKey = group(keys, func(yield func(key, offset uint32) bool) {
 		var runes []rune
-		offset := 0
-		for word := range strings.FieldsSeq(s.words) {
+		for offset := 0; offset < len(s.words); {
+			word, next := s.words.field(offset)
 			runes = appendRunes(runes[:0], word)
 			for third := range thirds {
 				key := spellingKey(runes, len(runes), third)
 				known.add(key)
 				yield(scale(uint64(key), keys), uint32(offset))
 			}
-			offset += len(word) + 1
+			offset = next
 		}
 	})
 	return s
@@ -48,33 +50,40 @@ func spellingKey(typed []rune, length, leftOut int) term {
 	return spellingSeed.then(rune(length*thirds + leftOut)).thenAll(typed[:before]).thenAll(typed[len(typed)-after:])
 }
 
-// appendCorrections appends every word of the segment that is one typo from word.
+// appendCorrections appends every word of the segment that is one typo from
+// word. It goes through all keys a step at a time, so that their cache misses overlap.
 func (s *segment) appendCorrections(dst []string, word string) []string {
-	var buf [32]rune
-	typed := appendRunes(buf[:0], word)
+	var buf [3*thirds + thirds - 1]term
+	keys := slices.DeleteFunc(appendSpellingKeys(buf[:0], word), func(key term) bool { return !s.filter.mayHold(key) })
+	filed := make([]uint32, 0, 64)
+	for _, key := range keys {
+		filed = append(filed, s.spelling.byKey.get(scale(uint64(key), s.spelling.byKey.keys()))...)
+	}
+	words := make([]string, 0, 64)
+	for _, offset := range filed {
+		other, _ := s.spelling.words.field(int(offset))
+		words = append(words, other)
+	}
+	for _, other := range words {
+		if records.OneTypoApart(word, other) && !slices.Contains(dst, other) {
+			dst = append(dst, other)
+		}
+	}
+	return dst
+}
+
+func appendSpellingKeys(dst []term, word string) []term {
+	typed := appendRunes(make([]rune, 0, 32), word)
 	for length := len(typed) - 1; length <= len(typed)+1; length++ {
 		for third := range thirds {
-			dst = s.appendFiled(dst, spellingKey(typed, length, third), word)
+			dst = append(dst, spellingKey(typed, length, third))
 		}
 	}
 	for third := 1; third < thirds; third++ {
 		across := typed[len(typed)*third/thirds-1:][:2]
 		slices.Reverse(across)
-		dst = s.appendFiled(dst, spellingKey(typed, len(typed), third), word)
+		dst = append(dst, spellingKey(typed, len(typed), third))
 		slices.Reverse(across)
-	}
-	return dst
-}
-
-func (s *segment) appendFiled(dst []string, key term, typed string) []string {
-	if !s.filter.mayHold(key) {
-		return dst
-	}
-	for _, offset := range s.spelling.byKey.get(scale(uint64(key), s.spelling.byKey.keys())) {
-		word, _, _ := strings.Cut(s.spelling.words[offset:], " ")
-		if records.OneTypoApart(typed, word) && !slices.Contains(dst, word) {
-			dst = append(dst, word)
-		}
 	}
 	return dst
 }
