@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -19,9 +18,20 @@ type Server struct {
 	Ready time.Duration
 
 	cmd    *exec.Cmd
-	output bytes.Buffer
+	output tail
 	exited chan struct{}
 }
+
+// tail keeps the end of a process's output, for messages.
+type tail struct{ bytes []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 4 << 10
+	t.bytes = append(append(t.bytes[:0], t.bytes[max(len(t.bytes)-kept, 0):]...), p...)
+	return len(p), nil
+}
+
+func (t *tail) String() string { return string(t.bytes) }
 
 // Start runs cmd, and waits until a GET of readyPath at addr gives 200.
 func Start(ctx context.Context, cmd *exec.Cmd, addr, readyPath string) (*Server, error) {

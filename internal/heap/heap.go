@@ -14,7 +14,7 @@ import (
 )
 
 // minHeadroom keeps a busy server to a few collections a second.
-const minHeadroom = 24 << 20
+const minHeadroom = 16 << 20
 
 // Tune sets the collector's pace after each collection from now on, unless GOGC has set it.
 func Tune() {

@@ -41,14 +41,24 @@ func (b *bitset) erase(rows []uint16, within window) {
 	}
 }
 
-// keep copies the rows that b holds to dst, which is as long and may be the same.
-func (b *bitset) keep(dst, rows []uint16) []uint16 {
+// keep drops the rows that b lacks. It does not branch, as any share of them may stay.
+func (b *bitset) keep(rows []uint16) []uint16 {
 	kept := 0
 	for _, row := range rows {
-		dst[kept] = row
+		rows[kept] = row
 		kept += b.bit(row)
 	}
-	return dst[:kept]
+	return rows[:kept]
+}
+
+// appendHeld appends the rows that b holds, which should be few.
+func (b *bitset) appendHeld(dst, rows []uint16) []uint16 {
+	for _, row := range rows {
+		if b.bit(row) != 0 {
+			dst = append(dst, row)
+		}
+	}
+	return dst
 }
 
 // keep drops the rows that a sparse container lacks. It searches for several

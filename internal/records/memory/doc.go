@@ -15,9 +15,9 @@
 //
 //	characters     a d k i n g ␣
 //	trigrams       ada  da␣  a␣k  ␣ki  kin  ing  ng·
-//	long grams     a third of the 5-grams, picked by their hash
-//	word starts    ad ada  ki kin
-//	value starts   ad ada ada␣k ada␣king
+//	long grams     half of the 5-grams, picked by their hash
+//	word starts    ad ki
+//	value starts   ad ada ada␣ki
 //	whole          the value, and each of its words
 //
 // Any row that holds a query holds the query's terms, so the rows filed under

@@ -27,14 +27,14 @@ const (
 const (
 	// gramGroup is how many buckets share out the trigrams that start with one bigram.
 	gramGroup = 32
-	// A long gram is far rarer than its trigrams, and one in three is enough to find one in most queries.
-	longGram, longGramEvery = 5, 3
+	// A long gram is far rarer than its trigrams, and one in two is enough to find some in most queries.
+	longGram, longGramEvery = 5, 2
 )
 
 // The lengths at which the start of a word or of a value is a term.
 var (
-	wordStartLengths  = []int{2, 3}
-	valueStartLengths = []int{2, 3, 5, 8}
+	wordStartLengths  = []int{2}
+	valueStartLengths = []int{2, 3, 6}
 )
 
 func (t term) then(r rune) term {

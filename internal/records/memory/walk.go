@@ -1,9 +1,6 @@
 package memory
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
 const (
 	// A walk starts with about this many candidates, since most searches need only a few.
@@ -190,7 +187,7 @@ func (w *walk) narrow(l *list) {
 		w.narrowTo(w.layer.postings.container(w.spans[0]), within)
 	case l.isScope() || within.share(size) < gradeRatio*len(w.candidates):
 		w.paint(within)
-		w.candidates = w.painted.keep(w.candidates, w.candidates)
+		w.candidates = w.painted.keep(w.candidates)
 		start, end := within.words()
 		clear(w.painted[start:end])
 	}
@@ -198,7 +195,7 @@ func (w *walk) narrow(l *list) {
 
 func (w *walk) narrowTo(c container, within window) {
 	if c.dense() {
-		w.candidates = c.bitset().keep(w.candidates, w.candidates)
+		w.candidates = c.bitset().keep(w.candidates)
 		return
 	}
 	if within.share(len(c)) > searchRatio*len(w.candidates) {
@@ -211,7 +208,7 @@ func (w *walk) narrowTo(c container, within window) {
 	for _, row := range w.candidates {
 		w.painted.add(row)
 	}
-	w.spare = w.painted.keep(slices.Grow(w.spare[:0], len(c))[:len(c)], c)
+	w.spare = w.painted.appendHeld(w.spare[:0], c)
 	w.painted.erase(w.candidates, within)
 	w.candidates, w.spare = w.spare, w.candidates
 }
