@@ -47,7 +47,7 @@ func (s *session) requests(keystrokes []world.Keystroke, form func(query, token 
 }
 
 // withFloor returns the floor and Dowser, in that order, as contenders for the
-// same requests. The floor's answer is Dowser's of median size.
+// same requests. The floor's answer is Dowser's of mean size.
 func (s *session) withFloor(ctx context.Context, addr string, requests []load.Request) ([]load.Contender, error) {
 	answer, err := load.Typical(ctx, addr, requests)
 	if err != nil {

@@ -113,7 +113,7 @@ func HTTP(ctx context.Context, name, addr string, connections int, requests []Re
 	return c, nil
 }
 
-// Typical returns the reply of median size among those to a spread of the requests,
+// Typical returns the reply nearest the mean size among those to a spread of the requests,
 // which takes in each token's first use, as that is measured apart.
 func Typical(ctx context.Context, addr string, requests []Request) ([]byte, error) {
 	conn, err := Dial(ctx, addr)
@@ -135,6 +135,7 @@ func Typical(ctx context.Context, addr string, requests []Request) ([]byte, erro
 			replies = append(replies, slices.Clone(reply))
 		}
 	}
-	slices.SortFunc(replies, func(a, b []byte) int { return len(a) - len(b) })
-	return replies[len(replies)/2], nil
+	mean := len(slices.Concat(replies...)) / len(replies)
+	offMean := func(reply []byte) int { return max(len(reply)-mean, mean-len(reply)) }
+	return slices.MinFunc(replies, func(a, b []byte) int { return offMean(a) - offMean(b) }), nil
 }

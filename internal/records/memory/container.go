@@ -14,6 +14,13 @@ type bitset [blockRows / 64]uint64
 
 func (c container) dense() bool { return len(c) == denseSize }
 
+func (c container) rows() int {
+	if c.dense() {
+		return rowSet(c.bitset()[:]).count()
+	}
+	return len(c)
+}
+
 // bitset views a dense container a word at a time, which is four times as fast to combine.
 func (c container) bitset() *bitset { return (*bitset)(unsafe.Pointer((*[denseSize]uint16)(c))) }
 
@@ -28,6 +35,24 @@ func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
 		}
 	}
 	return dst
+}
+
+// paint adds a container's rows within a window, and perhaps others in the same words.
+func (b *bitset) paint(c container, within window) {
+	if c.dense() {
+		first, end := within.words()
+		words := b[first:end]
+		for i, word := range c.bitset()[first:end] {
+			words[i] |= word
+		}
+		return
+	}
+	for _, row := range c.from(within.first) {
+		if row > within.last {
+			return
+		}
+		b.add(row)
+	}
 }
 
 // erase empties a set that holds only these rows, which lie in the window.

@@ -5,6 +5,9 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
+// A title counts as repeated after this many rows that have it.
+const longRun = 256
+
 // A filer files one block of rows at a time under their terms.
 type filer struct {
 	segment *segment
@@ -31,20 +34,37 @@ func (f *filer) fileBlock(block int) (blockPostings, map[string]struct{}) {
 	f.filed, f.ends, f.words = f.filed[:0], f.ends[:0], map[string]struct{}{}
 	for row := block * blockRows; row < min((block+1)*blockRows, f.segment.len()); row++ {
 		f.row = uint32(row) + 1
-		f.fileText(f.segment.row(uint32(row)).text())
+		f.fileText(f.segment.row(uint32(row)).text(), f.earlierValue(row))
 		f.ends = append(f.ends, uint32(len(f.filed)))
 	}
 	return invert(f.filed, f.ends, f.buckets), f.words
 }
 
-func (f *filer) fileText(text records.Text) {
+// earlierValue is the first value, as a rule the title, of the row that lies a long run before this one.
+func (f *filer) earlierValue(row int) string {
+	if row >= longRun {
+		for _, value := range f.segment.row(uint32(row - longRun)).text().Values() {
+			return value
+		}
+	}
+	return ""
+}
+
+func (f *filer) fileText(text records.Text, repeated string) {
 	for kind, value := range text.Values() {
-		f.fileValue(value, kind == records.BareCode)
+		f.decode(value)
+		f.fileGrams(kind == records.BareCode)
+		if value == repeated {
+			f.fileAnchors(&repeatedValueStart, &repeatedWordStart)
+		} else {
+			f.fileAnchors(&valueStart, &wordStart)
+		}
 	}
 	plain := text.WithoutApostrophes()
 	if len(plain) != len(text) {
 		for _, value := range plain.Values() {
-			f.fileValue(value, false)
+			f.decode(value)
+			f.fileGrams(false)
 		}
 	}
 	for word := range plain.WholeWords() {
@@ -53,21 +73,21 @@ func (f *filer) fileText(text records.Text) {
 	}
 }
 
-func (f *filer) fileValue(value string, bareCode bool) {
-	f.runes = append(appendRunes(f.runes[:0], value), 0)
-	text := f.runes[:len(f.runes)-1]
-	f.file(wholeValueSeed.thenAll(text))
-	f.fileStarts(text, valueStartSeed, valueStartLengths)
+func (f *filer) decode(value string) { f.runes = appendRunes(f.runes[:0], value) }
+
+func (f *filer) fileGrams(bareCode bool) {
+	text := f.runes
 	for i, r := range text {
 		f.file(character(r))
 		if i+1 == len(text) {
 			break
 		}
-		if i == 0 || !fold.InWord(text[i-1]) {
-			f.fileStarts(text[i:], wordStartSeed, wordStartLengths)
+		var third rune
+		if i+2 < len(text) {
+			third = text[i+2]
 		}
 		pair := bigram(r, text[i+1])
-		triple := pair.trigram(f.runes[i+2])
+		triple := pair.trigram(third)
 		f.segment.filter.add(pair)
 		f.file(triple)
 		if bareCode {
@@ -82,14 +102,24 @@ func (f *filer) fileValue(value string, bareCode bool) {
 	}
 }
 
-func (f *filer) fileStarts(text []rune, start term, lengths []int) {
-	done := 0
-	for _, length := range lengths {
+func (f *filer) fileAnchors(ofValue, ofWord *start) {
+	f.file(wholeValueSeed.thenAll(f.runes))
+	f.fileStarts(f.runes, ofValue)
+	for i := range f.runes {
+		if i == 0 || !fold.InWord(f.runes[i-1]) {
+			f.fileStarts(f.runes[i:], ofWord)
+		}
+	}
+}
+
+func (f *filer) fileStarts(text []rune, s *start) {
+	t, done := s.seed, 0
+	for _, length := range s.lengths {
 		if length > len(text) {
 			return
 		}
-		start, done = start.thenAll(text[done:length]), length
-		f.file(start)
+		t, done = t.thenAll(text[done:length]), length
+		f.file(t)
 	}
 }
 

@@ -39,7 +39,35 @@ func TestSeveralBlocksAgreeWithAScan(t *testing.T) {
 	}
 	r := backendtest.NewRandom(t, true)
 	rows := r.Rows(150_000)
+	for i := range 20_000 {
+		rows[i].Name = rows[i%10].Name // long runs of one title are filed in a way of their own
+	}
 	subject.Compare(t, r, open(t, rows), rows, 120)
+}
+
+func TestAWideScopeAgreesWithAScan(t *testing.T) {
+	r := backendtest.NewRandom(t, true)
+	rows := r.Rows(70_000)
+	var ours []string
+	for i := range rows {
+		rows[i].Orgs = []string{strconv.Itoa(r.IntN(1 + r.IntN(1+r.IntN(2000))))}
+		if i < 300 {
+			ours = append(ours, rows[i].Orgs...)
+		}
+	}
+	slices.Sort(ours)
+	scope, index := backendtest.Member(slices.Compact(ours)...), open(t, rows)
+	scan, err := backendtest.NewScan(backendtest.Read(rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 30 {
+		query := r.Query(rows)
+		got, _ := backendtest.Ask(index, scope, query)
+		if err := subject.Judge(got, scan.Search(scope, query)); err != nil {
+			t.Fatalf("%+q: %v", query, err)
+		}
+	}
 }
 
 func TestOneOrganizationCannotChangeAnothersAnswers(t *testing.T) {

@@ -54,9 +54,19 @@ func (p *plan) addAnyOf(at, length int, terms ...term) {
 	first, size := len(p.buckets), 0
 	for _, t := range terms {
 		bucket := p.segment.postings.bucket(t)
-		p.buckets, size = append(p.buckets, bucket), size+p.segment.postings.size(bucket)
+		p.buckets, size = append(p.buckets, bucket), size+int(p.segment.postings.sizes[bucket])
 	}
 	p.lists = append(p.lists, list{p.buckets[first:], size, bits.RotateLeft64(1<<length-1, p.position+at)})
+}
+
+// addAnchor requires what a row holds if the last needle matches it at this grade or better.
+func (p *plan) addAnchor(grade records.Grade) bool {
+	var anchors [2]term
+	held := slices.DeleteFunc(appendAnchors(anchors[:0], p.runes, grade), func(t term) bool { return !p.segment.filter.mayHold(t) })
+	if len(held) > 0 {
+		p.addAnyOf(0, 0, held...)
+	}
+	return len(held) > 0
 }
 
 func (p *plan) addBigram(pair term) bool {
@@ -145,7 +155,11 @@ func (p *plan) appendChosen(dst []list) []list {
 	slices.Sort(p.order)
 	var covered uint64
 	for _, key := range p.order {
-		if l := &p.lists[uint32(key)]; len(dst) < 2 || l.covers == 0 || l.covers&^covered != 0 {
+		l := &p.lists[uint32(key)]
+		if len(dst) > 0 && len(l.buckets) == 1 && l.size == p.segment.len() {
+			continue // every row is in it
+		}
+		if len(dst) < 2 || l.covers == 0 || l.covers&^covered != 0 {
 			dst, covered = append(dst, *l), covered|l.covers
 		}
 	}

@@ -23,24 +23,23 @@ type postings struct {
 	blocks uint32
 	// starts has an entry for each block of each bucket, and a last one.
 	starts []uint32
-	// bucketStarts repeats each bucket's first, in a table small enough to stay in cache.
-	bucketStarts []uint32
+	// sizes counts each bucket's rows.
+	sizes []uint32
 }
 
 func bucketsFor(rows int) int {
 	return 1 << min(bits.Len(uint(rows))+6, maxBucketBits)
 }
 
-func (p *postings) bucket(t term) uint32 { return uint32(t) & uint32(len(p.bucketStarts)-2) }
-
-// size counts a bucket's rows, but a bit set's as denseSize.
-func (p *postings) size(bucket uint32) int {
-	return int(p.bucketStarts[bucket+1] - p.bucketStarts[bucket])
-}
+func (p *postings) bucket(t term) uint32 { return uint32(t) & uint32(len(p.sizes)-1) }
 
 func (p *postings) span(bucket, block uint32) span {
 	at := bucket*p.blocks + block
 	return span{p.starts[at], p.starts[at+1]}
+}
+
+func (p *postings) whole(bucket uint32) span {
+	return span{p.starts[bucket*p.blocks], p.starts[(bucket+1)*p.blocks]}
 }
 
 func (p *postings) container(s span) container { return p.data[s.from:s.to] }
@@ -94,14 +93,14 @@ func (p *postings) assemble(scopeData []uint16, blocks []blockPostings) error {
 	}
 	p.blocks = uint32(len(blocks))
 	p.data = append(make([]uint16, 0, total), scopeData...)
-	p.starts, p.bucketStarts = make([]uint32, 0, buckets*p.blocks+1), make([]uint32, 0, buckets+1)
+	p.starts, p.sizes = make([]uint32, 0, buckets*p.blocks+1), make([]uint32, buckets)
 	for bucket := range buckets {
-		p.bucketStarts = append(p.bucketStarts, uint32(len(p.data)))
 		for i := range blocks {
-			p.starts = append(p.starts, uint32(len(p.data)))
-			p.data = append(p.data, blocks[i].container(bucket)...)
+			c := blocks[i].container(bucket)
+			p.starts, p.data = append(p.starts, uint32(len(p.data))), append(p.data, c...)
+			p.sizes[bucket] += uint32(c.rows())
 		}
 	}
-	p.starts, p.bucketStarts = append(p.starts, uint32(total)), append(p.bucketStarts, uint32(total))
+	p.starts = append(p.starts, uint32(total))
 	return nil
 }

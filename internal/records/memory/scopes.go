@@ -57,11 +57,32 @@ func (p *postings) firstOfScope(rest span) (block uint32, first span) {
 	return uint32(p.data[rest.from]), span{from, from + uint32(p.data[rest.from+1])}
 }
 
+func (p *postings) scopeContainers(list span) iter.Seq2[uint32, container] {
+	return func(yield func(uint32, container) bool) {
+		for list.from < list.to {
+			block, first := p.firstOfScope(list)
+			if list.from = first.to; !yield(block, p.container(first)) {
+				return
+			}
+		}
+	}
+}
+
+// appendUnion appends a set for each block, of the rows in any of the lists.
+func (p *postings) appendUnion(dst []bitset, lists []span) []bitset {
+	first := len(dst)
+	dst = append(dst, make([]bitset, p.blocks)...)
+	for _, list := range lists {
+		for block, c := range p.scopeContainers(list) {
+			dst[first+int(block)].paint(c, window{0, blockRows - 1})
+		}
+	}
+	return dst
+}
+
 func (p *postings) scopeRows(list scopeList) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		for rest := list.span; rest.from < rest.to; {
-			block, first := p.firstOfScope(rest)
-			rows := p.container(first)
+		for block, rows := range p.scopeContainers(list.span) {
 			if rows.dense() {
 				rows = rows.bitset().appendRows(nil, 0, len(bitset{}))
 			}
@@ -70,7 +91,6 @@ func (p *postings) scopeRows(list scopeList) iter.Seq[uint32] {
 					return
 				}
 			}
-			rest.from = first.to
 		}
 	}
 }

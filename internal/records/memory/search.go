@@ -13,8 +13,9 @@ import (
 type searcher struct {
 	*records.Search
 	views []view
-	// scopeSpans backs the views' scopes.
+	// scopeSpans and unions back the views' scopes.
 	scopeSpans []span
+	unions     []bitset
 
 	plan        plan
 	walk        walk
@@ -26,11 +27,17 @@ type searcher struct {
 // A view is a layer as the caller sees it.
 type view struct {
 	*layer
-	scope     []span // nil for a caller who sees everything
+	// The caller's scope is some lists of scopeRows in all or, if those would be
+	// many, their union. With neither, the caller sees everything.
+	scope     []span
 	scopeRows int
+	union     []bitset
 	// nearMiss is set once a candidate for the query's text has turned out not to hold it.
 	nearMiss bool
 }
+
+// Past this many lists, joining a scope once costs less than going through them in each block of each walk.
+const wideScope = 128
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
 
@@ -58,7 +65,7 @@ func (s *searcher) release() {
 
 // look makes a view of each layer in which the caller has rows.
 func (s *searcher) look(layers snapshot) {
-	s.views, s.scopeSpans = s.views[:0], s.scopeSpans[:0]
+	s.views, s.scopeSpans, s.unions = s.views[:0], s.scopeSpans[:0], s.unions[:0]
 	for i := range layers {
 		v := view{layer: &layers[i]}
 		if !s.Scope.All {
@@ -70,6 +77,11 @@ func (s *searcher) look(layers snapshot) {
 			}
 			v.scope = s.scopeSpans[first:]
 		}
+		if len(v.scope) > wideScope {
+			first := len(s.unions)
+			s.unions = v.postings.appendUnion(s.unions, v.scope)
+			v.scope, v.union = nil, s.unions[first:]
+		}
 		if s.Scope.All || v.scopeRows > 0 {
 			s.views = append(s.views, v)
 		}
@@ -79,8 +91,8 @@ func (s *searcher) look(layers snapshot) {
 // candidates yields the rows from this one on that the caller may see and that fit the plan.
 func (s *searcher) candidates(v *view, from uint32) iter.Seq[uint32] {
 	w := &s.walk
-	w.layer, w.scope, w.lists = v.layer, append(w.scope[:0], v.scope...), s.plan.appendChosen(w.lists[:0])
-	if !s.Scope.All {
+	w.layer, w.scope, w.union = v.layer, append(w.scope[:0], v.scope...), v.union
+	if w.lists = s.plan.appendChosen(w.lists[:0]); v.scope != nil {
 		at, _ := slices.BinarySearchFunc(w.lists, v.scopeRows, func(l list, size int) int { return l.size - size })
 		w.lists = slices.Insert(w.lists, at, list{size: v.scopeRows})
 	}
@@ -115,7 +127,7 @@ func (s *searcher) findNeedle(v *view, needle string) {
 		ceiling = s.best.worstGrade()
 	}
 	for ceiling >= records.WholeValue {
-		if ceiling < records.InsideWord && !s.plan.add(anchor(s.plan.runes, ceiling), 0, 0) {
+		if ceiling < records.InsideWord && !s.plan.addAnchor(ceiling) {
 			return
 		}
 		ceiling, from = s.offerUpTo(v, ceiling, from)

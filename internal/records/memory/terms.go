@@ -1,7 +1,7 @@
 package memory
 
 import (
-	"sync/atomic"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -31,11 +31,26 @@ const (
 	longGram, longGramEvery = 5, 2
 )
 
-// The lengths at which the start of a word or of a value is a term.
+// A start is a kind of term for how a word or a value begins, at some lengths from two up.
+type start struct {
+	seed    term
+	lengths []int
+}
+
+// A few lengths rule out most rows. But one that is let through for nothing may
+// be the first of a million with its title, so those are filed at every length.
 var (
-	wordStartLengths  = []int{2}
-	valueStartLengths = []int{2, 3, 6}
+	wordStart, repeatedWordStart   = start{wordStartSeed, []int{2}}, start{^wordStartSeed, everyLength}
+	valueStart, repeatedValueStart = start{valueStartSeed, []int{2, 3, 6}}, start{^valueStartSeed, everyLength}
+
+	everyLength = []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 32}
 )
+
+// of returns the longest term that a text has if it begins with needle.
+func (s start) of(needle []rune) term {
+	beyond, _ := slices.BinarySearch(s.lengths, len(needle)+1)
+	return s.seed.thenAll(needle[:s.lengths[beyond-1]])
+}
 
 func (t term) then(r rune) term {
 	t = (t ^ term(r)) * 0x9e3779b97f4a7c15
@@ -101,22 +116,16 @@ func long(text []rune) (term, bool) {
 // spaces a second walk, for its letters alone, through rows that have no such code.
 func (t term) inCode() term { return (t ^ codeSeed).then(0) }
 
-// anchor returns the term that a text holds if needle matches it at this grade or better.
-func anchor(needle []rune, grade records.Grade) term {
-	start, lengths := wordStartSeed, wordStartLengths
+// appendAnchors appends terms of which a text holds one if needle matches it at this grade or better.
+func appendAnchors(dst []term, needle []rune, grade records.Grade) []term {
 	switch grade {
 	case records.WholeValue:
-		return wholeValueSeed.thenAll(needle)
+		return append(dst, wholeValueSeed.thenAll(needle))
 	case records.StartOfValue:
-		start, lengths = valueStartSeed, valueStartLengths
+		return append(dst, valueStart.of(needle), repeatedValueStart.of(needle))
+	default:
+		return append(dst, wordStart.of(needle), repeatedWordStart.of(needle))
 	}
-	longest := 0
-	for _, length := range lengths {
-		if length <= len(needle) {
-			longest = length
-		}
-	}
-	return start.thenAll(needle[:longest])
 }
 
 func appendRunes(dst []rune, s string) []rune {
@@ -124,26 +133,4 @@ func appendRunes(dst []rune, s string) []rune {
 		dst = append(dst, r)
 	}
 	return dst
-}
-
-// A filter is a Bloom filter whose three bits for a term share a word.
-type filter []uint64
-
-// newFilter gives the first rows more room, since most of their terms are new.
-func newFilter(rows int) filter { return make(filter, rows/2+8*min(rows, 8192)+8) }
-
-func (f filter) place(t term) (word *uint64, bits uint64) {
-	return &f[scale(uint64(t), len(f))], 1<<(t>>20&63) | 1<<(t>>26&63) | 1<<(t>>32&63)
-}
-
-// add may be called from several goroutines.
-func (f filter) add(t term) {
-	if word, bits := f.place(t); atomic.LoadUint64(word)&bits != bits {
-		atomic.OrUint64(word, bits)
-	}
-}
-
-func (f filter) mayHold(t term) bool {
-	word, bits := f.place(t)
-	return *word&bits == bits
 }

@@ -23,6 +23,8 @@ type walk struct {
 	lists []list
 	// scope is what is left of each of the caller's lists.
 	scope []span
+	// union, where there is one, stands in for them.
+	union []bitset
 	block uint32
 
 	spans      []span
@@ -40,6 +42,9 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 			w.block = from / blockRows
 			base := w.block * blockRows
 			last := w.drive(uint16(from), batch)
+			if w.union != nil {
+				w.candidates = w.union[w.block].keep(w.candidates)
+			}
 			for i := 1; i < len(w.lists) && len(w.candidates) > 0; i++ {
 				if l := &w.lists[i]; i == 1 || l.isScope() || len(w.candidates) > fewCandidates {
 					w.narrow(l)
@@ -68,8 +73,7 @@ func (w *walk) fetchLists() {
 		if l := &w.lists[i]; l.isScope() {
 			whole = w.scope[0]
 		} else {
-			whole = span{p.bucketStarts[l.buckets[0]], p.bucketStarts[l.buckets[0]+1]}
-			sum += uint16(p.span(l.buckets[0], 0).from + p.span(l.buckets[0], p.blocks-1).to)
+			whole = p.whole(l.buckets[0])
 		}
 		for at := whole.from; at < min(whole.to, whole.from+most); at += cacheLine {
 			sum += p.data[at]
@@ -158,21 +162,7 @@ func (w *walk) intersectDense(start, end int) {
 // paint adds the loaded containers' rows within a window to w.painted.
 func (w *walk) paint(within window) {
 	for _, s := range w.spans {
-		c := w.layer.postings.container(s)
-		if c.dense() {
-			start, end := within.words()
-			painted := w.painted[start:end]
-			for i, word := range c.bitset()[start:end] {
-				painted[i] |= word
-			}
-			continue
-		}
-		for _, row := range c.from(within.first) {
-			if row > within.last {
-				break
-			}
-			w.painted.add(row)
-		}
+		w.painted.paint(w.layer.postings.container(s), within)
 	}
 }
 
