@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -55,6 +56,9 @@ func (a Args) text(name string) (value string, ok bool) {
 	raw, found := a.object[name]
 	if !found {
 		return a.param(name), true
+	}
+	if raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
+		return string(raw[1 : len(raw)-1]), true // as most are, and the decoder is slow to say so
 	}
 	var decoded string
 	err := json.Unmarshal(raw, &decoded)

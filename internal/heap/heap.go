@@ -3,7 +3,7 @@
 // By default Go lets garbage grow as large as the live heap, to pay for the
 // work of marking it. But the indexes hold no pointers and take no marking, so
 // that would double the memory for nothing. Here garbage may grow as large as
-// the part that is marked.
+// the part that is marked, or enough to keep collections a while apart.
 package heap
 
 import (
@@ -11,23 +11,35 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
-// minHeadroom keeps a busy server to a few collections a second.
-const minHeadroom = 16 << 20
+const (
+	minHeadroom, maxHeadroom = 12 << 20, 64 << 20
+	// spacing is the time between collections that the headroom is fitted to.
+	spacing = 200 * time.Millisecond
+)
 
 // Tune sets the collector's pace after each collection from now on, unless GOGC has set it.
 func Tune() {
 	if os.Getenv("GOGC") == "" {
-		pace(struct{}{})
+		pace(cycle{headroom: minHeadroom})
 	}
 }
 
-func pace(struct{}) {
+// A cycle is the time from one collection to the next.
+type cycle struct {
+	began    time.Time
+	headroom float64
+}
+
+func pace(last cycle) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}}
 	metrics.Read(samples)
-	live, marked := max(samples[0].Value.Uint64(), 4<<20), samples[1].Value.Uint64()
-	debug.SetGCPercent(int(max(100*max(marked, minHeadroom)/live, 2))) //nolint:gosec // at most a few hundred
+	live, marked := float64(max(samples[0].Value.Uint64(), 4<<20)), float64(samples[1].Value.Uint64())
+	spaced := last.headroom * float64(spacing) / float64(time.Since(last.began)+1)
+	next := cycle{time.Now(), max(marked, min(max(spaced, minHeadroom), maxHeadroom))}
+	debug.SetGCPercent(int(max(100*next.headroom/live, 2)))
 	// The next collection frees this, and so calls again.
-	runtime.AddCleanup(new(*byte), pace, struct{}{})
+	runtime.AddCleanup(new(*byte), pace, next)
 }

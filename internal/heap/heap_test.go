@@ -18,7 +18,7 @@ func TestGarbageDoesNotGrowWithFlatData(t *testing.T) {
 	for deadline := time.Now().Add(30 * time.Second); ; {
 		runtime.GC()
 		metrics.Read(goal)
-		if goal[0].Value.Uint64() < size*11/10 {
+		if goal[0].Value.Uint64() < size*12/10 {
 			break
 		}
 		if time.Now().After(deadline) {

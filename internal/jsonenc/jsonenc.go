@@ -1,4 +1,4 @@
-// Package jsonenc appends strings to hand-built JSON. Search replies are built
+// Package jsonenc helps to build JSON by appending. Search replies are built
 // this way because reflection would cost more than the search.
 package jsonenc
 

@@ -1,6 +1,7 @@
 package mcptools
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/jsonenc"
 )
 
 // DocsTools returns search_docs and read_docs.
@@ -48,7 +50,10 @@ func searchDocs(a *api.API) Tool {
 			Annotations: readOnly(true),
 		},
 		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
-			return structuredJSON(answer.AppendJSON(make([]byte, 0, typicalAnswer))), nil
+			buf := jsonenc.NewBuffer()
+			defer buf.Release()
+			buf.Bytes = answer.AppendJSON(buf.Bytes)
+			return structuredJSON(bytes.Clone(buf.Bytes)), nil
 		}),
 	}
 }

@@ -1,9 +1,7 @@
 package mcptools
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/jsonenc"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -47,17 +46,14 @@ func getSearch(a *api.API) Tool {
 				return nil, err
 			}
 			defer response.Release()
-			var pretty bytes.Buffer
-			if err := json.Indent(&pretty, response.AppendJSON(make([]byte, 0, typicalAnswer)), "", "  "); err != nil {
-				return nil, err
-			}
-			return text(pretty.String()), nil
+			buf := jsonenc.NewBuffer()
+			defer buf.Release()
+			compact := response.AppendJSON(buf.Bytes)
+			buf.Bytes = jsonenc.AppendIndented(compact, compact)
+			return text(string(buf.Bytes[len(compact):])), nil
 		},
 	}
 }
-
-// typicalAnswer is room for the JSON of most answers.
-const typicalAnswer = 4 << 10
 
 func describeSearch(categories []config.Category) string {
 	var described []string

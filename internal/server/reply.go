@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/api"
@@ -83,20 +82,4 @@ func publicFile(contentType string, content []byte) *route {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 	})
 	return &route{reach: anyOrigin, methods: get, serve: func(x *exchange) error { return x.delegate(handler) }}
-}
-
-type buffer struct{ bytes []byte }
-
-var buffers = sync.Pool{New: func() any { return new(buffer) }}
-
-func newBuffer() *buffer {
-	buf, _ := buffers.Get().(*buffer)
-	return buf
-}
-
-func (b *buffer) release() {
-	if cap(b.bytes) <= 64<<10 { // one huge reply should not stay in memory
-		b.bytes = b.bytes[:0]
-		buffers.Put(b)
-	}
 }

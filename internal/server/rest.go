@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/jsonenc"
 	"github.com/dowser-search/dowser/internal/mcptools"
 )
 
@@ -20,11 +21,11 @@ func (s *Server) serveSearch(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	buf := newBuffer()
-	buf.bytes = response.AppendJSON(buf.bytes)
+	buf := jsonenc.NewBuffer()
+	buf.Bytes = response.AppendJSON(buf.Bytes)
 	response.Release() // before a slow client can keep an old index alive
-	x.sendJSON(http.StatusOK, buf.bytes)
-	buf.release()
+	x.sendJSON(http.StatusOK, buf.Bytes)
+	buf.Release()
 	return nil
 }
 
@@ -37,10 +38,10 @@ func (s *Server) serveDocsSearch(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	buf := newBuffer()
-	buf.bytes = answer.AppendJSON(buf.bytes)
-	x.sendJSON(http.StatusOK, buf.bytes)
-	buf.release()
+	buf := jsonenc.NewBuffer()
+	buf.Bytes = answer.AppendJSON(buf.Bytes)
+	x.sendJSON(http.StatusOK, buf.Bytes)
+	buf.Release()
 	return nil
 }
 
