@@ -36,7 +36,9 @@ func startMeilisearch(ctx context.Context, s *session, w *world.World) (*peer, e
 	}
 	server := s.jsonServer(addrs[0])
 	p := &peer{name: "Meilisearch", stop: process.Stop}
-	p.search = func(ctx context.Context, k world.Keystroke) (found, error) { return searchMeilisearch(ctx, server, w, k) }
+	p.search = func(ctx context.Context, k world.Keystroke) (found, error) {
+		return searchMeilisearch(ctx, server, w, k)
+	}
 
 	start := time.Now()
 	for _, t := range w.Tables() {

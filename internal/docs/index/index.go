@@ -80,6 +80,7 @@ func Open(pages []docs.Page, synonyms [][]string, stored []byte) *Index {
 	if x.tables, ok = readTables(stored, x.catalog); !ok {
 		x.tables = buildTables(x.catalog, x.stemmer)
 	}
+	x.fillHeads()
 	x.synonyms = newThesaurus(synonyms, analyzer{stem: x.stemKey})
 	x.editions = newEditions(x.catalog)
 	x.cards = make([]card, len(x.sections))

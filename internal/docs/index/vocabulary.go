@@ -1,6 +1,8 @@
 package index
 
 import (
+	"encoding/binary"
+	"slices"
 	"sort"
 )
 
@@ -12,6 +14,8 @@ type vocabulary struct {
 	ends   []uint32 // in letters
 	stems  []key
 	counts []uint32 // of the sections that have the stem
+	// heads is not stored. Searching it takes far fewer cache misses than searching the words.
+	heads []uint64
 }
 
 func newVocabulary(forms []form, p *postings) vocabulary {
@@ -35,9 +39,33 @@ func (v *vocabulary) word(i int) []byte {
 	return v.letters[v.ends[i-1]:v.ends[i]]
 }
 
+// head is a word's first eight bytes, as a number that sorts as they do.
+func head[W string | []byte](word W) uint64 {
+	var first [8]byte
+	copy(first[:], word)
+	return binary.BigEndian.Uint64(first[:])
+}
+
+func (v *vocabulary) fillHeads() {
+	v.heads = make([]uint64, len(v.ends))
+	for i := range v.heads {
+		v.heads[i] = head(v.word(i))
+	}
+}
+
 // from returns the first word that does not come before text.
 func (v *vocabulary) from(text string) int {
-	return sort.Search(len(v.ends), func(i int) bool { return string(v.word(i)) >= text })
+	first, _ := slices.BinarySearch(v.heads, head(text))
+	return v.skip(first, func(word []byte) bool { return string(word) < text })
+}
+
+// skip returns the end of the run of words, from first on, for which holds is true. Runs are mostly short.
+func (v *vocabulary) skip(first int, holds func(word []byte) bool) int {
+	reach := 1
+	for first+reach < len(v.ends) && holds(v.word(first+reach-1)) {
+		reach *= 4
+	}
+	return first + sort.Search(min(reach, len(v.ends)-first), func(i int) bool { return !holds(v.word(first + i)) })
 }
 
 func (v *vocabulary) knownStem(folded string) (key, bool) {
@@ -50,8 +78,5 @@ func (v *vocabulary) knownStem(folded string) (key, bool) {
 // starting returns the range of the words that start with prefix.
 func (v *vocabulary) starting(prefix string) (first, end int) {
 	first = v.from(prefix)
-	return first, first + sort.Search(len(v.ends)-first, func(i int) bool {
-		word := v.word(first + i)
-		return len(word) < len(prefix) || string(word[:len(prefix)]) != prefix
-	})
+	return first, v.skip(first, func(word []byte) bool { return string(word[:min(len(word), len(prefix))]) == prefix })
 }

@@ -15,7 +15,7 @@
 //
 //	characters     a d k i n g ␣
 //	trigrams       ada  da␣  a␣k  ␣ki  kin  ing  ng·
-//	long grams     half of the 5-grams, picked by their hash
+//	long grams     a third of the 5-grams, picked by their hash
 //	word starts    ad ki
 //	value starts   ad ada ada␣ki
 //	whole          the value, and each of its words

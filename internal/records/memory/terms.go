@@ -27,8 +27,8 @@ const (
 const (
 	// gramGroup is how many buckets share out the trigrams that start with one bigram.
 	gramGroup = 32
-	// A long gram is far rarer than its trigrams, and one in two is enough to find some in most queries.
-	longGram, longGramEvery = 5, 2
+	// A long gram is far rarer than its trigrams, and one in three is enough to find one in most queries.
+	longGram, longGramEvery = 5, 3
 )
 
 // A start is a kind of term for how a word or a value begins, at some lengths from two up.
