@@ -37,10 +37,13 @@ linters:
   settings:
     depguard:
       rules:
-        everywhere:
+        logging:
+          files: ["!**/bench/**"]
           deny:
             - pkg: log$
               desc: logs are structured, and go through the *slog.Logger that a package is given
+        everywhere:
+          deny:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
         leaves:

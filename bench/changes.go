@@ -128,7 +128,7 @@ func (t *liveTable) anyUser() world.Row {
 func (t *liveTable) reportPolls(ctx context.Context, dowser *rig.Server) error {
 	var contenders []load.Contender
 	for _, role := range world.Roles {
-		requests, err := t.requests(t.world.Keystrokes(role, world.Everyday, keystrokesEach), restSearch)
+		requests, err := t.requests(t.world.Keystrokes(role, world.Everyday, keystrokesEach), getSearch.overREST)
 		if err != nil {
 			return err
 		}
@@ -207,7 +207,7 @@ func (s *session) awaitFound(ctx context.Context, addr string, search call) (tim
 	conn, err := load.Dial(ctx, addr)
 	for ; err == nil; time.Sleep(5 * time.Millisecond) {
 		var r reply
-		if r, err = ask(conn, restSearch(search.value, search.token)); len(r.Results) > 0 {
+		if r, err = ask(conn, getSearch.overREST(search.value, search.token)); len(r.Results) > 0 {
 			return time.Since(start), err
 		}
 	}

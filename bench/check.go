@@ -125,7 +125,7 @@ func (s *session) checkDowser(ctx context.Context, addr string, questions []ques
 		return err
 	}
 	for _, q := range questions {
-		requests, err := s.requests([]world.Keystroke{q.Keystroke}, restSearch)
+		requests, err := s.requests([]world.Keystroke{q.Keystroke}, getSearch.overREST)
 		if err != nil {
 			return err
 		}

@@ -63,14 +63,6 @@ func readManual(ctx context.Context, dir string) ([]docs.Page, error) {
 	return pages, err
 }
 
-func restDocs(query, token string) load.Request {
-	return load.Get("/api/docs/search?query="+url.QueryEscape(query), token)
-}
-
-func mcpDocs(query, token string) load.Request {
-	return load.Post("/mcp", token, toolCall("search_docs", "query", query))
-}
-
 // A docsField is Dowser and its peers, all holding the same sections of one manual.
 type docsField struct {
 	dowser *rig.Server
@@ -168,10 +160,10 @@ func benchDocs(ctx context.Context, s *session, m *relevance.Manual) error {
 			return fmt.Errorf("a contender gives wrong answers: the scores are %+v", scores)
 		}
 	}
-	if err := s.raceDocs(ctx, "GET /api/docs/search on "+m.Name, m, f, restDocs, f.peers); err != nil {
+	if err := s.raceDocs(ctx, "GET /api/docs/search on "+m.Name, m, f, searchDocs.overREST, f.peers); err != nil {
 		return err
 	}
-	return s.raceDocs(ctx, "search_docs over MCP on "+m.Name, m, f, mcpDocs, nil)
+	return s.raceDocs(ctx, "search_docs over MCP on "+m.Name, m, f, searchDocs.overMCP, nil)
 }
 
 func (s *session) raceDocs(ctx context.Context, heading string, m *relevance.Manual, f *docsField, form func(query, token string) load.Request, peers []*docsPeer) error {

@@ -12,7 +12,7 @@ func benchMCP(ctx context.Context, s *session) error {
 		return err
 	}
 	for _, role := range world.Roles {
-		requests, err := s.requests(w.Keystrokes(role, world.Everyday, keystrokesEach), mcpSearch)
+		requests, err := s.requests(w.Keystrokes(role, world.Everyday, keystrokesEach), getSearch.overMCP)
 		if err != nil {
 			return err
 		}

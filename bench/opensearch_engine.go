@@ -58,7 +58,7 @@ func benchCluster(ctx context.Context, s *session) error {
 		return err
 	}
 	for _, role := range world.Roles {
-		requests, err := s.requests(w.Keystrokes(role, world.Everyday, recordedEach), restSearch)
+		requests, err := s.requests(w.Keystrokes(role, world.Everyday, recordedEach), getSearch.overREST)
 		if err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func (s *session) checkCluster(ctx context.Context, w *world.World, addr string)
 		return err
 	}
 	return s.checkPeer(ctx, w, &peer{name: "Dowser on OpenSearch", substrings: true, search: func(_ context.Context, k world.Keystroke) (found, error) {
-		requests, err := s.requests([]world.Keystroke{k}, restSearch)
+		requests, err := s.requests([]world.Keystroke{k}, getSearch.overREST)
 		if err != nil {
 			return nil, err
 		}

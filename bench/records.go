@@ -76,7 +76,7 @@ func benchRecords(ctx context.Context, s *session) error {
 }
 
 func (s *session) raceRecords(ctx context.Context, role world.Role, addr string, running []*peer, keystrokes []world.Keystroke) (panel, error) {
-	requests, err := s.requests(keystrokes, restSearch)
+	requests, err := s.requests(keystrokes, getSearch.overREST)
 	if err != nil {
 		return panel{}, err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"net/url"
 
 	"github.com/dowser-search/dowser/bench/load"
 	"github.com/dowser-search/dowser/bench/world"
@@ -11,14 +10,6 @@ import (
 
 // keystrokesEach is how many keystrokes a role has to go round.
 const keystrokesEach = 100_000
-
-func restSearch(query, token string) load.Request {
-	return load.Get("/api/search?q="+url.QueryEscape(query), token)
-}
-
-func mcpSearch(query, token string) load.Request {
-	return load.Post("/mcp", token, toolCall("get_search", "q", query))
-}
 
 // toolCall is the JSON-RPC call of a tool with one argument.
 func toolCall(tool, argument, value string) []byte {

@@ -138,7 +138,7 @@ func (s *session) reportHardships(ctx context.Context, addr string, median time.
 
 // latencyOfEach goes through the keystrokes five times, one at a time, and returns each one's median.
 func (s *session) latencyOfEach(ctx context.Context, addr string, keystrokes []world.Keystroke) ([]time.Duration, error) {
-	requests, err := s.requests(keystrokes, restSearch)
+	requests, err := s.requests(keystrokes, getSearch.overREST)
 	if err != nil {
 		return nil, err
 	}

@@ -133,11 +133,11 @@ func TestKilledBuildLeavesAWholeArtefact(t *testing.T) {
 	length, next := time.Since(started), p.read("new.dowser")
 
 	const kills = 12
-	for i := range time.Duration(kills) {
+	for i := range kills {
 		p.write("out/docs.dowser", old)
 		build := p.command("build", "--out", "out/docs.dowser")
 		must(t, build.Start())
-		kill := time.AfterFunc(length*(i+1)/kills, func() { _ = build.Process.Kill() })
+		kill := time.AfterFunc(length*time.Duration(i+1)/kills, func() { _ = build.Process.Kill() })
 		_ = build.Wait() // killed or finished: either will do
 		kill.Stop()
 		if got := p.read("out/docs.dowser"); got != old && got != next {

@@ -40,7 +40,7 @@ func (t *Table) WriteFile(dir string) error {
 	return os.Rename(file.Name(), filepath.Join(dir, t.Name+".csv"))
 }
 
-// Caller's claims become these facts.
+// CallerConfig is the `caller` of a config, which reads a Caller's claims.
 const CallerConfig = "caller: {staff: claims.staff, orgs: claims.org_ids}\n"
 
 // Categories returns the `categories` of a config. Source gives a table's

@@ -55,7 +55,7 @@ type Problem struct {
 	Reason string
 }
 
-func (p Problem) Error() string {
+func (p Problem) String() string {
 	if p.Line == 0 {
 		return fmt.Sprintf("%s: %s", p.Where, p.Reason)
 	}

@@ -97,5 +97,5 @@ func (c *crawl) whyEmpty() error {
 	if len(c.problems) == 0 {
 		return errors.New("no page has any text; pages that need JavaScript to show theirs cannot be read")
 	}
-	return fmt.Errorf("no page could be read: %w", c.problems[0])
+	return fmt.Errorf("no page could be read: %s", c.problems[0])
 }

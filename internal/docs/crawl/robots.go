@@ -44,8 +44,8 @@ func (c *crawl) fetchRobots(ctx context.Context) (robots, error) {
 			return parseRobots(text), nil
 		}
 		location := answer.header.Get("Location")
-		if address, err = address.Parse(location); err != nil || location == "" {
-			break
+		if address, _ = address.Parse(location); address == nil || location == "" {
+			break // no redirect that can be followed, so no robots.txt
 		}
 		if address = normalize(address); c.scope.isForeign(address) {
 			return robots{}, fmt.Errorf("it redirects to %s: if the site has moved, crawl it there", address)

@@ -40,7 +40,7 @@ func Build(ctx context.Context, cfg config.Docs, out string, log *slog.Logger) (
 func read(ctx context.Context, sources *source.Set, log *slog.Logger) ([]docs.Page, []docs.Problem, error) {
 	pages, problems, err := sources.Read(ctx)
 	for _, problem := range problems {
-		log.Warn("documentation left out", "problem", problem.Error())
+		log.Warn("documentation left out", "problem", problem.String())
 	}
 	if err == nil && len(pages) == 0 {
 		err = errNoPages

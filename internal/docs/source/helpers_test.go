@@ -67,7 +67,7 @@ func read(t testing.TB, dir string, cfg config.DocsSource) outcome {
 	must(t, err)
 	o := outcome{pages: pages}
 	for _, problem := range problems {
-		o.problems = append(o.problems, filepath.ToSlash(strings.TrimPrefix(problem.Error(), dir+string(filepath.Separator))))
+		o.problems = append(o.problems, filepath.ToSlash(strings.TrimPrefix(problem.String(), dir+string(filepath.Separator))))
 	}
 	return o
 }

@@ -42,14 +42,7 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 			w.block = from / blockRows
 			base := w.block * blockRows
 			last := w.drive(uint16(from), batch)
-			if w.union != nil {
-				w.candidates = w.union[w.block].keep(w.candidates)
-			}
-			for i := 1; i < len(w.lists) && len(w.candidates) > 0; i++ {
-				if l := &w.lists[i]; i == 1 || l.isScope() || len(w.candidates) > fewCandidates {
-					w.narrow(l)
-				}
-			}
+			w.sift()
 			for i, low := range w.candidates {
 				if i%fetchAhead == 0 {
 					w.fetch(base, w.candidates[i:min(i+fetchAhead, len(w.candidates))])
@@ -59,6 +52,18 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 				}
 			}
 			from = base + uint32(last) + 1
+		}
+	}
+}
+
+// sift puts the candidates to the other lists. The scope is never passed over.
+func (w *walk) sift() {
+	if w.union != nil {
+		w.candidates = w.union[w.block].keep(w.candidates)
+	}
+	for i := 1; i < len(w.lists) && len(w.candidates) > 0; i++ {
+		if l := &w.lists[i]; i == 1 || l.isScope() || len(w.candidates) > fewCandidates {
+			w.narrow(l)
 		}
 	}
 }
@@ -82,7 +87,7 @@ func (w *walk) fetchLists() {
 	w.fetched = byte(sum)
 }
 
-// fetch reads both ends of each row, to the same end.
+// fetch likewise reads both ends of each row.
 func (w *walk) fetch(base uint32, rows []uint16) {
 	offsets, data, sum := w.layer.offsets[base:], w.layer.rows, byte(0)
 	for _, row := range rows {
