@@ -26,17 +26,19 @@
 // drop a match. So terms need not be stored. They are hashed into buckets, and
 // a collision costs a little time. The trigrams that start alike share a group
 // of 32 buckets, whose union stands in for their bigram. A Bloom filter of all
-// terms ends most misses before any list is read.
+// terms (filter.go) ends most misses before any list is read.
 //
 // # Lists
 //
 // Rows are cut into blocks of 65,536. Within a block, a bucket's rows are
-// sorted 16-bit numbers or, from 4,096 of them, a bit set (postings.go). The
+// sorted 16-bit numbers or, from 4,096 of them, a bit set (container.go). The
 // rows of a scope id are one more such list, but exact and never hashed
-// (scopes.go). A walk (walk.go) takes a few candidates from the shortest list,
-// keeps those that the others hold, and takes twice as many the next time. So
-// a member's search reads no row outside their scope, and a common query reads
-// only the start of its lists.
+// (scopes.go). A plan (plan.go) picks the shortest lists that cover the query.
+// A walk (walk.go) takes a few candidates from the first, keeps those that the
+// others hold, and takes twice as many the next time. So a member's search
+// grades no row outside their scope, and a common query reads only the start of
+// its lists. A search's time goes mostly to cache misses, which is why several
+// steps read ahead or work on a few rows at once.
 //
 // # Grades
 //

@@ -122,6 +122,7 @@ func (s *searcher) findNeedle(v *view, needle string) {
 	if !s.plan.addSubstring(needle) {
 		return
 	}
+	// The ceiling is the worst grade that can still get in.
 	ceiling, from := records.InsideWord, uint32(0)
 	if s.best.more {
 		ceiling = s.best.worstGrade()
@@ -148,6 +149,7 @@ func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (recor
 		if s.best.offer(&e); !s.best.more {
 			continue
 		}
+		// Later rows tie with the last entry at best, and lose the tie if this one would.
 		if e.grade = s.best.worstGrade(); !s.best.admits(&e) {
 			e.grade--
 		}

@@ -37,8 +37,8 @@ type start struct {
 	lengths []int
 }
 
-// A few lengths rule out most rows. But one that is let through for nothing may
-// be the first of a million with its title, so those are filed at every length.
+// A few lengths rule out most rows. But if they let one row through for nothing,
+// they let through all with its title, so a much repeated one is filed at every length.
 var (
 	wordStart, repeatedWordStart   = start{wordStartSeed, []int{2}}, start{^wordStartSeed, everyLength}
 	valueStart, repeatedValueStart = start{valueStartSeed, []int{2, 3, 6}}, start{^valueStartSeed, everyLength}
