@@ -23,6 +23,10 @@ type list struct {
 
 func (l *list) isScope() bool { return l.buckets == nil }
 
+func (l *list) sameAs(other list) bool {
+	return l.size == other.size && slices.Equal(l.buckets, other.buckets)
+}
+
 // A plan collects the lists of a query's terms in one segment. Each of its
 // methods reports false if the segment lacks a term, and so any match.
 type plan struct {
@@ -156,8 +160,9 @@ func (p *plan) appendChosen(dst []list) []list {
 	var covered uint64
 	for _, key := range p.order {
 		l := &p.lists[uint32(key)]
-		if len(dst) > 0 && len(l.buckets) == 1 && l.size == p.segment.len() {
-			continue // every row is in it
+		// One that holds about every row rules out little, and one that a repeat in the query adds again, nothing.
+		if len(dst) > 0 && (l.size >= p.segment.len() || slices.ContainsFunc(dst, l.sameAs)) {
+			continue
 		}
 		if len(dst) < 2 || l.covers == 0 || l.covers&^covered != 0 {
 			dst, covered = append(dst, *l), covered|l.covers
