@@ -16,6 +16,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/dowser-search/dowser/internal/docs"
 )
@@ -98,7 +100,8 @@ func parseTree(r io.Reader, contentType string) (*html.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return html.Parse(decoded)
+	// A page that charset guesses to be UTF-8 comes through unchecked.
+	return html.Parse(transform.NewReader(decoded, runes.ReplaceIllFormed()))
 }
 
 // A survey is the first pass over a page: its head, its links and where its content lies.

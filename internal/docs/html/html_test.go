@@ -177,6 +177,7 @@ func TestNestingPastTheLimitIsRefused(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(`<title>T</title><main><h1 id=a>T<a href="#a">¶</a></h1><ul><li><b> x<p>y</b></ul><table><tr><td><pre>z</table>`)
 	f.Add("<dl><dt><a href=x><code>`</code><br></a><dd><em><div>x</div> </em><h2><a name=b></a></h2>")
+	f.Add("<h1>Café</h1><p>cut short \xe8")
 	f.Fuzz(func(t *testing.T, source string) {
 		d, err := html.Parse(site, strings.NewReader(source), "")
 		if err != nil {
