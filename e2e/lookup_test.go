@@ -77,12 +77,12 @@ func TestMembershipsFromADatabase(t *testing.T) {
 func TestMembershipsFromAnAPI(t *testing.T) {
 	t.Parallel()
 	api := startUpstream(t, func(r *http.Request) any {
-		if r.URL.EscapedPath() != "/members/auth0%7Cu1" || r.Header.Get("X-Key") != "k3y" {
+		if r.URL.EscapedPath() != "/members/auth0%7Cu1" || r.Header.Get("X-Key") != "service-key-value" {
 			return claims{"data": []claims{}}
 		}
 		return claims{"data": []claims{{"org_id": "A", "role": "admin"}, {"org_id": "B", "role": "member"}}}
 	})
-	p := newLookupProject(t, `{http: {url: "${API}/members/{1}", rows: /data, token: none, headers: {X-Key: k3y}, timeout: 500ms}, ttl: 0s}`)
+	p := newLookupProject(t, `{http: {url: "${API}/members/{1}", rows: /data, token: none, headers: {X-Key: service-key-value}, timeout: 500ms}, ttl: 0s}`)
 	p.setenv("API", api.url)
 	s, token := p.serve(), p.token(claims{"sub": "auth0|u1"})
 
@@ -91,7 +91,7 @@ func TestMembershipsFromAnAPI(t *testing.T) {
 		return len(found) == 1 && found[0] == "users/a"
 	})
 	eventually(t, "the lookup names the store", func() bool { return s.searchDocs(token, "billed").Store.Name == "A" })
-	lacks(t, s.stop().stderr, "k3y", token)
+	lacks(t, s.stop().stderr, "service-key-value", token)
 }
 
 func TestALookupBySubjectAnswersEachSubject(t *testing.T) {
