@@ -21,15 +21,21 @@ func Append(dst []byte, s string) []byte { return full.append(dst, s) }
 // KeepAccents is Text without the steps that change a word's spelling: é and ß stay.
 func KeepAccents(s string) string { return accented.text(s) }
 
+// MayHaveAccents is false where valid text is all ASCII, so that KeepAccents and Text agree on it.
+func MayHaveAccents(s string) bool { return utf8.RuneCountInString(s) != len(s) }
+
 // AppendCode appends the letters and digits of folded text to dst.
 func AppendCode(dst, folded []byte) []byte {
 	for _, r := range string(folded) {
-		if InWord(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)) {
+		if InCode(r) {
 			dst = utf8.AppendRune(dst, r)
 		}
 	}
 	return dst
 }
+
+// InCode reports whether r is a letter or a digit, which AppendCode keeps.
+func InCode(r rune) bool { return InWord(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)) }
 
 // InWord reports whether r is part of a word. Marks are, since many scripts write vowels with them.
 func InWord(r rune) bool {

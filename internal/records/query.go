@@ -51,7 +51,7 @@ func NewQuery(text string) *Query {
 	}
 	q := &Query{Typed: typed, Text: folded, Code: codeOf(folded)}
 	q.addWords()
-	if !isASCII(typed) {
+	if fold.MayHaveAccents(typed) {
 		if accented := fold.KeepAccents(typed); accented != folded {
 			q.accented = accented
 		}
@@ -97,8 +97,6 @@ func (q *Query) addWords() {
 		q.Words = words
 	}
 }
-
-func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
 func dropApostrophes(s string) string { return strings.ReplaceAll(s, "'", "") }
 

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -128,7 +128,7 @@ func (p *plan) addWord(word *records.Word) bool {
 	if word.Code == "" || word.Code == word.Text || !p.segment.mayHoldCode(word.Code) {
 		return p.addSubstring(word.Text)
 	}
-	for run := range strings.FieldsFuncSeq(word.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for run := range strings.FieldsFuncSeq(word.Text, func(r rune) bool { return !fold.InCode(r) }) {
 		if !p.addSubstring(run) {
 			return false
 		}

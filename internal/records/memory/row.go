@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -41,7 +41,7 @@ func unfolded(rec *records.Record) string {
 	kept := buf[:0]
 	for _, values := range [...][]string{rec.Search, rec.Codes} {
 		for _, value := range values {
-			if utf8.RuneCountInString(value) != len(value) {
+			if fold.MayHaveAccents(value) {
 				kept = append(kept, value)
 			}
 		}
