@@ -48,6 +48,9 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv("DOWSER_BINARY"); path != "" {
+		return filepath.Abs(path)
+	}
 	dir, err := os.MkdirTemp("", "dowser-e2e")
 	if err != nil {
 		return "", err
@@ -69,7 +72,8 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// binary returns the path of dowser, which is built once a run.
+// binary returns the path of dowser, which is built once a run. DOWSER_BINARY
+// names another to test, such as an earlier release.
 func binary(t testing.TB) string {
 	t.Helper()
 	path, err := build()
