@@ -209,7 +209,7 @@ func (db *database) lookup() *Lookup {
 		org += " as org_id"
 	}
 	subject = db.identifier(subject)
-	lookup, condition := &Lookup{Args: []string{"claims.sub"}}, subject+" = "+db.Param
+	lookup, condition := &Lookup{Args: []string{"claims.sub"}}, subject+" = "+db.Param(1)
 	if db.Dialect == sqldb.MySQL {
 		// MySQL finds the number 7 equal to the text 7f3a, and sam to SAM. The first test is for the index.
 		lookup.Args, condition = append(lookup.Args, "claims.sub"), fmt.Sprintf("%s and cast(cast(%s as char) as binary) = ?", condition, subject)

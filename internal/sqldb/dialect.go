@@ -3,13 +3,12 @@ package sqldb
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
 // Dialect writes the parts of a statement in which databases differ.
 type Dialect struct {
-	// Param is the placeholder of a statement's only argument.
-	Param string
 	// Tables lists the schema and name of each table and view that the user may read.
 	// The schema is empty where a query need not give it.
 	Tables string
@@ -17,13 +16,13 @@ type Dialect struct {
 	quote    string
 	verbatim string
 	localNow string
-	open     func(address string) (pool, error)
+	open     func(address string, size int) (pool, error)
 }
 
 // The dialects. MariaDB's is MySQL.
 var (
 	Postgres = &Dialect{
-		Param: "$1", quote: `"`, verbatim: "(%s)::text", open: openPostgres,
+		quote: `"`, verbatim: "(%s)::text", open: openPostgres,
 		localNow: "greatest(localtimestamp, now() at time zone 'UTC')",
 		Tables: `select case when pg_table_is_visible(c.oid) then '' else n.nspname end, c.relname
 			from pg_class c join pg_namespace n on n.oid = c.relnamespace
@@ -32,16 +31,25 @@ var (
 			and has_table_privilege(c.oid, 'select') order by 1, 2`,
 	}
 	MySQL = &Dialect{
-		Param: "?", quote: "`", verbatim: "cast(%s as char)", open: openMySQL,
+		quote: "`", verbatim: "cast(%s as char)", open: openMySQL,
 		localNow: "greatest(now(6), coalesce(convert_tz(now(6), '+00:00', @@global.time_zone), now(6)))",
 		Tables:   `select '', table_name from information_schema.tables where table_schema = database() order by 2`,
 	}
 	SQLite = &Dialect{
-		Param: "?", quote: "`", verbatim: "%s", open: openSQLite,
+		quote: "`", verbatim: "%s", open: openSQLite,
 		localNow: "max(julianday('now'), julianday('now', 'localtime'))",
 		Tables:   `select '', name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by 2`,
 	}
 )
+
+// Param is the placeholder of a statement's nth argument, counted from 1.
+// Only PostgreSQL's are numbered, so a statement must use each once and in order.
+func (d *Dialect) Param(n int) string {
+	if d == Postgres {
+		return "$" + strconv.Itoa(n)
+	}
+	return "?"
+}
 
 // Quote makes a name an identifier.
 func (d *Dialect) Quote(name string) string {

@@ -17,7 +17,7 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-func openMySQL(address string) (pool, error) {
+func openMySQL(address string, size int) (pool, error) {
 	u, err := parseMySQL(address)
 	if err != nil {
 		return nil, errURL
@@ -31,8 +31,8 @@ func openMySQL(address string) (pool, error) {
 		return nil, errURL
 	}
 	db := sql.OpenDB(readOnlyConnector{connector, cfg.Timeout})
-	db.SetMaxOpenConns(poolSize)
-	db.SetMaxIdleConns(poolSize)
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
 	db.SetConnMaxIdleTime(idleTimeout)
 	return &standard{db: db, name: cfg.Addr, reader: mysqlReader}, nil
 }
@@ -70,6 +70,7 @@ func mysqlConfig(u *url.URL) (*mysql.Config, error) {
 		return value
 	}
 	take(foreignOptions...)
+	take("pool_max_conns")
 	user, password, socket := take("user"), take("password"), take("socket", "unix_socket")
 	tls := strings.ToLower(take("tls", "ssl-mode", "ssl_mode", "sslmode", "sslMode", "sslaccept", "ssl", "useSSL"))
 	tls = cmp.Or(tlsModes[strings.ReplaceAll(tls, "-", "_")], tls, "preferred")

@@ -42,14 +42,12 @@ func parsePostgres(address string) (*pgxpool.Config, error) {
 	return cfg, nil
 }
 
-func openPostgres(address string) (pool, error) {
+func openPostgres(address string, size int) (pool, error) {
 	cfg, err := parsePostgres(address)
 	if err != nil {
 		return nil, err
 	}
-	if !strings.Contains(address, "pool_max_conns=") {
-		cfg.MaxConns = poolSize
-	}
+	cfg.MaxConns = int32(size) //nolint:gosec // poolSize has bounded it
 	cfg.MaxConnIdleTime = idleTimeout
 	conn := cfg.ConnConfig
 	if conn.ConnectTimeout == 0 {

@@ -13,16 +13,17 @@ import (
 )
 
 const (
-	poolSize       = 4
-	connectTimeout = 5 * time.Second
-	idleTimeout    = 5 * time.Minute
-	closeTimeout   = time.Second
+	defaultPoolSize = 10
+	connectTimeout  = 5 * time.Second
+	idleTimeout     = 5 * time.Minute
+	closeTimeout    = time.Second
 )
 
 // DB is a pool of connections to one database. It is safe for concurrent use.
 type DB struct {
 	*Dialect
-	pool pool
+	pool  pool
+	turns *turns
 }
 
 type pool interface {
@@ -69,11 +70,15 @@ func Open(url string) (*DB, error) {
 	if dialect == nil {
 		return nil, errScheme
 	}
-	connections, err := dialect.open(address)
+	size, err := poolSize(address)
 	if err != nil {
 		return nil, err
 	}
-	return &DB{dialect, connections}, nil
+	connections, err := dialect.open(address, size)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{dialect, connections, newTurns(size)}, nil
 }
 
 // Close ends the connections, without waiting long for a server that hangs.

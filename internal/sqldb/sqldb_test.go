@@ -107,7 +107,7 @@ func TestTypes(t *testing.T) {
 		d.Exec(t, fmt.Sprintf("create table t (%s); insert into t values (%s)", strings.Join(columns, ","), strings.Join(literals, ",")))
 		db := open(t, d.URL)
 		// MySQL sends rows in another encoding where there are arguments.
-		for _, s := range []sqldb.Statement{{SQL: "select * from t"}, {SQL: "select * from t where 1 = " + db.Param, Args: []any{int64(1)}}} {
+		for _, s := range []sqldb.Statement{{SQL: "select * from t"}, {SQL: "select * from t where 1 = " + db.Param(1), Args: []any{int64(1)}}} {
 			rows, err := db.All(t.Context(), s)
 			if err != nil || len(rows) != 1 {
 				t.Fatalf("%d rows, %v", len(rows), err)
@@ -125,7 +125,7 @@ func TestObjects(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
 		d.Exec(t, "create table m (subject varchar(20), org int); insert into m values ('o''b', 1), ('o''b', 2), ('x', 3)")
 		db := open(t, d.URL)
-		query := "select org from m where subject = " + db.Param + " order by org"
+		query := "select org from m where subject = " + db.Param(1) + " order by org"
 		if _, err := db.Objects(t.Context(), 1, query, "o'b"); !errors.Is(err, table.ErrLimit) {
 			t.Errorf("past the limit: %v", err)
 		}

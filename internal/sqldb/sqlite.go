@@ -22,7 +22,7 @@ func sqlitePath(address string) string {
 	return path
 }
 
-func openSQLite(address string) (pool, error) {
+func openSQLite(address string, size int) (pool, error) {
 	path := sqlitePath(address)
 	if path == "" {
 		return nil, errors.New("a SQLite URL names a file, as in sqlite:app.db")
@@ -32,7 +32,7 @@ func openSQLite(address string) (pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(poolSize)
+	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(0) // an idle connection would go on reading a file that has been replaced
 	return &standard{db: db, name: path, reader: sqliteReader}, nil
 }

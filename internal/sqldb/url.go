@@ -3,6 +3,7 @@ package sqldb
 import (
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -13,7 +14,8 @@ var (
 	libpqKeywords = regexp.MustCompile(`^(host|hostaddr|port|user|password|dbname|service|sslmode) *=`)
 	mysqlDSN      = regexp.MustCompile(`^([^:]*):?(.*)@tcp\(([^)]*)\)(/.*)$`)
 	// optionPattern finds the start of a URL's options, whose values may hold an @.
-	optionPattern = regexp.MustCompile(`/[^/@]*\?[\w-]+=`)
+	optionPattern  = regexp.MustCompile(`/[^/@]*\?[\w-]+=`)
+	poolSizeOption = regexp.MustCompile(`[?&\s]pool_max_conns *= *'?([^&'\s]*)`)
 
 	errScheme = errors.New("a database URL starts with postgres://, mysql://, mariadb:// or sqlite:PATH")
 	// The drivers' own messages quote the URL.
@@ -56,6 +58,19 @@ func cutScheme(url string) (dialect *Dialect, address string) {
 		return MySQL, url
 	}
 	return nil, ""
+}
+
+// poolSize reads pool_max_conns, which every dialect takes.
+func poolSize(address string) (int, error) {
+	option := poolSizeOption.FindStringSubmatch(address)
+	if option == nil {
+		return defaultPoolSize, nil
+	}
+	size, err := strconv.ParseInt(option[1], 10, 16)
+	if err != nil || size < 1 {
+		return 0, errors.New("pool_max_conns in the database URL must be a whole number from 1 to 32767")
+	}
+	return int(size), nil
 }
 
 // escapeUser encodes each @ in the user and password. It refuses the characters that

@@ -127,7 +127,7 @@ func (p *poller) past(m mark, statement, closing string) sqldb.Statement {
 	if m.inclusive {
 		operator = ">="
 	}
-	return sqldb.Statement{SQL: fmt.Sprintf("%s %s %s %s%s", statement, column, operator, db.Param, closing), Args: []any{m.stamp}}
+	return sqldb.Statement{SQL: fmt.Sprintf("%s %s %s %s%s", statement, column, operator, db.Param(1), closing), Args: []any{m.stamp}}
 }
 
 // summarise counts the rows past a mark, and finds their highest stamp. A stamp
