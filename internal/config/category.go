@@ -22,7 +22,7 @@ type Category struct {
 	// Engine holds a file's or a query's records.
 	Engine string `yaml:"engine" default:"memory" oneof:"memory opensearch"`
 	// File is a .csv, .tsv, .json or .jsonl file, reloaded when it changes.
-	File string `yaml:"file"`
+	File *File `yaml:"file"`
 	// SQL is a query whose rows are copied into the engine and kept fresh.
 	SQL *SQL `yaml:"sql"`
 	// HTTP is an endpoint that is asked at each search.
@@ -85,6 +85,16 @@ type Fields struct {
 	// Metadata lists the columns to return besides the id, title and subtitle.
 	Metadata []string `yaml:"metadata"`
 }
+
+// File is a data file. A path alone is its short form.
+type File struct {
+	// Path is a .csv, .tsv, .json or .jsonl file.
+	Path string `yaml:"path" required:"users.csv"`
+	// MaxAge is how long the last good load is served once reloads are failing.
+	MaxAge time.Duration `yaml:"max_age" default:"15m"`
+}
+
+func (f *File) short() *string { return &f.Path }
 
 // Statement is a query and the database that runs it.
 type Statement struct {

@@ -25,6 +25,11 @@ type union interface {
 	choose(kind int)
 }
 
+// shorthand is a mapping that may be written as the value of its main key alone.
+type shorthand interface {
+	short() *string
+}
+
 // key is a struct field that the file may set.
 type key struct {
 	reflect.StructField
@@ -71,6 +76,7 @@ func (d *decoder) value(node *yaml.Node, v reflect.Value, at *place) {
 	target := v.Addr().Interface()
 	d.places[target], at.given = at, true
 	choice, isUnion := target.(union)
+	long, hasShortForm := target.(shorthand)
 	switch {
 	case v.Kind() == reflect.Interface:
 		d.claim(node, v, at)
@@ -78,6 +84,9 @@ func (d *decoder) value(node *yaml.Node, v reflect.Value, at *place) {
 		d.failAt(at, "has no value")
 	case isUnion:
 		d.union(node, choice, v, at)
+	case hasShortForm && node.Kind != yaml.MappingNode:
+		d.defaults(v, at)
+		d.value(node, reflect.ValueOf(long.short()).Elem(), at)
 	case v.Kind() == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		d.value(node, v.Elem(), at)

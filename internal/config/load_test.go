@@ -94,7 +94,7 @@ opensearch: {url: "https://os.example", ca_file: ca.pem}`
 	if err != nil {
 		t.Fatal(err)
 	}
-	same(t, []string{cfg.Categories[0].File, cfg.Docs.Sources[0].Path, cfg.Docs.Artefact, cfg.OpenSearch.CAFile, cfg.Caller.Lookup.SQL.URL}, []string{
+	same(t, []string{cfg.Categories[0].File.Path, cfg.Docs.Sources[0].Path, cfg.Docs.Artefact, cfg.OpenSearch.CAFile, cfg.Caller.Lookup.SQL.URL}, []string{
 		filepath.Join(dir, "../users.csv"), filepath.Join(dir, "docs"), filepath.Join(dir, "out/docs.dowser"),
 		filepath.Join(dir, "ca.pem"), "sqlite:" + filepath.Join(dir, "app.db") + "?mode=ro",
 	})

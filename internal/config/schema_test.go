@@ -104,6 +104,8 @@ func (d schemaDeriver) schema(t reflect.Type) *jsonschema.Schema {
 		return new(jsonschema.Schema)
 	case union:
 		return anyOf(append(enum(target.words()).AnyOf, d.object(t))...)
+	case shorthand:
+		return anyOf(ref("text"), d.object(t))
 	}
 	switch t.Kind() {
 	case reflect.Pointer:

@@ -104,8 +104,9 @@ func (v validator) source(c *Category) (toldCaller bool) {
 		if v.given(&c.SQL.MaxAge) == 1 {
 			v.positive(&c.SQL.MaxAge)
 		}
-	default:
-		v.path(&c.File)
+	case c.File != nil:
+		v.path(&c.File.Path)
+		v.positive(&c.File.MaxAge)
 	}
 	return false
 }

@@ -55,29 +55,52 @@ var errStopped = errors.New("stopped")
 // reader is what the formats share: text in, records out.
 type reader struct {
 	*tape
-	mapper *table.Mapper
-	emit   func(*records.Record) bool
-	row    []table.Value
-	record records.Record
+	mapper  *table.Mapper
+	emit    func(*records.Record) bool
+	row     []table.Value
+	record  records.Record
+	summary Summary
 }
 
+// Summary is what a read found besides the records.
+type Summary struct {
+	// Bad has the rows that were left out.
+	Bad table.BadRows
+	// Warnings name what looks like a slip but costs no row, such as a column that no row has.
+	Warnings []string
+
+	// good counts the records.
+	good int
+}
+
+// Inherited stands in for the last good read where an earlier process made it,
+// and the store may still hold its records.
+func Inherited() *Summary { return &Summary{good: 1} }
+
 // Read hands each of a file's records to emit, until that returns false. The
-// record is reused. It returns the optional columns that no row of JSON had.
-func Read(file io.Reader, name string, format Format, mapper *table.Mapper, emit func(*records.Record) bool) (absent []string, err error) {
+// record is reused. After an error, those that were emitted must be discarded.
+//
+// last is the Summary of the last good read, or nil on a first load. It tells a
+// failed export from a file that is meant to be short.
+func Read(file io.Reader, name string, format Format, mapper *table.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
 	t, err := newTape(file, name)
 	if err != nil {
-		return nil, err
+		return Summary{}, err
 	}
 	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]table.Value, len(mapper.Columns))}
 	if format == CSV || format == TSV {
 		err = r.readCSV(format)
 	} else {
+		var absent []string
 		absent, err = r.readJSON(format)
+		for _, column := range absent {
+			r.summary.Warnings = append(r.summary.Warnings, fmt.Sprintf("no row has the column %q", column))
+		}
 	}
-	if errors.Is(err, errStopped) {
-		return nil, nil
+	if errors.Is(err, errStopped) || errors.Is(err, ErrEmptyJSON) && format == JSONLines && (last == nil || last.good == 0) {
+		err = nil
 	}
-	return absent, err
+	return r.summary, err
 }
 
 // deliver emits the record of the row that has been filled in.
@@ -85,6 +108,7 @@ func (r *reader) deliver() error {
 	if err := r.mapper.Map(r.row, &r.record); err != nil {
 		return r.inRow(err)
 	}
+	r.summary.good++
 	if !r.emit(&r.record) {
 		return errStopped
 	}

@@ -30,7 +30,7 @@ func read(file io.Reader, name string) (string, error) {
 		return "", err
 	}
 	var rows []string
-	_, err = datafile.Read(file, name, format, mapper, func(r *records.Record) bool {
+	_, err = datafile.Read(file, name, format, mapper, datafile.Inherited(), func(r *records.Record) bool {
 		rows = append(rows, r.ID+"|"+r.Title+"|"+strings.Join(r.Scope, "+"))
 		return true
 	})
@@ -188,7 +188,7 @@ var generated = map[datafile.Format]func(rows int) string{
 
 func discard(tb testing.TB, text string, format datafile.Format) {
 	tb.Helper()
-	if _, err := datafile.Read(strings.NewReader(text), "f", format, mapper, func(*records.Record) bool { return true }); err != nil {
+	if _, err := datafile.Read(strings.NewReader(text), "f", format, mapper, datafile.Inherited(), func(*records.Record) bool { return true }); err != nil {
 		tb.Fatal(err)
 	}
 }

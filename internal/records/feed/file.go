@@ -30,16 +30,20 @@ type fileFeed struct {
 	format datafile.Format
 	mapper *table.Mapper
 	log    *slog.Logger
-	// startsEmpty is set where the store holds nothing from before this process.
-	startsEmpty bool
+	// last describes the last good read.
+	last *datafile.Summary
 }
 
 func newFileFeed(category *config.Category, log *slog.Logger) (Feed, error) {
-	format, err := datafile.FormatOf(category.File)
+	format, err := datafile.FormatOf(category.File.Path)
 	if err != nil {
 		return nil, err
 	}
-	return &fileFeed{category.File, format, table.NewMapper(category), log, category.Engine != config.EngineOpenSearch}, nil
+	feed := &fileFeed{path: category.File.Path, format: format, mapper: table.NewMapper(category), log: log}
+	if category.Engine == config.EngineOpenSearch {
+		feed.last = datafile.Inherited()
+	}
+	return feed, nil
 }
 
 func (f *fileFeed) Once(ctx context.Context, store records.Store, source *health.Source) error {
@@ -85,20 +89,16 @@ func sameVersion(a, b os.FileInfo) bool {
 }
 
 func (f *fileFeed) load(ctx context.Context, store records.Store, source *health.Source, version os.FileInfo) error {
-	var absent []string
+	var summary datafile.Summary
 	size, err := replace(ctx, store, source, func(emit func(*records.Record) bool) error {
 		file, err := f.open(version)
 		if err != nil {
 			return err
 		}
-		absent, err = datafile.Read(file, f.path, f.format, f.mapper, emit)
+		summary, err = datafile.Read(file, f.path, f.format, f.mapper, f.last, emit)
 		_ = file.Close()
 		if !sameVersion(f.stat(), version) {
 			return fmt.Errorf("%s: %w", f.path, errStillChanging)
-		}
-		// No lines are valid JSON Lines, but a failed export must not empty a category.
-		if errors.Is(err, datafile.ErrEmptyJSON) && f.format == datafile.JSONLines && f.startsEmpty && source.Status().Size == 0 {
-			return nil
 		}
 		return err
 	})
@@ -106,8 +106,9 @@ func (f *fileFeed) load(ctx context.Context, store records.Store, source *health
 		source.Failed(err)
 		return err
 	}
-	if len(absent) > 0 {
-		f.log.WarnContext(ctx, "no row of the file has these columns", "file", f.path, "columns", absent)
+	f.last = &summary
+	for _, warning := range summary.Warnings {
+		f.log.WarnContext(ctx, warning, "file", f.path)
 	}
 	if size == 0 {
 		f.log.WarnContext(ctx, "the file has no rows", "file", f.path)

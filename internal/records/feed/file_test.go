@@ -15,7 +15,7 @@ import (
 func fileCategory(t *testing.T) *config.Category {
 	t.Helper()
 	c := backendtest.Category()
-	c.File = filepath.Join(t.TempDir(), "people.csv")
+	c.File = &config.File{Path: filepath.Join(t.TempDir(), "people.csv")}
 	return c
 }
 
@@ -32,24 +32,24 @@ func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
 	r := run(t, c)
 	r.awaitFailure("people.csv")
 
-	save(t, c.File, "1,Sam,,,a\n")
+	save(t, c.File.Path, "1,Sam,,,a\n")
 	r.awaitFound("sam", "1")
 
-	save(t, c.File, "2,Sam,,,a\n3,Pia\n")
+	save(t, c.File.Path, "2,Sam,,,a\n3,Pia\n")
 	r.awaitFailure("people.csv:3: the row ends after cell 2")
 	r.expect("sam", "1")
 	if err := r.source.Usable(); err != nil {
 		t.Errorf("the last good load is not served: %v", err)
 	}
 
-	save(t, c.File, "2,Sam,,,a\n")
+	save(t, c.File.Path, "2,Sam,,,a\n")
 	r.awaitFound("sam", "2")
 }
 
 func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	c.File += ".jsonl"
+	c.File.Path += ".jsonl"
 	r, f := newRig(t, c)
 	for _, step := range []struct {
 		text, found string
@@ -60,7 +60,7 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 		{"", "1", datafile.ErrEmptyJSON},
 		{"[]", "", nil},
 	} {
-		if err := os.WriteFile(c.File, []byte(step.text), 0o600); err != nil {
+		if err := os.WriteFile(c.File.Path, []byte(step.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if err := f.Once(t.Context(), r, r.source); !errors.Is(err, step.err) {
@@ -73,14 +73,14 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	save(t, c.File, "1,Sam,,,a\n")
+	save(t, c.File.Path, "1,Sam,,,a\n")
 	r := run(t, c)
-	save(t, c.File+".new", "2,Sam,,,a\n")
-	old, err := os.Stat(c.File)
+	save(t, c.File.Path+".new", "2,Sam,,,a\n")
+	old, err := os.Stat(c.File.Path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(os.Chtimes(c.File+".new", old.ModTime(), old.ModTime()), os.Rename(c.File+".new", c.File)); err != nil {
+	if err := errors.Join(os.Chtimes(c.File.Path+".new", old.ModTime(), old.ModTime()), os.Rename(c.File.Path+".new", c.File.Path)); err != nil {
 		t.Fatal(err)
 	}
 	r.awaitFound("sam", "2")
@@ -89,9 +89,9 @@ func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {
 func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	save(t, c.File, "1,Sam,,,a\n")
+	save(t, c.File.Path, "1,Sam,,,a\n")
 	r, f := newRig(t, c)
-	r.onRow.Store(new(func() { save(t, c.File, "1,Sam,,,a\n2,Sam,,,a\n") }))
+	r.onRow.Store(new(func() { save(t, c.File.Path, "1,Sam,,,a\n2,Sam,,,a\n") }))
 	if err := f.Once(t.Context(), r, r.source); !errors.Is(err, errStillChanging) {
 		t.Errorf("got %v", err)
 	}
@@ -101,7 +101,7 @@ func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
 func TestFolderInPlaceOfAFile(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	if err := os.Mkdir(c.File, 0o700); err != nil {
+	if err := os.Mkdir(c.File.Path, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	r, f := newRig(t, c)
