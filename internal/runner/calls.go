@@ -1,0 +1,92 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+const (
+	// steadyFor is how long no call must have failed before an outage ends. Without
+	// it, a source that fails every second call would flap as often.
+	steadyFor = 2 * time.Second
+	// quietFor is how long a failure that only calls can see stands, if no call comes to disprove it.
+	quietFor = 30 * time.Second
+
+	// Rows that answers left out are shown for this long, and this many of them by name.
+	omissionsShownFor = 15 * time.Minute
+	omissionsNamed    = 10
+)
+
+// callHistory is what a live source's calls and probes have shown during its present outage.
+type callHistory struct {
+	lastFailure time.Time
+	// succeeded is set if a call has worked since lastFailure.
+	succeeded   bool
+	probeFailed bool
+}
+
+// acceptsProbe reports whether a good load ends the outage. A probe has no
+// caller, so it may pass while every real call fails. It is believed where it
+// saw the fault too, where a call has worked since, or where calls have stopped coming.
+func (h *callHistory) acceptsProbe() bool {
+	quiet := time.Since(h.lastFailure)
+	return quiet >= quietFor || quiet >= steadyFor && (h.succeeded || h.probeFailed)
+}
+
+type excusedError struct{ error }
+
+func (e excusedError) Unwrap() error { return e.error }
+
+// Excuse marks the failure of a call as the caller's own, such as asking more
+// than their share. Observe takes it for no sign of the source's health.
+func Excuse(err error) error { return excusedError{err} }
+
+// Observe takes the outcome of a call to a live source. Do not report a call
+// that failed because its caller left.
+func (m *Monitor) Observe(err error) {
+	if _, excused := errors.AsType[excusedError](err); excused || err == nil && !m.Status().Failing() {
+		return
+	}
+	m.update(func(s *Status) {
+		if err == nil {
+			m.calls.succeeded = true
+			if !s.Partial && time.Since(m.calls.lastFailure) >= steadyFor {
+				s.Loaded = time.Now()
+				m.endOutage(s)
+			}
+			return
+		}
+		if !s.Failing() {
+			m.logFailure(s, err)
+			m.raiseAlarm()
+		}
+		m.calls.lastFailure, m.calls.succeeded = time.Now(), false
+		s.Partial = false
+		s.fail(err, time.Now())
+	})
+}
+
+// LeftOut takes the bad rows of one answer from a live source: how many there were, and the first by name.
+func (m *Monitor) LeftOut(count int, named []string) {
+	if count == 0 {
+		return
+	}
+	m.update(func(s *Status) {
+		all := slices.Clone(s.Calls.Named)
+		for _, row := range named {
+			if !slices.Contains(all, row) {
+				m.log.Warn("source warning", "warning", row)
+				all = append(all, row)
+			}
+		}
+		s.Calls = Omissions{Count: s.Calls.Count + count, Named: all[max(len(all)-omissionsNamed, 0):], Last: time.Now()}
+	})
+}
+
+func (o Omissions) unlessOld() Omissions {
+	if time.Since(o.Last) > omissionsShownFor {
+		return Omissions{}
+	}
+	return o
+}

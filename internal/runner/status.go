@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// The reasons for which a source's data may not be served.
+var (
+	ErrNotLoaded = errors.New("the source has not been loaded")
+	ErrStale     = errors.New("reloads have been failing for longer than max_age")
+)
+
+// State sums up a Status in a few words.
+type State string
+
+// The states, from best to worst.
+const (
+	OK      State = "ok"
+	Warning State = "warning"
+	Loading State = "loading"
+	Stale   State = "failing, serving the last good load"
+	Expired State = "failing, too old to serve"
+	Failed  State = "failed"
+)
+
+// Status is a source at one moment.
+type Status struct {
+	Spec
+	// Result is that of the last load that gave something to serve.
+	Result
+	// Loaded is when that load ended. It is zero if there was none.
+	Loaded time.Time
+	// Pending is when the first load since then began. It is zero while the data is known to be current.
+	Pending time.Time
+	// Settled is set once the first load has ended, well or badly.
+	Settled bool
+	// Outage is the present one. Its Err is nil if there is none.
+	Outage Outage
+	// Past holds the latest outages that have ended, the newest first.
+	Past []Outage
+	// Calls is what a live source's recent answers left out.
+	Calls Omissions
+}
+
+// Outage is a run of failures.
+type Outage struct {
+	Start, End time.Time
+	// Err is the latest failure.
+	Err error
+}
+
+// Omissions are rows that were left out of answers.
+type Omissions struct {
+	Count int
+	// Named holds the latest of them, each once.
+	Named []string
+	Last  time.Time
+}
+
+// Failing reports whether the latest load failed, or a live source's calls do.
+func (s *Status) Failing() bool { return s.Outage.Err != nil }
+
+// Expires returns when the data will no longer be served, unless a load succeeds first. It is zero for never.
+func (s *Status) Expires() time.Time {
+	if s.MaxAge == 0 || s.Pending.IsZero() {
+		return time.Time{}
+	}
+	return s.Pending.Add(s.MaxAge)
+}
+
+// Usable returns nil if the loaded data may be served now.
+func (s *Status) Usable() error {
+	if s.Loaded.IsZero() {
+		return ErrNotLoaded
+	}
+	if expires := s.Expires(); !expires.IsZero() && time.Until(expires) < 0 {
+		return ErrStale
+	}
+	return nil
+}
+
+// State sums the status up.
+func (s *Status) State() State {
+	switch err := s.Usable(); {
+	case !s.Settled:
+		return Loading
+	case errors.Is(err, ErrStale):
+		return Expired
+	case s.Failing() && (err != nil || s.Role != Copied && !s.Partial):
+		return Failed
+	case s.Failing():
+		return Stale
+	case len(s.Warnings) > 0 || s.Calls.Count > 0:
+		return Warning
+	}
+	return OK
+}
+
+// Serving reports whether searches get their answers from the source.
+func (s *Status) Serving() bool {
+	return slices.Contains([]State{OK, Warning, Stale}, s.State())
+}
+
+// CurrentLag returns how long a removal can take to show at present. It grows while loads fail.
+func (s *Status) CurrentLag() time.Duration {
+	if s.Role != Copied || s.Pending.IsZero() {
+		return s.Lag
+	}
+	if s.Failing() {
+		return s.Lag + time.Since(s.Pending)
+	}
+	return max(s.Lag, time.Since(s.Pending))
+}
