@@ -53,6 +53,8 @@ type Problem struct {
 	// Line is zero where there is none to name.
 	Line   int
 	Reason string
+	// Withheld is true where nothing is broken: the page is left out on purpose.
+	Withheld bool
 }
 
 func (p Problem) String() string {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 )
 
 // MaxFileSize is above the largest OpenAPI descriptions that are published.
@@ -114,6 +115,18 @@ func (f *Folder) Referenced(name string) (string, error) {
 type Snapshot struct {
 	mu    sync.Mutex
 	files map[string]fs.FileInfo // nil for a file that was absent
+	// deadline is when the same files will give other pages, or zero.
+	deadline time.Time
+}
+
+// ExpireAt makes the snapshot count as changed from an instant on, such as
+// the one at which a page is due to be published.
+func (s *Snapshot) ExpireAt(instant time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.deadline.IsZero() || instant.Before(s.deadline) {
+		s.deadline = instant
+	}
 }
 
 // Stat describes a file and adds it to the snapshot.
@@ -131,10 +144,14 @@ func (s *Snapshot) Stat(file string) (fs.FileInfo, error) {
 }
 
 // Changed reports whether any of the files was since written, replaced,
-// created or removed. A directory changes when its list of names does.
+// created or removed, or the snapshot has expired. A directory changes when
+// its list of names does.
 func (s *Snapshot) Changed() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if !s.deadline.IsZero() && time.Now().After(s.deadline) {
+		return true
+	}
 	for file, was := range s.files {
 		if now, _ := os.Stat(file); !same(was, now) {
 			return true

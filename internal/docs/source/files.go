@@ -59,8 +59,13 @@ func (p parsed) isEmpty() bool {
 	return p.markdown == nil && p.html == nil && p.api == nil && p.bundle == nil
 }
 
+// isSound reports whether the file was understood, be it as a draft.
+func (p parsed) isSound() bool {
+	return !p.isEmpty() && !slices.ContainsFunc(p.problems, func(problem docs.Problem) bool { return !problem.Withheld })
+}
+
 func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
-	names := r.wanted()
+	names, unpublished := r.wanted()
 	files := make([]parsed, len(names))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -76,19 +81,30 @@ func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 		return nil, err
 	}
 	pages := r.assemble(files)
-	if r.isFile && files[0].isEmpty() && len(r.problems) == 0 {
-		return nil, fmt.Errorf("docs source %s: %w", r.config.Path, errUnknownFormat)
+	if len(pages) == 0 && unpublished == 0 && !slices.ContainsFunc(files, parsed.isSound) {
+		return nil, fmt.Errorf("docs source %s: %w", r.config.Path, r.whyEmpty())
 	}
 	return pages, nil
 }
 
-var errUnknownFormat = errors.New("it is not Markdown, HTML, llms.txt, or OpenAPI with an `openapi` or `swagger` key")
+// whyEmpty explains a source that has no pages, although none is left out on purpose.
+func (r *reading) whyEmpty() error {
+	switch {
+	case len(r.problems) > 0:
+		return fmt.Errorf("none of its pages can be read: %s", r.problems[0])
+	case r.isFile:
+		return errors.New("it is not Markdown, HTML, llms.txt, or OpenAPI with an `openapi` or `swagger` key")
+	default:
+		return errors.New("it holds no pages")
+	}
+}
 
-// wanted returns the files that may be pages. An llms.txt repeats the pages
-// around it, so it counts only where there are none.
-func (r *reading) wanted() []string {
+// wanted returns the files that may be pages, and counts those that the
+// generator does not publish. An llms.txt repeats the pages around it, so it
+// counts only where there are none.
+func (r *reading) wanted() (names []string, unpublished int) {
 	if r.isFile {
-		return r.names
+		return r.names, 0
 	}
 	exists := make(map[string]bool, len(r.names))
 	hasPages := false
@@ -96,16 +112,16 @@ func (r *reading) wanted() []string {
 		exists[name] = true
 		hasPages = hasPages || formatOf(name) == formatMarkdown || formatOf(name) == formatHTML
 	}
-	return slices.DeleteFunc(r.names, func(name string) bool {
-		switch formatOf(name) {
-		case formatMarkdown:
-			return !r.site.Generator.Publishes(name, func(name string) bool { return exists[name] })
-		case formatBundle:
-			return hasPages
+	for _, name := range r.names {
+		switch format := formatOf(name); {
+		case format == formatOther || format == formatBundle && hasPages:
+		case format == formatMarkdown && !r.site.Generator.Publishes(name, func(name string) bool { return exists[name] }):
+			unpublished++
 		default:
-			return formatOf(name) == formatOther
+			names = append(names, name)
 		}
-	})
+	}
+	return names, unpublished
 }
 
 func (r *reading) parse(name string) parsed {

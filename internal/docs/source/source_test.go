@@ -115,7 +115,9 @@ func TestASourceThatBreaksKeepsItsPages(t *testing.T) {
 	write(t, filepath.Join(dir, "api.yaml"), "openapi: 3.0.0\ninfo: [")
 	write(t, filepath.Join(dir, "a.md"), "# A\n## New")
 	pages, problems, err := sources.Read(t.Context())
-	must(t, err)
+	if err == nil {
+		t.Error("the broken source did not fail")
+	}
 	same(t, outcome{pages: pages}.urls(), []string{"api", "api#listPets", "a", "a#new"})
 	same(t, len(problems), 1)
 }
