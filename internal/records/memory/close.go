@@ -5,7 +5,7 @@ import "github.com/dowser-search/dowser/internal/records"
 const noWord = -1
 
 // findClose fills what the hits have left.
-func (s *searcher) findClose() {
+func (s *searcher) findClose() error {
 	s.best.reset(records.Cap - len(s.Hits))
 	for i := range s.views {
 		s.findWords(&s.views[i])
@@ -15,10 +15,14 @@ func (s *searcher) findClose() {
 			s.findTypos(&s.views[i])
 		}
 	}
+	if err := s.checkShortlist(); err != nil {
+		return err
+	}
 	for i := range s.best.entries {
 		s.Close = append(s.Close, records.Card{})
 		s.best.entries[i].stored().card(&s.Close[i])
 	}
+	return nil
 }
 
 func (s *searcher) findWords(v *view) {

@@ -21,6 +21,14 @@ func (c container) rows() int {
 	return len(c)
 }
 
+func (c container) has(row uint16) bool {
+	if c.dense() {
+		return c.bitset().bit(row) != 0
+	}
+	rest := c.from(row)
+	return len(rest) > 0 && rest[0] == row
+}
+
 // bitset views a dense container a word at a time, which is four times as fast to combine.
 func (c container) bitset() *bitset { return (*bitset)(unsafe.Pointer((*[denseSize]uint16)(c))) }
 

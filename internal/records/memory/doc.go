@@ -50,6 +50,10 @@
 // every correction, and each is walked inside the scope like any other query.
 // No list is ever cut short by size, so no answer depends on hidden rows.
 //
+// Before rows go into an answer, each is looked up once more in the lists of
+// the caller's scope ids, by code that shares nothing with the walk (check.go).
+// A long search shares the cores, and stops when its caller leaves (pacer.go).
+//
 // # Writes
 //
 // A write (write.go) compares rows by a hash of their content, marks those

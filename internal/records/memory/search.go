@@ -22,13 +22,15 @@ type searcher struct {
 	best        shortlist
 	corrections []string
 	terms       []term
+	unproved    []uint32
 }
 
 // A view is a layer as the caller sees it.
 type view struct {
 	*layer
-	// The caller's scope is some lists of scopeRows in all or, if those would be
-	// many, their union. With neither, the caller sees everything.
+	// all is set where the caller sees every row. Otherwise their scope is some
+	// lists of scopeRows in all or, if those would be many, their union.
+	all       bool
 	scope     []span
 	scopeRows int
 	union     []bitset
@@ -41,17 +43,18 @@ const wideScope = 128
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
 
-// Search implements records.Backend. Its work is bounded by the index, so it heeds no deadline.
-func (x *Index) Search(_ context.Context, search *records.Search) error {
+// Search implements records.Backend.
+func (x *Index) Search(ctx context.Context, search *records.Search) error {
 	s, _ := searchers.Get().(*searcher)
 	s.Search = search
+	s.walk.pacer = newPacer(ctx)
 	s.look(*x.current.Load())
-	s.findHits()
-	if len(s.Hits) < records.Cap && len(s.Query.Words) > 0 {
-		s.findClose()
+	err := s.findHits()
+	if err == nil && len(s.Hits) < records.Cap && len(s.Query.Words) > 0 {
+		err = s.findClose()
 	}
 	s.release()
-	return nil
+	return err
 }
 
 // release drops what points into the index, which must not outlive its replacement.
@@ -59,7 +62,7 @@ func (s *searcher) release() {
 	s.best.reset(0)
 	clear(s.views)
 	clear(s.corrections[:cap(s.corrections)])
-	s.Search, s.plan.segment, s.walk.layer = nil, nil, nil
+	s.Search, s.plan.segment, s.walk.layer, s.walk.pacer = nil, nil, nil, pacer{}
 	searchers.Put(s)
 }
 
@@ -67,10 +70,13 @@ func (s *searcher) release() {
 func (s *searcher) look(layers snapshot) {
 	s.views, s.scopeSpans, s.unions = s.views[:0], s.scopeSpans[:0], s.unions[:0]
 	for i := range layers {
-		v := view{layer: &layers[i]}
-		if !s.Scope.All {
+		v := view{layer: &layers[i], all: s.Scope.All}
+		if !v.all {
 			first := len(s.scopeSpans)
 			for _, id := range s.Scope.IDs {
+				if !s.walk.pacer.spend(lookupWork) {
+					return
+				}
 				if list, found := v.scopes[id]; found {
 					s.scopeSpans, v.scopeRows = append(s.scopeSpans, list.span), v.scopeRows+int(list.rows)
 				}
@@ -82,7 +88,7 @@ func (s *searcher) look(layers snapshot) {
 			s.unions = v.postings.appendUnion(s.unions, v.scope)
 			v.scope, v.union = nil, s.unions[first:]
 		}
-		if s.Scope.All || v.scopeRows > 0 {
+		if v.all || v.scopeRows > 0 {
 			s.views = append(s.views, v)
 		}
 	}
@@ -92,14 +98,16 @@ func (s *searcher) look(layers snapshot) {
 func (s *searcher) candidates(v *view, from uint32) iter.Seq[uint32] {
 	w := &s.walk
 	w.layer, w.scope, w.union = v.layer, append(w.scope[:0], v.scope...), v.union
-	if w.lists = s.plan.appendChosen(w.lists[:0]); v.scope != nil {
+	w.lists = s.plan.appendChosen(w.lists[:0])
+	if !v.all && v.union == nil {
+		// A view with no scope gets an empty list here, and so has no candidates.
 		at, _ := slices.BinarySearchFunc(w.lists, v.scopeRows, func(l list, size int) int { return l.size - size })
 		w.lists = slices.Insert(w.lists, at, list{size: v.scopeRows})
 	}
 	return w.rows(from)
 }
 
-func (s *searcher) findHits() {
+func (s *searcher) findHits() error {
 	q := s.Query
 	s.best.reset(records.Cap)
 	for i := range s.views {
@@ -109,11 +117,15 @@ func (s *searcher) findHits() {
 			s.findNeedle(v, q.Code)
 		}
 	}
+	if err := s.checkShortlist(); err != nil {
+		return err
+	}
 	for i := range s.best.entries {
 		e := &s.best.entries[i]
 		s.Hits = append(s.Hits, e.stored().hit(q, e.grade))
 	}
 	s.More = s.best.more
+	return nil
 }
 
 // findNeedle walks a view once, asking more of a row as the shortlist improves.

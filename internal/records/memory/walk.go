@@ -26,6 +26,8 @@ type walk struct {
 	// union, where there is one, stands in for them.
 	union []bitset
 	block uint32
+	// pacer ends this walk, and all later ones of the search, once the caller has left.
+	pacer pacer
 
 	spans      []span
 	candidates []uint16
@@ -39,6 +41,9 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 		w.fetchLists()
 		end := uint32(w.layer.len())
 		for batch := firstBatch; from < end; batch = min(2*batch, lastBatch) {
+			if !w.pacer.spend(batch * len(w.lists) * candidateWork) {
+				return
+			}
 			w.block = from / blockRows
 			base := w.block * blockRows
 			last := w.drive(uint16(from), batch)
@@ -47,7 +52,11 @@ func (w *walk) rows(from uint32) iter.Seq[uint32] {
 				if i%fetchAhead == 0 {
 					w.fetch(base, w.candidates[i:min(i+fetchAhead, len(w.candidates))])
 				}
-				if row := base + uint32(low); !w.layer.dead.has(row) && !yield(row) {
+				row := base + uint32(low)
+				if w.layer.dead.has(row) {
+					continue
+				}
+				if !w.pacer.spend(lookupWork+len(w.layer.row(row))) || !yield(row) {
 					return
 				}
 			}
@@ -75,10 +84,10 @@ func (w *walk) fetchLists() {
 	p, sum := &w.layer.postings, uint16(0)
 	for i := range min(len(w.lists), 2) {
 		var whole span
-		if l := &w.lists[i]; l.isScope() {
-			whole = w.scope[0]
-		} else {
+		if l := &w.lists[i]; !l.isScope() {
 			whole = p.whole(l.buckets[0])
+		} else if len(w.scope) > 0 {
+			whole = w.scope[0]
 		}
 		for at := whole.from; at < min(whole.to, whole.from+most); at += cacheLine {
 			sum += p.data[at]

@@ -1,0 +1,74 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/backendtest"
+)
+
+func indexOf(t *testing.T, rows ...backendtest.Row) *Index {
+	t.Helper()
+	index := New()
+	if err := index.Replace(t.Context(), backendtest.Read(rows)); err != nil {
+		t.Fatal(err)
+	}
+	return index
+}
+
+// These are mistakes that no input can cause, so the test makes them itself.
+func TestAWrongViewShowsNothing(t *testing.T) {
+	index := indexOf(t, backendtest.Row{ID: "1", Name: "Sam Reed", Orgs: []string{"a"}}, backendtest.Row{ID: "2", Name: "Sam Wu", Orgs: []string{"b"}})
+	scope := backendtest.Member("a")
+	for _, c := range []struct {
+		query string
+		all   bool
+		want  error
+	}{
+		{"sam", false, nil},
+		{"sam", true, errOutOfScope},
+		{"wu sam", true, errOutOfScope},
+	} {
+		s := &searcher{Search: &records.Search{Query: records.NewQuery(c.query), Scope: &scope}}
+		s.walk.pacer = newPacer(t.Context())
+		s.views = []view{{layer: &(*index.current.Load())[0], all: c.all}}
+		err := s.findHits()
+		if err == nil {
+			err = s.findClose()
+		}
+		if !errors.Is(err, c.want) || len(s.Hits)+len(s.Close) > 0 {
+			t.Errorf("%+v: got %v, %v and %v", c, s.Hits, s.Close, err)
+		}
+	}
+}
+
+// leaving is a caller who leaves once the search has asked after them a few times.
+type leaving struct {
+	context.Context
+	asked int
+}
+
+func (l *leaving) Err() error {
+	l.asked++
+	if l.asked < 3 {
+		return nil
+	}
+	return context.Canceled
+}
+
+func TestASearchStopsWhenItsCallerLeaves(t *testing.T) {
+	rows := make([]backendtest.Row, 500)
+	for i := range rows {
+		rows[i] = backendtest.Row{ID: strconv.Itoa(i), Name: strings.Repeat("the the end ", 80)}
+	}
+	index := indexOf(t, rows...)
+	scope, ctx := backendtest.Staff, &leaving{Context: t.Context()}
+	search := &records.Search{Query: records.NewQuery("the the the"), Scope: &scope}
+	if err := index.Search(ctx, search); !errors.Is(err, context.Canceled) || ctx.asked != 3 || len(search.Close) > 0 {
+		t.Errorf("got %d close matches and %v, after asking %d times", len(search.Close), err, ctx.asked)
+	}
+}
