@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/dowser-search/dowser/internal/fair"
 )
 
 // MaxIDs is the most ids that a caller's scope may hold.
@@ -45,16 +48,21 @@ func (p *Policy) Store(ctx context.Context, id *Identity) (Store, time.Time) {
 // and works out each variable when it is first read.
 type evaluation struct {
 	*caller
-	ctx     context.Context // cel.Activation has no other way to pass it
-	id      *Identity
-	read    func(Lookup, context.Context, *Identity, []any) (Rows, time.Time, error)
-	known   map[string]outcome
+	ctx   context.Context // cel.Activation has no other way to pass it
+	id    *Identity
+	read  func(Lookup, context.Context, *Identity, []any) (Rows, time.Time, error)
+	known map[string]outcome
+	// ruled holds each rule's outcome, since many categories often have the same rule.
+	ruled   map[ruleKey]outcome
 	expires time.Time
 	// readFault is set when the running expression reads an outcome with a fault.
 	readFault bool
 	// trace, if set, is told of each rule's outcome.
 	trace func(*expression, outcome)
 }
+
+// ruleKey is the same for rules that must give the same outcome.
+type ruleKey struct{ name, source string }
 
 // outcome is a value or a CEL error.
 type outcome struct {
@@ -64,7 +72,10 @@ type outcome struct {
 }
 
 func (p *Policy) evaluate(ctx context.Context, id *Identity) *evaluation {
-	return &evaluation{caller: p.callers[id.Issuer], ctx: ctx, id: id, read: Lookup.Rows, known: map[string]outcome{}, expires: id.Expires}
+	return &evaluation{
+		caller: p.callers[id.Issuer], ctx: ctx, id: id, read: Lookup.Rows, expires: id.Expires,
+		known: map[string]outcome{}, ruled: map[ruleKey]outcome{},
+	}
 }
 
 // reason is why a category got its decision.
@@ -130,7 +141,12 @@ func (e *evaluation) store(product string) Store {
 }
 
 func (e *evaluation) rule(x *expression) outcome {
-	result := e.run(x)
+	key := ruleKey{x.name, x.Source}
+	result, ok := e.ruled[key]
+	if !ok {
+		result = e.run(x)
+		e.ruled[key] = result
+	}
 	if e.trace != nil {
 		e.trace(x, result)
 	}
@@ -138,6 +154,9 @@ func (e *evaluation) rule(x *expression) outcome {
 }
 
 func (e *evaluation) run(x *expression) outcome {
+	if err := fair.TurnOf(e.ctx).Pace(e.ctx); err != nil {
+		return e.faultOf(err)
+	}
 	outer := e.readFault
 	e.readFault = false
 	value := x.eval(e.ctx, e)
@@ -147,6 +166,12 @@ func (e *evaluation) run(x *expression) outcome {
 		e.expireBy(time.Now())
 	}
 	return result
+}
+
+// faultOf is the outcome of work that could not be done. A grant that rests on it is not kept.
+func (e *evaluation) faultOf(err error) outcome {
+	e.expireBy(time.Now())
+	return outcome{value: types.WrapErr(err), fault: true}
 }
 
 func (e *evaluation) expireBy(t time.Time) {
@@ -202,10 +227,12 @@ func (e *evaluation) lookUp() outcome {
 		}
 		args[i] = result.value.Value()
 	}
+	turn := fair.TurnOf(e.ctx)
+	turn.Pause()
 	rows, expires, err := e.read(e.lookup, e.ctx, e.id, args)
+	err = cmp.Or(err, turn.Start(e.ctx))
 	if err != nil {
-		e.expireBy(time.Now())
-		return outcome{value: types.WrapErr(fmt.Errorf("the lookup failed: %w", err)), fault: true}
+		return e.faultOf(fmt.Errorf("the lookup failed: %w", err))
 	}
 	e.expireBy(expires)
 	return outcome{value: rows.list}

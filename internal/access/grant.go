@@ -33,8 +33,14 @@ func (g *Grant) ScopeSize() (size int) {
 		return 0
 	}
 	const header = 16
-	for i := range g.Categories {
-		for _, id := range g.Categories[i].Scope.IDs {
+	counted := map[*string]bool{} // Categories with the same rule share their ids.
+	for _, decision := range g.Categories {
+		ids := decision.Scope.IDs
+		if len(ids) == 0 || counted[&ids[0]] {
+			continue
+		}
+		counted[&ids[0]] = true
+		for _, id := range ids {
 			size += header + len(id)
 		}
 	}
