@@ -14,7 +14,9 @@ import (
 func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
 
 // newLogger logs to standard error: as text on a terminal, and otherwise as JSON lines.
+// It is for the commands that keep running, which must outlive the log's reader.
 func newLogger(cmd *cobra.Command, level slog.Level) (log *slog.Logger, flush func()) {
+	surviveBrokenPipes()
 	options := &slog.HandlerOptions{Level: level}
 	if stderrIsTerminal() {
 		return logbuf.New(lineClearer{cmd.ErrOrStderr()}, func(w io.Writer) slog.Handler { return slog.NewTextHandler(w, options) })

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -42,7 +41,7 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 	}
 	root.AddCommand(
 		newDemoCommand(),
-		newServeCommand(),
+		asDaemon(newServeCommand()),
 		newStdioCommand(),
 		newDocsCommand(),
 		newSearchCommand(),
@@ -50,14 +49,14 @@ Exit codes: 0 done, 1 failed, 2 the command line is wrong, 130 interrupted.`,
 		newCheckCommand(),
 		newExplainCommand(),
 		newBuildCommand(),
-		newSyncCommand(),
+		asDaemon(newSyncCommand()),
 	)
 	return root
 }
 
 // Main runs the command that the process was given, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	// The first signal asks the command to finish; a second one ends it at once.
 	context.AfterFunc(ctx, stop)

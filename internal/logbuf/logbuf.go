@@ -6,9 +6,11 @@
 package logbuf
 
 import (
+	"bytes"
 	"io"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,7 +28,7 @@ const (
 // New returns a logger that writes to out in the given format, and what to call before the process ends.
 func New(out io.Writer, format func(io.Writer) slog.Handler) (log *slog.Logger, flush func()) {
 	b := &buffer{out: out}
-	b.log = slog.New(pair{format(b), format(routineWriter{b})})
+	b.log = slog.New(pair{format(b), format(routineWriter{b}), b})
 	return b.log, b.flushBeforeExit
 }
 
@@ -39,13 +41,23 @@ func Routine(log *slog.Logger) *slog.Logger {
 	return log
 }
 
+// Lost counts the lines that were dropped, or whose write failed. It is zero where log is not from New.
+func Lost(log *slog.Logger) int64 {
+	if p, ok := log.Handler().(pair); ok {
+		return p.buffer.lost.Load()
+	}
+	return 0
+}
+
 type pair struct {
 	slog.Handler
 	routine slog.Handler
+	buffer  *buffer
 }
 
 type buffer struct {
-	log *slog.Logger
+	log  *slog.Logger
+	lost atomic.Int64
 
 	mu      sync.Mutex
 	pending []byte
@@ -79,6 +91,7 @@ func (w routineWriter) Write(line []byte) (int, error) {
 	defer w.mu.Unlock()
 	if len(w.pending) > dropAt {
 		w.dropped++
+		w.lost.Add(1)
 	} else {
 		w.add(line)
 	}
@@ -93,12 +106,16 @@ func (b *buffer) add(line []byte) {
 	b.pending = append(b.pending, line...)
 }
 
-func (b *buffer) writePending() (err error) {
+func (b *buffer) writePending() error {
 	b.mu.Lock()
 	b.pending, b.spare = b.spare[:0], b.pending
 	b.mu.Unlock()
-	if len(b.spare) > 0 {
-		_, err = b.out.Write(b.spare)
+	if len(b.spare) == 0 {
+		return nil
+	}
+	written, err := b.out.Write(b.spare)
+	if err != nil {
+		b.lost.Add(int64(bytes.Count(b.spare[written:], []byte("\n"))))
 	}
 	return err
 }
