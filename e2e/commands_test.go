@@ -137,9 +137,9 @@ func TestBadConfigNamesItsLine(t *testing.T) {
 	}
 }
 
-func TestBadRowNamesItsLine(t *testing.T) {
+func TestBrokenFileNamesItsLine(t *testing.T) {
 	p := newShop(t)
-	p.write("users.csv", "id,name,email,org\n1,Sam Reed,reed@a.example,a\n2,Stone,Sam,stone@b.example,b\n")
+	p.write("users.csv", "id,name,email,org\n1,Sam Reed,reed@a.example,a\n2,\"Sam Stone,stone@b.example,b\n")
 	searched := p.run("search", "sam", "--claims", shopStaff)
 	same(t, searched.code, 1)
 	contains(t, searched.stdout, "vouchers/7")

@@ -56,12 +56,12 @@ func TestABadFileNamesItsLineAndKeepsTheLastGoodOne(t *testing.T) {
 	p, member := fileProject(t, map[string]string{"users.csv": header + "1,Sam,,,,007\n"})
 	s := p.serve()
 
-	p.write("users.csv", header+"2,Sam,,,,007\n3,Ren\xe9e,,,,007\n")
-	s.await(`users\.csv:3: this is not UTF-8 text`)
+	p.write("users.csv", header+"2,Sam,,,,007\n3,\"Pia,,,,007\n")
+	s.await(`users\.csv:3: a cell starts with a quote`)
 	awaitRecords(s, member, "sam", "users.csv/1")
 	checked := p.run("check")
 	same(t, checked.code, 1)
-	contains(t, checked.stdout, "users.csv:3", "CSV UTF-8")
+	contains(t, checked.stdout, "users.csv:3", "put quotes around the whole cell")
 
 	p.write("users.csv", header+"2,Sam,,,,007\n")
 	awaitRecords(s, member, "sam", "users.csv/2")

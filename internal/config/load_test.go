@@ -72,7 +72,7 @@ func TestSearchedColumns(t *testing.T) {
 		"subtitle: name":                        {"name"},
 		"subtitle: email, codes: phone":         {"name"},
 		"subtitle: email, codes: name":          nil,
-		"search: [email, Phone], codes: phone":  {"email"},
+		"search: [email, phone], codes: phone":  {"email"},
 		"subtitle: email, search: [], codes: c": nil,
 	} {
 		cfg := parse(t, auth+"categories: {name: u, allow: true, scope: none, file: u.csv, fields: {id: id, title: name, "+fields+"}}")

@@ -65,11 +65,11 @@ func (v validator) fields(f *Fields) {
 	f.Metadata = unseen(f.Metadata, map[string]bool{})
 }
 
-// unseen returns the columns that are not in seen, and adds them to it. As in a source, letter case does not count.
+// unseen returns the columns that are not in seen, and adds them to it.
 func unseen(columns []string, seen map[string]bool) (fresh []string) {
 	for _, column := range columns {
-		if name := strings.ToLower(column); !seen[name] {
-			seen[name] = true
+		if !seen[column] {
+			seen[column] = true
 			fresh = append(fresh, column)
 		}
 	}

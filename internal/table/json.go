@@ -67,7 +67,13 @@ func (v Value) child(step string) Value {
 
 // Pick sets each of row's values to the object's member for that column. Names
 // match as in Locate, and one such as profile.name reaches into a nested object.
-func Pick(object Value, columns []string, row []Value) error {
+func Pick(object Value, columns []string, row []Value) error { return pick(object, columns, nil, row) }
+
+// pick is Pick where the columns at some places must match as written.
+func pick(object Value, columns []string, asWritten []int, row []Value) error {
+	if object.Kind != Object {
+		return ErrNotObject
+	}
 	clear(row)
 	for name, member := range object.members {
 		if at := slices.Index(columns, name); at >= 0 {
@@ -81,9 +87,17 @@ func Pick(object Value, columns []string, row []Value) error {
 		if row[at].Kind != Absent {
 			continue
 		}
-		var err error
-		if row[at], err = pickLoosely(object, column); err != nil {
-			return err
+		if !slices.Contains(asWritten, at) {
+			var err error
+			if row[at], err = pickLoosely(object, column); err != nil {
+				return err
+			}
+		}
+		if row[at].Kind == Absent && strings.Contains(column, ".") {
+			row[at] = object
+			for step := range strings.SplitSeq(column, ".") {
+				row[at] = row[at].child(step)
+			}
 		}
 	}
 	return nil
@@ -100,12 +114,6 @@ func pickLoosely(object Value, column string) (Value, error) {
 			return Value{}, errTwice(column, foundAs, name)
 		}
 		found, foundAs = member, name
-	}
-	if found.Kind == Absent && strings.Contains(column, ".") {
-		found = object
-		for step := range strings.SplitSeq(column, ".") {
-			found = found.child(step)
-		}
 	}
 	return found, nil
 }

@@ -36,6 +36,12 @@ type Mapper struct {
 	coded    []int
 	metadata []int
 	link     []linkPart
+
+	// twins are columns such as dateTime and datetime in one list. They must be
+	// different columns, so where a row lacks one, the other does not stand in for it.
+	twins []int
+	// searchesCode is set where a searched column may be a code's, spelt another way.
+	searchesCode bool
 }
 
 // NewMapper reads a category's fields, scope field and URL template.
@@ -62,7 +68,18 @@ func NewMapper(category *config.Category) *Mapper {
 	}
 	_, template := category.SplitURL()
 	m.parseLink(template)
+	for _, list := range [][]int{m.searched, m.coded, m.metadata} {
+		m.twins = append(m.twins, m.alikeTo(list, list)...)
+	}
+	m.searchesCode = len(m.alikeTo(m.searched, m.coded)) > 0
 	return m
+}
+
+// alikeTo returns those of some columns whose names are like that of a different one among others.
+func (m *Mapper) alikeTo(some, others []int) []int {
+	return slices.DeleteFunc(slices.Clone(some), func(a int) bool {
+		return !slices.ContainsFunc(others, func(b int) bool { return a != b && alike(m.Columns[a], m.Columns[b]) })
+	})
 }
 
 func (m *Mapper) use(column string, role Role) int {
@@ -75,10 +92,24 @@ func (m *Mapper) use(column string, role Role) int {
 	return at
 }
 
+// Pick sets row to the values of Columns in a row of JSON.
+func (m *Mapper) Pick(object Value, row []Value) error {
+	if err := pick(object, m.Columns, m.twins, row); err != nil {
+		return err
+	}
+	// JSON has one type of number, so its ids may have been floats. A database's are kept as it gives them.
+	id, err := idText(row[0])
+	if err != nil {
+		return m.inColumn(0, err)
+	}
+	row[0].Text = id
+	return nil
+}
+
 // MapObject is Map for a row of JSON. A column that the object lacks counts as null.
 func (m *Mapper) MapObject(object Value, record *records.Record) error {
 	row := make([]Value, len(m.Columns))
-	if err := Pick(object, m.Columns, row); err != nil {
+	if err := m.Pick(object, row); err != nil {
 		return err
 	}
 	return m.Map(row, record)
@@ -104,12 +135,24 @@ func (m *Mapper) Map(row []Value, record *records.Record) error {
 	if record.Codes, err = m.appendMatched(record.Codes, m.coded, row); err != nil {
 		return err
 	}
+	if m.searchesCode {
+		record.Search = withoutCodes(record.Search, record.Codes)
+	}
 	var scratch [256]byte
 	b := m.appendMetadata(scratch[:0], row)
 	split := len(b)
 	both := string(m.appendLink(b, row))
 	record.Metadata, record.Link = both[:split], both[split:]
 	return nil
+}
+
+// withoutCodes keeps a code from being matched as words, and so with a typo.
+func withoutCodes(searched, codes []string) []string {
+	sorted := slices.Sorted(slices.Values(codes))
+	return slices.DeleteFunc(searched, func(value string) bool {
+		_, isCode := slices.BinarySearch(sorted, value)
+		return isCode
+	})
 }
 
 func (m *Mapper) inColumn(at int, err error) error {
@@ -138,18 +181,6 @@ func fill(record *records.Record, role Role, v Value) (err error) {
 	return err
 }
 
-func identifier(v Value) (string, error) {
-	switch {
-	case v.Kind == Absent:
-		return "", errors.New("is missing, and a record needs an id")
-	case v.Text == "":
-		return "", errors.New("is empty, and a record needs an id")
-	case v.Kind >= Bool:
-		return "", errors.New("must hold text or a number, as it is the id")
-	}
-	return shown(v)
-}
-
 // shown returns a value as a result displays it: a list's items have commas between.
 func shown(v Value) (string, error) {
 	text := v.Text
@@ -165,36 +196,6 @@ func shown(v Value) (string, error) {
 	return text, nil
 }
 
-func appendScope(ids []string, v Value) ([]string, error) {
-	ids, err := appendIDs(ids, v)
-	if len(ids) > MaxScopeIDs {
-		return ids, errScopeSize
-	}
-	if len(ids) > 1 {
-		slices.Sort(ids)
-		ids = slices.Compact(ids)
-	}
-	return ids, err
-}
-
-func appendIDs(ids []string, v Value) (_ []string, err error) {
-	switch {
-	case v.Kind == List:
-		for _, item := range v.members {
-			if ids, err = appendIDs(ids, item); err != nil {
-				break
-			}
-		}
-	case v.Kind == Bool || v.Kind == Object:
-		err = errors.New("must hold an id or a list of ids, as it is the scope field")
-	case len(v.Text) > MaxField:
-		err = errFieldSize
-	case v.Text != "":
-		ids = append(ids, v.Text)
-	}
-	return ids, err
-}
-
 func (m *Mapper) appendMatched(values []string, columns []int, row []Value) ([]string, error) {
 	for _, at := range columns {
 		v, before := row[at], len(values)
@@ -207,6 +208,11 @@ func (m *Mapper) appendMatched(values []string, columns []int, row []Value) ([]s
 			if len(value) > MaxField {
 				return values, m.inColumn(at, errFieldSize)
 			}
+		}
+		// A cell that spells an object may be a note, in which the names are words too.
+		isNote := row[at].Kind == Untyped && v.Kind >= List && m.Roles[at]&RoleCode == 0
+		if isNote && len(v.Text) <= MaxField && strings.Contains(v.Text, `{`) {
+			values = append(values, v.Text)
 		}
 	}
 	return values, nil

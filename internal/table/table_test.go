@@ -34,6 +34,7 @@ func TestMapObject(t *testing.T) {
 		},
 		`{"id": 1, "slug": "..", "org_ids": [7, "7", "007", "", null]}`: {Card: records.Card{ID: "1", Metadata: noPlan}, Scope: []string{"007", "7"}},
 		`{"ID": 1, "_id": 2, "orgIds": "[\"a\"]"}`:                      {Card: records.Card{ID: "1", Metadata: noPlan}, Scope: []string{`["a"]`}},
+		`{"id": 7.0, "slug": "s", "org_ids": [8.00, "8.0", 8.10]}`:      {Card: records.Card{ID: "7", Metadata: noPlan, Link: "s/users?id=7"}, Scope: []string{"8", "8.0", "8.10"}},
 		`{"id": 1, "org_ids": "", "OrgIDs": "b"}`:                       {Card: records.Card{ID: "1", Metadata: noPlan}},
 	} {
 		got := records.Record{Search: []string{"stale"}, Scope: []string{"stale"}}
@@ -55,6 +56,9 @@ func TestRefusals(t *testing.T) {
 		{`{"id": null}`, `"id" is empty`, false},
 		{`{"id": [1]}`, `"id" must hold text or a number`, false},
 		{`{"id": 1, "profile.name": {}}`, "holds a JSON object", false},
+		{`[1]`, "must be a JSON object", false},
+		{`{"id": 1.2345e+18}`, "may have been rounded", false},
+		{`{"id": 1, "org_ids": [9007199254740992.0]}`, "may have been rounded", false},
 		{`{"id": 1, "org_ids": true}`, "must hold an id or a list", false},
 		{`{"id": 1, "org_ids": [{"id": 1}]}`, "must hold an id or a list", false},
 		{`{"id": 1, "org_ids": "a", "org_ids": "b"}`, `could be the column "org_ids"`, false},
@@ -71,6 +75,35 @@ func TestRefusals(t *testing.T) {
 		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, table.ErrLimit) != c.limit {
 			t.Errorf("%.60s: got %v, want %q", c.row, err, c.want)
 		}
+	}
+}
+
+func TestColumnsThatDifferByCase(t *testing.T) {
+	mapper := table.NewMapper(&config.Category{Fields: config.Fields{
+		ID: "id", Title: "Ref", Search: []string{"Ref"}, Codes: []string{"ref"}, Metadata: []string{"dateTime", "datetime"},
+	}})
+	for row, want := range map[string]string{
+		`{"id": 1, "Ref": "a", "ref": "b", "dateTime": 1, "datetime": 2}`: `[a] [b] {"dateTime":1,"datetime":2}`,
+		`{"id": 1, "ref": "b", "datetime": 2}`:                            `[] [b] {"dateTime":null,"datetime":2}`,
+	} {
+		var r records.Record
+		err := mapper.MapObject(table.FromJSON(row), &r)
+		if got := fmt.Sprint(r.Search, " ", r.Codes, " ", r.Metadata); err != nil || got != want {
+			t.Errorf("%s: got %s, %v; want %s", row, got, err, want)
+		}
+	}
+}
+
+func TestBadRowsAreAllCountedAndTheFirstTenNamed(t *testing.T) {
+	var bad table.BadRows
+	if err := bad.Err(0); err != nil {
+		t.Errorf("no rows at all: %v", err)
+	}
+	for i := range 12 {
+		bad.Add(fmt.Errorf("row %d", i))
+	}
+	if bad.Count != 12 || len(bad.First) != 10 || bad.First[9] != "row 9" || bad.Err(1) != nil || !errors.Is(bad.Err(0), table.ErrNoGoodRow) {
+		t.Errorf("got %+v, %v, %v", bad, bad.Err(1), bad.Err(0))
 	}
 }
 

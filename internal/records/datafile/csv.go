@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -13,17 +12,29 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-var errQuote = errors.New(`a cell starts with a quote but does not end with one: ` +
-	`put quotes around the whole cell, and double ("") those inside it`)
+const quoteHint = `put quotes around the whole cell, and double ("") those inside it`
+
+var (
+	errOpenQuote   = errors.New("a cell starts with a quote but does not end with one: " + quoteHint)
+	errAfterQuote  = errors.New("a cell goes on after its closing quote: " + quoteHint)
+	errOtherHeader = errors.New("the header is repeated with its columns in another order: give every joined file the same order")
+	errCutScope    = errors.New("the row may be cut off in its scope, since the file no longer ends with a line end: add one if the file is whole")
+)
+
+// dosEnd is the mark with which DOS ends a file, after its last line end.
+const dosEnd = "\x1a"
 
 type csvReader struct {
 	*reader
-	header
+	header header
 	// places has the cell of each of the mapper's columns.
 	places []int
-	parser *csv.Reader
-	// width is the number of cells in the first row.
+	// width is the number of cells that a row must have.
 	width int
+	split csvRow
+	cells []string
+	// ended is whether the last line that was read has a line end.
+	ended bool
 }
 
 func (r *reader) readCSV(format Format) error {
@@ -34,106 +45,116 @@ func (r *reader) readCSV(format Format) error {
 	if _, err := io.CopyN(io.Discard, r.tape, h.end); err != nil {
 		return err
 	}
-	r.advance(h.end)
-	c := csvReader{reader: r, header: h, places: places, parser: newCSVParser(r.tape, h.separator)}
-	c.parser.ReuseRecord = true
-	for {
-		cells, end, err := c.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = c.take(cells)
+	c := csvReader{reader: r, header: h, places: places, width: r.usualWidth(h), split: csvRow{separator: h.separator}}
+	c.ended = hasLineEnd(r.upTo(h.end))
+	for end := h.end; err == nil; {
+		r.advance(end)
+		end, err = c.readRow()
+	}
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	return c.checkEnd()
+}
+
+// readRow returns the offset of the row's end. An error fails the whole read.
+func (c *csvReader) readRow() (end int64, err error) {
+	c.split.reset()
+	for end = c.offset; c.split.lines == 0 || c.split.open; {
+		line, err := c.lineAt(end)
+		if errors.Is(err, io.EOF) && c.split.open {
+			return 0, c.inRow(errOpenQuote)
 		}
 		if err != nil {
-			return err
+			return 0, err
 		}
-		r.advance(end)
+		end += int64(len(line))
+		if string(line) != dosEnd {
+			c.ended = hasLineEnd(line)
+		}
+		c.split.add(line)
 	}
+	c.cells = c.split.appendCells(c.cells[:0])
+	used := filled(c.cells)
+	if len(used) == 0 || len(used) == 1 && used[0] == dosEnd {
+		return end, nil
+	}
+	used[0] = strings.TrimPrefix(used[0], byteOrderMark)
+	if slices.Equal(used, c.header.names) { // Files have been joined.
+		return end, nil
+	}
+	if err := c.checkStructure(c.upTo(end), used); err != nil {
+		return 0, c.inRow(err)
+	}
+	return end, c.deliver(c.fillRow(end, len(used)))
 }
 
-// next returns a row's cells and the offset of its end.
-func (c *csvReader) next() ([]string, int64, error) {
-	cells, err := c.parser.Read()
-	end := c.end + c.parser.InputOffset()
-	if _, isSyntax := errors.AsType[*csv.ParseError](err); err != nil && !isSyntax {
-		return nil, 0, err
+// checkStructure finds the faults that put other rows in doubt too.
+func (c *csvReader) checkStructure(text []byte, used []string) error {
+	cells, names := len(c.cells), c.header.names
+	isName := func(cell string) bool { return slices.Contains(names, cell) }
+	switch {
+	case c.split.lines > 1 && (c.split.overrun || cells != c.width):
+		// A stray quote has run on to the next quote, and has swallowed the rows between.
+		return errOpenQuote
+	case c.split.overrun && bytes.Count(text, []byte(`"`))%2 == 1:
+		return errOpenQuote
+	case c.width > c.header.cells && (len(names) <= cells && cells < c.width || cells == c.width && len(used) > len(names)):
+		// So the other rows' extra cell may come from a stray separator, which has moved their values.
+		return fmt.Errorf("most rows end with an empty cell that the header lacks, but this one does not: "+
+			"give every row the header's %d cells, and put quotes around a cell that holds %q", len(names), c.header.separator)
+	case isName(used[0]) && slices.Equal(slices.Sorted(slices.Values(used)), slices.Sorted(slices.Values(names))):
+		return errOtherHeader
 	}
+	return nil
+}
+
+// fillRow puts the cells in the mapper's order, or says why the row is bad.
+func (c *csvReader) fillRow(end int64, used int) error {
 	if err := c.check(end); err != nil {
-		return nil, 0, err
+		return err
 	}
-	if errors.Is(err, csv.ErrBareQuote) {
-		cells, err = c.reread(c.upTo(end))
-	} else if errors.Is(err, csv.ErrQuote) && c.separator == '\t' {
-		cells, err = splitTabs(c.upTo(end))
-	}
-	if err != nil {
-		return nil, 0, c.inRow(errQuote)
-	}
-	return cells, end, nil
-}
-
-// reread takes a row that has a quote inside an unquoted cell, as in Robert "Bob" Lee.
-// Lazy quotes for the whole file would let one open quote swallow the rows after it.
-func (c *csvReader) reread(row []byte) ([]string, error) {
-	parser := newCSVParser(bytes.NewReader(row), c.separator)
-	parser.LazyQuotes = true
-	cells, err := parser.Read()
-	if err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
-		return nil, errQuote
-	}
-	return cells, err
-}
-
-// splitTabs takes a line in which a cell starts with a quote, as in "Bob" Lee, since Google Sheets quotes nothing in TSV.
-func splitTabs(row []byte) ([]string, error) {
-	line := strings.Trim(string(row), "\r\n")
-	if strings.Contains(line, "\n") || strings.Count(line, `"`)%2 == 1 {
-		return nil, errQuote
-	}
-	return strings.Split(line, "\t"), nil
-}
-
-func (c *csvReader) take(cells []string) error {
-	filled := 0
-	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" && cells[i] != "\x1a" { // the end-of-file mark of DOS
-			filled = i + 1
-		}
-	}
-	if filled == 0 || c.isHeader(cells[:filled]) {
-		return nil
-	}
-	if err := c.checkWidth(len(cells), filled); err != nil {
+	if err := c.checkShape(used); err != nil {
 		return c.inRow(err)
 	}
 	for i, at := range c.places {
-		text := unguard(cells[at])
-		if err := checkCell(text, c.mapper.Roles[i]); err != nil {
+		role, text := c.mapper.Roles[i], unguard(c.cells[at])
+		if role&table.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
+			return c.inRow(errCutScope)
+		}
+		if err := checkCell(text, role); err != nil {
 			return c.inRow(fmt.Errorf("the column %q %w", c.mapper.Columns[i], err))
 		}
 		c.row[i] = table.Value{Kind: table.Untyped, Text: text}
 	}
-	return c.deliver()
+	return nil
 }
 
-// isHeader finds the header again where files have been joined, with the next one's byte-order mark.
-func (c *csvReader) isHeader(cells []string) bool {
-	return len(cells) == len(c.names) && strings.TrimPrefix(cells[0], "\uFEFF") == c.names[0] && slices.Equal(cells[1:], c.names[1:])
-}
-
-// checkWidth refuses a row in which a lost or stray separator may have moved values to other columns.
-func (c *csvReader) checkWidth(cells, filled int) error {
-	if c.width == 0 {
-		c.width = cells
-	}
-	switch named := len(c.names); {
+// checkShape refuses a row in which a lost or stray separator may have moved values to other columns.
+func (c *csvReader) checkShape(used int) error {
+	switch cells, named, separator := len(c.cells), len(c.header.names), c.header.separator; {
+	case c.split.overrun && separator != '\t': // Google Sheets quotes nothing in TSV.
+		return errAfterQuote
 	case cells < named:
 		return fmt.Errorf("the row ends after cell %d, but the header names %d columns: give each a cell, even an empty one", cells, named)
-	case filled > named:
-		return fmt.Errorf("the row has %d cells, but the header names %d: put quotes around a cell that holds %q", cells, named, c.separator)
+	case used > named:
+		return fmt.Errorf("the row has %d cells, but the header names %d: put quotes around a cell that holds %q", cells, named, separator)
 	case cells != c.width:
-		return fmt.Errorf("the row has %d cells, but the first has %d: put quotes around a cell that holds %q", cells, c.width, c.separator)
+		return fmt.Errorf("the row has %d cells, but the others have %d: put quotes around a cell that holds %q", cells, c.width, separator)
+	}
+	return nil
+}
+
+// mayBeCut reports whether the file has stopped in the middle of a line, though its exporter ends every line.
+func (c *csvReader) mayBeCut() bool { return !c.ended && c.last.endsLines }
+
+// checkEnd refuses a file that may be cut off and has lost rows.
+func (c *csvReader) checkEnd() error {
+	// A file that may be cut off is no evidence that the exporter has changed its habit.
+	c.summary.endsLines = c.ended || c.last.endsLines
+	if rows, before := c.summary.rows(), c.last.rows(); c.mayBeCut() && rows < before {
+		return c.inRow(fmt.Errorf("the file may be cut off, since it no longer ends with a line end and its rows "+
+			"have gone from %d to %d: add a line end if it is whole", before, rows))
 	}
 	return nil
 }

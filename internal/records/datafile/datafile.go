@@ -1,5 +1,7 @@
 // Package datafile streams records from CSV, TSV, JSON and JSON Lines, as
-// people and their spreadsheets save them. What could be read in two ways is an error.
+// people and their spreadsheets save them. Nothing is guessed: a row that could be
+// read in two ways is left out and named, and a fault that puts other rows in
+// doubt fails the read.
 package datafile
 
 import (
@@ -42,11 +44,18 @@ func FormatOf(path string) (Format, error) {
 // Error is a fault in a file's content.
 type Error struct {
 	File string
+	// Line is zero for a fault of the whole file.
 	Line int
 	Err  error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
 func (e *Error) Unwrap() error { return e.Err }
 
 // errStopped unwinds a read whose caller has had enough.
@@ -55,11 +64,14 @@ var errStopped = errors.New("stopped")
 // reader is what the formats share: text in, records out.
 type reader struct {
 	*tape
-	mapper  *table.Mapper
-	emit    func(*records.Record) bool
-	row     []table.Value
-	record  records.Record
-	summary Summary
+	mapper *table.Mapper
+	emit   func(*records.Record) bool
+	row    []table.Value
+	record records.Record
+	// last describes the last good read, and summary this one.
+	last, summary Summary
+
+	idFractions, scopeFractions fractions
 }
 
 // Summary is what a read found besides the records.
@@ -71,7 +83,11 @@ type Summary struct {
 
 	// good counts the records.
 	good int
+	// endsLines is set once a good read of a CSV file has ended with a line end.
+	endsLines bool
 }
+
+func (s *Summary) rows() int { return s.good + s.Bad.Count }
 
 // Inherited stands in for the last good read where an earlier process made it,
 // and the store may still hold its records.
@@ -88,27 +104,38 @@ func Read(file io.Reader, name string, format Format, mapper *table.Mapper, last
 		return Summary{}, err
 	}
 	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]table.Value, len(mapper.Columns))}
+	if last != nil {
+		r.last = *last
+	}
 	if format == CSV || format == TSV {
 		err = r.readCSV(format)
 	} else {
-		var absent []string
-		absent, err = r.readJSON(format)
-		for _, column := range absent {
-			r.summary.Warnings = append(r.summary.Warnings, fmt.Sprintf("no row has the column %q", column))
-		}
+		err = r.readJSON(format)
 	}
-	if errors.Is(err, errStopped) || errors.Is(err, ErrEmptyJSON) && format == JSONLines && (last == nil || last.good == 0) {
-		err = nil
+	if err != nil && !errors.Is(err, errStopped) {
+		return Summary{}, err
 	}
-	return r.summary, err
+	if err := r.summary.Bad.Err(r.summary.good); err != nil {
+		return Summary{}, &Error{File: name, Err: err}
+	}
+	r.warnOfFractions()
+	return r.summary, nil
 }
 
-// deliver emits the record of the row that has been filled in.
-func (r *reader) deliver() error {
+// deliver emits the record of the row that has been filled in, or leaves the
+// row out if filling it found a fault. Its only error is errStopped.
+func (r *reader) deliver(fault error) error {
+	if fault != nil {
+		r.summary.Bad.Add(fault)
+		return nil
+	}
 	if err := r.mapper.Map(r.row, &r.record); err != nil {
-		return r.inRow(err)
+		r.summary.Bad.Add(r.inRow(err))
+		return nil
 	}
 	r.summary.good++
+	r.idFractions.note(r.line, r.record.ID)
+	r.scopeFractions.note(r.line, r.record.Scope...)
 	if !r.emit(&r.record) {
 		return errStopped
 	}

@@ -23,18 +23,22 @@ var mapper = table.NewMapper(&config.Category{
 	Fields: config.Fields{ID: "id", Title: "name", Search: []string{"name"}},
 })
 
-// read spells each record as id|title|scope, with a space between records.
-func read(file io.Reader, name string) (string, error) {
+// reload spells each record as id|title|scope, with a space between records.
+func reload(file io.Reader, name string, last *datafile.Summary) (string, datafile.Summary, error) {
 	format, err := datafile.FormatOf(name)
 	if err != nil {
-		return "", err
+		return "", datafile.Summary{}, err
 	}
 	var rows []string
-	_, err = datafile.Read(file, name, format, mapper, datafile.Inherited(), func(r *records.Record) bool {
+	summary, err := datafile.Read(file, name, format, mapper, last, func(r *records.Record) bool {
 		rows = append(rows, r.ID+"|"+r.Title+"|"+strings.Join(r.Scope, "+"))
 		return true
 	})
-	return strings.Join(rows, " "), err
+	return strings.Join(rows, " "), summary, err
+}
+
+func read(file io.Reader, name string) (string, datafile.Summary, error) {
+	return reload(file, name, datafile.Inherited())
 }
 
 func utf16(text string, bom unicode.BOMPolicy) string {
@@ -77,6 +81,7 @@ var good = []struct{ name, text, want string }{
 	{"quotes.csv", header + "1,\"Lee, \"\"Bob\"\"\r\nJr\",a\n2,Rob \"Bob\" 6\" Lee,b\n", "1|Lee, \"Bob\"\nJr|a 2|Rob \"Bob\" 6\" Lee|b"},
 	{"lists.csv", header + `1,[1],"[""a"", 7, ""x|y""]"` + "\n2,Sam,[]\n3,Pia,[4]", "1|[1]|7+a+x|y 2|Sam| 3|Pia|4"},
 	{"nothing quoted.tsv", "id\tname\torg_ids\n\n1\t\"Bob\" Lee\t[\"a\"]\r\n2\tSam\t\n", `1|"Bob" Lee|a 2|Sam|`},
+	{"space after a quote.csv", header + "007,\"Renée\" ,a\n2,Sam,\n", both},
 	{"commas in cells.csv", "id;name;org_ids\n1;Lee, Bob, Jr, III;a\n", "1|Lee, Bob, Jr, III|a"},
 
 	{"list.json", "[" + first + ",\r\n" + second + "]\n", both},
@@ -89,7 +94,9 @@ var good = []struct{ name, text, want string }{
 	{"none wrapped.json", `{"data": []}`, ""},
 	{"lines.jsonl", "\n" + first + "\r\n\r\n" + second + "\r\n", both},
 	{"list.ndjson", "[" + first + "," + second + "]", both},
-	{"keys.jsonl", `{"ID": 18446744073709551617, " Name": "Sam", "orgIds": 1.0}`, "18446744073709551617|Sam|1.0"},
+	{"keys.jsonl", `{"ID": 18446744073709551617, " Name": "Sam", "orgIds": 1.0}`, "18446744073709551617|Sam|1"},
+	{"indented.jsonl", "{\n\"id\": 1, \"name\": \"Sam\", \"org_ids\": 7, \"boss\":\n" + first + "\n}\n", "1|Sam|7"},
+	{"joined files.jsonl", first + "\n\uFEFF" + second, both},
 	{"none.jsonl", "[]\n", ""},
 }
 
@@ -99,25 +106,19 @@ var bad = []struct{ name, text, want string }{
 	{"f.csv", "Users\nid,nmae,org_ids\n", `:2: there is no column "name"; the columns are ["id" "nmae" "org_ids"]`},
 	{"f.csv", "id,name,org_ids,name\n", `:1: both "name" and "name"`},
 	{"f.csv", "id,Name,NAME,org_ids\n", `:1: both "Name" and "NAME"`},
-	{"f.csv", clean + "\n3,\"two\nRen\xe9e\",a\n", ":6: this is not UTF-8 text"},
-	{"f.csv", "\uFEFF" + clean + "3,Ren\xe9e,a\n", ":4: this is not UTF-8 text"},
 	{"f.csv", utf16(clean, unicode.IgnoreBOM), ":1: this is not UTF-8 text"},
-	{"f.csv", clean + "3,Pia\x00,a\n", ":4: this is not UTF-8 text, as it holds a NUL byte"},
 	{"f.csv", "PK\x03\x04\x14\x00\x06\x00", ":1: this is not UTF-8 text"},
-	{"f.csv", clean + "\n\n3,Pia\n", ":6: the row ends after cell 2"},
-	{"f.csv", clean + "3,Lee, Bob,a\n", ":4: the row has 4 cells"},
-	{"f.csv", clean + "3,Lee, Bob,\n", ":4: the row has 4 cells"},
-	{"f.csv", header + "3,Lee, Bob,\n2,Sam,a\n", ":3: the row has 3 cells"},
 	{"f.csv", clean + "3,\"Pia,a\n4,\"Bo\",b\n", ":4: a cell starts with a quote"},
 	{"f.csv", clean + "3,6\" Pia,\"a\n4,Bo,b\n", ":4: a cell starts with a quote"},
-	{"f.csv", clean + "3,\"Pia,a\n" + strings.Repeat("4,Bo,b\n", 200_000), ":4: the row is over the limit"},
+	{"f.csv", clean + "3,\"Pia,a\n" + strings.Repeat("4,Bo,b\n", 200_000), ":4: a cell starts with a quote"},
+	{"f.csv", clean + "3,\"Pia,a\n4,Bo,6\"\n", ":4: a cell starts with a quote"},
+	{"f.csv", header + "1,Lee, Bob,\n2,Lee, Al,\n3,Sam,a\n", ":4: most rows end with an empty cell"},
+	{"f.csv", header + "1,Lee, Bob,\n2,Lee, Al,a\n", ":3: most rows end with an empty cell"},
+	{"f.csv", clean + "id,org_ids,name\n3,a,b\n", ":4: the header is repeated with its columns in another order"},
+	{"f.csv", header + ",Sam,a\n3,Pia\n", ": every row is bad (2 in all), starting with f.csv:2: "},
+	{"f.json", `[{"name": "Sam"}]`, ": every row is bad"},
+	{"f.jsonl", "<html>\n", ": every row is bad"},
 	{"f.tsv", "id\tname\torg_ids\n3\t\"Pia\ta\n4\t\"Bo\"\tb\n", ":2: a cell starts with a quote"},
-	{"f.csv", clean + ",Pia,a\n", `:4: the column "id" is empty`},
-	{"f.csv", clean + "1.23457E+18,Pia,a\n", `:4: the column "id" holds 1.23457E+18, a number that a spreadsheet has rounded`},
-	{"f.csv", clean + "3,Pia,a;b\n", `:4: the column "org_ids" holds "a;b", which could be one id or several`},
-	{"f.csv", clean + "3,Pia,\"{a,b}\"\n", `:4: the column "org_ids" holds "{a,b}"`},
-	{"f.csv", clean + "3,Pia,['a']\n", `:4: the column "org_ids" holds "['a']"`},
-	{"f.csv", clean + "3," + strings.Repeat("x", table.MaxField+1) + ",a\n", `:4: the column "name" is over the limit`},
 
 	{"f.json", " ", ":1: the file is empty"},
 	{"f.jsonl", "\n", ":1: the file is empty"},
@@ -125,23 +126,18 @@ var bad = []struct{ name, text, want string }{
 	{"f.json", `{"columns": ["id", "name"], "data": [[1, "Sam"]]}`, ":1: the object has neither"},
 	{"f.json", "[\n" + first + ",\n" + second, ":3: the file ends in the middle"},
 	{"f.json", "[\n" + first + "\n" + second + "]", ":3: this is not valid JSON"},
-	{"f.json", "[\n" + first + ",\n\n7]", ":4: a row must be a JSON object"},
-	{"f.json", "[\n" + first + ",\n{\n\"id\": 3,\n\"name\": \"\xe9\"}]", ":5: this is not UTF-8 text"},
 	{"f.json", utf16("["+first+"]", unicode.IgnoreBOM), ":1: this is not UTF-8 text"},
 	{"f.json", `{"users": [` + first + "],\n" + `"orgs": [` + second + "]}", `:2: both "users" and "orgs" hold rows`},
 	{"f.json", `{"1": ` + first + "}", `:1: the object has neither the column "id" nor a list of rows`},
 	{"f.json", "[" + second + "]", `:1: no row has the column "org_ids"`},
-	{"f.jsonl", first + "\n\n" + `{"id": 3, "name": }`, ":3: this is not valid JSON"},
 	{"f.jsonl", first + "\n" + `{"id": 3, "name": "Pi`, ":2: the file ends in the middle"},
-	{"f.jsonl", strings.Repeat(first+"\n", 5000) + `{"name": "Pia"}`, `:5001: the column "id" is missing`},
-	{"f.jsonl", first + "\n" + `{"id": 3, "note": "` + strings.Repeat("x", 2*table.MaxRow) + `"}`, ":2: the row is over the limit"},
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, c := range good {
 		for _, file := range []io.Reader{strings.NewReader(c.text), iotest.OneByteReader(strings.NewReader(c.text))} {
-			if got, err := read(file, c.name); err != nil || got != c.want {
-				t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
+			if got, summary, err := read(file, c.name); err != nil || got != c.want || summary.Bad.Count > 0 {
+				t.Errorf("%s: got %q, %+v, %v; want %q", c.name, got, summary, err, c.want)
 			}
 		}
 	}
@@ -149,7 +145,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 	for _, c := range bad {
-		if _, err := read(strings.NewReader(c.text), c.name); !strings.HasPrefix(fmt.Sprint(err), c.name+c.want) {
+		if _, _, err := read(strings.NewReader(c.text), c.name); !strings.HasPrefix(fmt.Sprint(err), c.name+c.want) {
 			t.Errorf("%.80q:\n got %v\nwant %s", c.text, err, c.name+c.want)
 		}
 	}
@@ -158,7 +154,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 func TestAFailedReadIsNoEndOfFile(t *testing.T) {
 	broken := errors.New("broken disk")
 	for name, text := range map[string]string{"f.csv": header + strings.Repeat("1,Sam,a\n", 20_000), "f.jsonl": strings.Repeat(first+"\n", 5000)} {
-		if _, err := read(io.MultiReader(strings.NewReader(text), iotest.ErrReader(broken)), name); !errors.Is(err, broken) {
+		if _, _, err := read(io.MultiReader(strings.NewReader(text), iotest.ErrReader(broken)), name); !errors.Is(err, broken) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -215,8 +211,9 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
-func FuzzCSV(f *testing.F)  { fuzz(f, "f.csv") }
-func FuzzJSON(f *testing.F) { fuzz(f, "f.json") }
+func FuzzCSV(f *testing.F)       { fuzz(f, "f.csv") }
+func FuzzJSON(f *testing.F)      { fuzz(f, "f.json") }
+func FuzzJSONLines(f *testing.F) { fuzz(f, "f.jsonl") }
 
 // fuzz checks that any bytes give text, or else an error on a line that the file has.
 func fuzz(f *testing.F, name string) {
@@ -227,12 +224,12 @@ func fuzz(f *testing.F, name string) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, err := read(strings.NewReader(text), name)
+		got, _, err := read(strings.NewReader(text), name)
 		if !utf8.ValidString(got) {
 			t.Errorf("read %q", got)
 		}
 		lines := 1 + strings.Count(text, "\n") + strings.Count(text, "\r")
-		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 || placed.Line > lines) {
+		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 && !errors.Is(err, table.ErrNoGoodRow) || placed.Line > lines) {
 			t.Errorf("got %v", err)
 		}
 		format, _ := datafile.FormatOf(name)

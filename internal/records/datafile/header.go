@@ -2,11 +2,9 @@ package datafile
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
-	"io"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dowser-search/dowser/internal/table"
 )
@@ -16,8 +14,10 @@ const maxTitleLines = 50
 
 // header is a line of a CSV file, split by one separator.
 type header struct {
+	// names leaves out the nameless columns that a spreadsheet has on the right, and cells counts them too.
 	names     []string
-	separator rune
+	cells     int
+	separator byte
 	line      int
 	// end is the offset of the first row.
 	end int64
@@ -27,9 +27,9 @@ var errNoHeader = errors.New("the file is empty: it needs a header that names it
 
 // headers returns each way to read each of the first lines as a header, the earlier lines first.
 func (t *tape) headers(format Format) []header {
-	separators := []rune{',', ';', '\t', '|'}
+	separators := []byte{',', ';', '\t', '|'}
 	if format == TSV {
-		separators = []rune{'\t', ',', ';', '|'}
+		separators = []byte{'\t', ',', ';', '|'}
 	}
 	var found []header
 	start, line := 0, 0
@@ -39,26 +39,15 @@ func (t *tape) headers(format Format) []header {
 		}
 		if len(bytes.TrimSpace(text)) > 0 {
 			for _, separator := range separators {
-				parser := newCSVParser(bytes.NewReader(t.head[start:]), separator)
-				parser.LazyQuotes = true
-				names, _ := parser.Read() // lazy quotes leave nothing to fail
-				found = append(found, header{trimNames(names), separator, line, int64(start) + parser.InputOffset()})
+				row := csvRow{separator: separator}
+				length := row.read(t.head[start:])
+				cells := row.appendCells(nil)
+				found = append(found, header{filled(cells), len(cells), separator, line, int64(start + length)})
 			}
 		}
 		start += len(text)
 	}
 	return found
-}
-
-// trimNames also drops the nameless columns that a spreadsheet leaves on the right.
-func trimNames(names []string) []string {
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name)
-	}
-	for len(names) > 0 && names[len(names)-1] == "" {
-		names = names[:len(names)-1]
-	}
-	return names
 }
 
 // bestHeader returns the first header with the highest score.
@@ -95,9 +84,24 @@ func (r *reader) findHeader(format Format) (header, []int, error) {
 	return best, places, nil
 }
 
-func newCSVParser(text io.Reader, separator rune) *csv.Reader {
-	parser := csv.NewReader(text)
-	parser.Comma, parser.FieldsPerRecord = separator, -1
-	parser.TrimLeadingSpace = separator != '\t' // or it would swallow empty cells
-	return parser
+// usualWidth returns the number of cells that most of the first rows have. It
+// differs from the header's where an exporter ends each row with a separator.
+func (t *tape) usualWidth(h header) int {
+	rows := map[int]int{}
+	row := csvRow{separator: h.separator}
+	var cells []string
+	for rest := t.head[h.end:]; len(rest) > 0; {
+		rest = rest[row.read(rest):]
+		cells = row.appendCells(cells[:0])
+		if used := len(filled(cells)); 0 < used && used <= len(h.names) && len(h.names) <= len(cells) {
+			rows[len(cells)]++
+		}
+	}
+	usual := h.cells
+	for _, width := range slices.Sorted(maps.Keys(rows)) {
+		if rows[width] > rows[usual] {
+			usual = width
+		}
+	}
+	return usual
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/dowser-search/dowser/internal/table"
@@ -13,6 +14,8 @@ import (
 
 // ErrEmptyJSON is for a file that holds no JSON at all, which is what a failed export leaves.
 var ErrEmptyJSON = errors.New("the file is empty: write [] for no records")
+
+var errCutJSON = errors.New("the file ends in the middle of its JSON")
 
 // jsonReader takes rows that follow one another, a list of rows, or an object
 // that holds one such list, as an API's reply does.
@@ -23,26 +26,37 @@ type jsonReader struct {
 	seen []bool
 }
 
-func (r *reader) readJSON(format Format) (absent []string, err error) {
-	j := &jsonReader{reader: r, decoder: newJSONDecoder(r.tape), seen: make([]bool, len(r.row))}
-	if len(bytes.TrimSpace(r.head)) == 0 {
-		return nil, &Error{r.name, 1, ErrEmptyJSON}
-	}
-	if format == JSON && j.isWrapped() {
+func (r *reader) readJSON(format Format) error {
+	j := &jsonReader{reader: r, decoder: jsontext.NewDecoder(r.tape, jsonOptions), seen: make([]bool, len(r.row))}
+	head := bytes.TrimSpace(r.head)
+	var err error
+	switch {
+	case len(head) == 0:
+		return j.readBlank(format)
+	case format == JSONLines && isLines(head):
+		err = j.readLines()
+	case format == JSON && j.isWrapped():
 		err = j.readWrapped()
-	} else {
+	default:
 		err = j.readAll()
 	}
 	if err != nil {
-		return nil, j.explain(err)
+		return j.explain(err)
 	}
-	return j.absentColumns()
+	return j.checkColumns()
 }
 
-// newJSONDecoder leaves two checks to those who can say more: the tape has the encoding's, table.Pick that of names.
-func newJSONDecoder(text io.Reader) *jsontext.Decoder {
-	return jsontext.NewDecoder(text, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// readBlank takes a file that starts with no JSON. No lines are valid JSON Lines,
+// but they are also what a failed export leaves, which must not empty a category.
+func (j *jsonReader) readBlank(format Format) error {
+	if format == JSONLines && j.last.good == 0 && len(j.head) < headSize {
+		return nil
+	}
+	return &Error{j.name, 1, ErrEmptyJSON}
 }
+
+// jsonOptions leave two checks to those who can say more: the tape checks the encoding, and the mapper the names.
+var jsonOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // isWrapped reports whether the file starts with an object that has no id, and so is no row.
 func (j *jsonReader) isWrapped() bool {
@@ -149,9 +163,8 @@ func (j *jsonReader) readValue() (jsontext.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	end := j.decoder.InputOffset()
-	j.advance(end - int64(len(raw)))
-	return raw, j.check(end)
+	j.advance(j.decoder.InputOffset() - int64(len(raw)))
+	return raw, nil
 }
 
 func (j *jsonReader) readRow() error {
@@ -159,16 +172,21 @@ func (j *jsonReader) readRow() error {
 	if err != nil {
 		return err
 	}
-	if raw.Kind() != '{' {
-		return j.inRow(table.ErrNotObject)
+	return j.deliver(j.fillRow(raw, j.decoder.InputOffset()))
+}
+
+// fillRow picks the columns from the current row, which is valid JSON and ends at an offset, or says why the row is bad.
+func (j *jsonReader) fillRow(raw jsontext.Value, end int64) error {
+	if err := j.check(end); err != nil {
+		return err
 	}
-	if err := table.Pick(table.Value{Kind: table.Object, Text: string(raw)}, j.mapper.Columns, j.row); err != nil {
+	if err := j.mapper.Pick(table.FromJSON(string(raw)), j.row); err != nil {
 		return j.inRow(err)
 	}
 	for i, value := range j.row {
 		j.seen[i] = j.seen[i] || value.Kind != table.Absent
 	}
-	return j.deliver()
+	return nil
 }
 
 // explain places a syntax error on its line.
@@ -185,24 +203,25 @@ func (j *jsonReader) explain(err error) error {
 	case firstNonText(line) == 0:
 		return j.at(syntax.ByteOffset, errNotText(line[0]))
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return j.inRow(errors.New("the file ends in the middle of its JSON"))
+		return j.inRow(errCutJSON)
 	}
 	return j.at(syntax.ByteOffset, fmt.Errorf("this is not valid JSON: %w", syntax.Err))
 }
 
-// absentColumns lets rows leave out any column but the id, and the whole file any but the title and the scope.
-func (j *jsonReader) absentColumns() (absent []string, err error) {
-	if anyRow := j.seen[0]; !anyRow {
-		return nil, nil
+// checkColumns lets rows leave out any column but the id, and the whole file any but the title and the scope.
+func (j *jsonReader) checkColumns() error {
+	if j.summary.good == 0 {
+		return nil
 	}
 	for i, column := range j.mapper.Columns {
 		if j.seen[i] {
 			continue
 		}
+		absent := fmt.Errorf("no row has the column %q", column)
 		if j.mapper.Roles[i]&(table.RoleTitle|table.RoleScope) != 0 {
-			return nil, &Error{j.name, 1, fmt.Errorf("no row has the column %q", column)}
+			return &Error{j.name, 1, absent}
 		}
-		absent = append(absent, column)
+		j.summary.Warnings = append(j.summary.Warnings, absent.Error())
 	}
-	return absent, nil
+	return nil
 }

@@ -14,8 +14,15 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-// headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
-const headSize = 64 << 10
+const (
+	// headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
+	headSize = 64 << 10
+	// maxKept is how far the end of a row is looked for, so that a row over table.MaxRow can be passed over.
+	maxKept = 64 << 20
+)
+
+// byteOrderMark is dropped from a file's start by the decoder, but remains where files have been joined.
+const byteOrderMark = "\uFEFF"
 
 // errNotText explains the byte that firstNonText found.
 func errNotText(found byte) error {
@@ -40,6 +47,8 @@ type tape struct {
 	line   int
 	// loneCR is set where lines end as on the classic Mac, which Excel still offers.
 	loneCR bool
+	// scratch is where lineAt reads to.
+	scratch [headSize]byte
 }
 
 func newTape(file io.Reader, name string) (*tape, error) {
@@ -70,8 +79,8 @@ func (t *tape) endLines(text []byte) {
 
 // Read implements io.Reader.
 func (t *tape) Read(p []byte) (int, error) {
-	if len(t.kept)-t.start > table.MaxRow+headSize {
-		return 0, t.errRowSize()
+	if len(t.kept)-t.start > maxKept {
+		return 0, t.inRow(fmt.Errorf("the row has not ended after %d MiB; is a closing quote missing?", maxKept>>20))
 	}
 	n, err := t.text.Read(p[:min(len(p), headSize)])
 	t.endLines(p[:n])
@@ -80,6 +89,30 @@ func (t *tape) Read(p []byte) (int, error) {
 	}
 	t.kept = append(t.kept, p[:n]...)
 	return n, err
+}
+
+// lineAt returns the line at an offset in the current row, with its line end if it has one.
+// The line is valid until the next read. After the last line the error is io.EOF.
+func (t *tape) lineAt(offset int64) ([]byte, error) {
+	from := int(offset - t.offset)
+	for searched := from; ; {
+		row := t.kept[t.start:]
+		if at := bytes.IndexByte(row[searched:], '\n'); at >= 0 {
+			return row[from : searched+at+1], nil
+		}
+		searched = len(row)
+		n, err := t.Read(t.scratch[:])
+		if n == 0 && errors.Is(err, io.EOF) && searched > from {
+			return t.kept[t.start+from:], nil
+		}
+		if n == 0 && err != nil {
+			return nil, err
+		}
+	}
+}
+
+func hasLineEnd(line []byte) bool {
+	return bytes.HasSuffix(line, []byte("\n")) || bytes.HasSuffix(line, []byte("\r"))
 }
 
 // upTo returns the current row's text, as far as an offset.
@@ -100,7 +133,7 @@ func (t *tape) advance(offset int64) {
 func (t *tape) check(end int64) error {
 	row := t.upTo(end)
 	if len(row) > table.MaxRow {
-		return t.errRowSize()
+		return t.inRow(table.ErrRowSize)
 	}
 	if at := firstNonText(row); at >= 0 {
 		return t.at(t.offset+int64(at), errNotText(row[at]))
@@ -120,10 +153,6 @@ func firstNonText(text []byte) int {
 		}
 		at += size
 	}
-}
-
-func (t *tape) errRowSize() error {
-	return t.inRow(fmt.Errorf("%w; is a closing quote missing?", table.ErrRowSize))
 }
 
 // inRow places an error on the current row's first line that is not blank.

@@ -35,8 +35,8 @@ func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
 	save(t, c.File.Path, "1,Sam,,,a\n")
 	r.awaitFound("sam", "1")
 
-	save(t, c.File.Path, "2,Sam,,,a\n3,Pia\n")
-	r.awaitFailure("people.csv:3: the row ends after cell 2")
+	save(t, c.File.Path, "2,Sam,,,a\n3,\"Pia\n")
+	r.awaitFailure("people.csv:3: a cell starts with a quote")
 	r.expect("sam", "1")
 	if err := r.source.Usable(); err != nil {
 		t.Errorf("the last good load is not served: %v", err)
