@@ -59,7 +59,7 @@ func manualConfig(m *relevance.Manual) string {
 
 // readManual returns the pages that Dowser finds in a folder.
 func readManual(ctx context.Context, dir string) ([]docs.Page, error) {
-	pages, _, err := source.New([]config.DocsSource{{Path: dir, URL: relevance.Site}}).Read(ctx)
+	pages, _, err := source.ReadAll(ctx, []config.DocsSource{{Path: dir, URL: relevance.Site}})
 	return pages, err
 }
 

@@ -56,7 +56,7 @@ func buildSite(t *testing.T, name, program string, args ...string) (dir string) 
 
 func checkURLs(t *testing.T, sources, base, built string) {
 	t.Helper()
-	pages, problems, err := source.New([]config.DocsSource{{Path: sources, URL: base}}).Read(t.Context())
+	pages, problems, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: sources, URL: base}})
 	must(t, err)
 	if len(problems) > 0 || len(pages) < 5 {
 		t.Fatalf("%d pages, problems %v", len(pages), problems)

@@ -11,11 +11,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // New returns the handler for the admin listener.
-func New(a *api.API, board *health.Board, version string) http.Handler {
+func New(a *api.API, sources []*runner.Monitor, version string) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(),
@@ -23,14 +23,15 @@ func New(a *api.API, board *health.Board, version string) http.Handler {
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "dowser_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": version},
 		}, func() float64 { return 1 }),
-		sourceCollector{board},
+		sourceCollector(sources),
 	)
-	status := &statusPage{api: a, board: board, version: version}
+	status := &statusPage{api: a, sources: sources, version: version}
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{registry, a.Metrics()}, promhttp.HandlerOpts{}))
 	mux.Handle("GET /{$}", status)
 	mux.Handle("GET /status", status)
+	mux.HandleFunc("GET /status.js", serveScript)
 	// There is no /debug/pprof/cmdline, since a command line may hold a secret.
 	mux.HandleFunc("/debug/pprof/", pprof.Index)
 	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)

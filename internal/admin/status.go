@@ -1,70 +1,147 @@
 package admin
 
 import (
+	"cmp"
 	_ "embed"
-	"errors"
+	"fmt"
 	"html/template"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
-//go:embed status.html
-var statusHTML string
+// shownWarnings bounds a row, since a crawl may skip thousands of pages. The log has them all.
+const shownWarnings = 12
+
+var (
+	//go:embed status.html
+	statusHTML string
+	//go:embed status.js
+	statusScript []byte
+)
 
 // statusTemplate is parsed on first use, so that commands which serve nothing start sooner.
 var statusTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("status").Funcs(template.FuncMap{"ago": ago}).Parse(statusHTML))
+	return template.Must(template.New("status").Funcs(template.FuncMap{"ago": ago, "clock": clock, "span": span}).Parse(statusHTML))
 })
 
 type statusPage struct {
 	api     *api.API
-	board   *health.Board
+	sources []*runner.Monitor
 	version string
 }
 
 type statusView struct {
 	Version string
-	Sources []sourceView
-	Misses  []api.Miss
+	Now     time.Time
+	// Summary and Severity are those of the sources together.
+	Summary  string
+	Severity severity
+	Sources  []sourceView
+	Misses   []api.Miss
 }
 
 type sourceView struct {
-	health.Status
-	State string
+	*runner.Status
+	Severity severity
+	// Count is the size with its unit, or empty where there is nothing to count.
+	Count string
+	// Removal says how late a removal can show, or is empty where the source is not being served.
+	Removal      string
+	Notes        []string
+	UnshownNotes int
 }
 
+// severity orders the rows, so that what needs attention comes first. Its name is a class of the page's style.
+type severity int
+
+const (
+	fine severity = iota
+	pending
+	doubtful
+	broken
+)
+
+func (s severity) String() string { return [...]string{"fine", "pending", "doubtful", "broken"}[s] }
+
 func (p *statusPage) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	view := statusView{Version: p.version, Misses: p.api.Misses()}
-	for _, source := range p.board.Sources() {
-		view.Sources = append(view.Sources, sourceView{source.Status(), state(source)})
+	view := statusView{Version: p.version, Now: time.Now(), Misses: p.api.Misses()}
+	for _, source := range p.sources {
+		view.Sources = append(view.Sources, viewOf(source.Status()))
 	}
+	slices.SortStableFunc(view.Sources, func(a, b sourceView) int { return cmp.Compare(b.Severity, a.Severity) })
+	view.Summary, view.Severity = summarise(view.Sources)
+
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; frame-ancestors 'none'")
 	_ = statusTemplate().Execute(w, view) // fails only where the client has gone
 }
 
-func state(source *health.Source) string {
-	switch status, err := source.Status(), source.Usable(); {
-	case !status.Settled:
-		return "loading"
-	case errors.Is(err, health.ErrStale):
-		return "too old to serve"
-	case err != nil:
-		return "failed"
-	case status.Err != nil:
-		return "serving the last good load"
-	}
-	return "ok"
+func serveScript(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	_, _ = w.Write(statusScript) // fails only where the client has gone
 }
 
-func ago(t time.Time) string {
-	if t.IsZero() {
-		return "never"
+func viewOf(status *runner.Status) sourceView {
+	view := sourceView{Status: status, Notes: slices.Clone(status.Warnings)}
+	switch state := status.State(); {
+	case status.Failing():
+		view.Severity = broken
+	case state == runner.Warning:
+		view.Severity = doubtful
+	case state == runner.Loading:
+		view.Severity = pending
 	}
-	return time.Since(t).Round(time.Second).String() + " ago"
+	if status.Unit != "" && !status.Loaded.IsZero() {
+		view.Count = humanize.Comma(int64(status.Size)) + " " + english.PluralWord(status.Size, status.Unit, "")
+	}
+	if status.Serving() {
+		view.Removal = "at once"
+		if lag := status.CurrentLag(); lag > 0 {
+			view.Removal = "within " + (lag + time.Second - 1).Truncate(time.Second).String()
+		}
+	}
+	for _, row := range status.Calls.Named {
+		view.Notes = append(view.Notes, "left out: "+row)
+	}
+	view.UnshownNotes = max(len(view.Notes)-shownWarnings, 0)
+	view.Notes = view.Notes[:len(view.Notes)-view.UnshownNotes]
+	return view
+}
+
+// summarise takes the sources in order of severity.
+func summarise(sources []sourceView) (string, severity) {
+	if len(sources) == 0 || sources[0].Severity == fine {
+		return "Every source is working", fine
+	}
+	worst, count := sources[0].Severity, 0
+	for _, source := range sources {
+		if source.Severity == worst {
+			count++
+		}
+	}
+	label := map[severity]string{pending: "Loading", doubtful: "Warnings", broken: "Failing"}[worst]
+	return fmt.Sprintf("%s: %d of %s", label, count, english.Plural(len(sources), "source", "")), worst
+}
+
+func ago(t time.Time) string { return span(t, time.Now()) + " ago" }
+
+func span(start, end time.Time) string { return end.Sub(start).Round(time.Second).String() }
+
+// clock leaves out the date where that is today's.
+func clock(t time.Time) string {
+	t = t.UTC()
+	if t.Format(time.DateOnly) == time.Now().UTC().Format(time.DateOnly) {
+		return t.Format(time.TimeOnly + " UTC")
+	}
+	return t.Format(time.DateTime + " UTC")
 }

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"log/slog"
 
-	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/records/feed"
 	"github.com/dowser-search/dowser/internal/records/opensearch"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // openCluster returns the one backend of all the categories in OpenSearch, or nil if there are none.
@@ -43,25 +41,18 @@ func (a *App) connect() (*opensearch.Cluster, error) {
 	return cluster, err
 }
 
-// openInCluster sets no Source on the category: each answer from the cluster says how old its data is.
-func (a *App) openInCluster(cluster *opensearch.Backend, source *Source, category *records.Category) {
-	source.Health = a.Board.Add(source.Name)
-	source.Load = func(ctx context.Context) error { return cluster.Check(ctx, source.Name, source.Health) }
-	source.keepFresh = func(ctx context.Context) { cluster.Watch(ctx, source.Name, source.Health) }
-	category.Backend, category.Timeout = cluster, a.Config.OpenSearch.Timeout
-}
-
-// NewSync returns an app with no services, whose sources copy their categories into the cluster.
-func NewSync(cfg *config.Config, log *slog.Logger) (*App, error) {
-	a := &App{Config: cfg, Verifier: auth.New(nil, log), log: log}
-	if err := a.openCopies(); err != nil {
+// NewSync returns an app with no services, whose sources copy their categories
+// into the cluster. Only a continuous sync may be started.
+func NewSync(cfg *config.Config, continuous bool, log *slog.Logger) (*App, error) {
+	a := newApp(cfg, log)
+	if err := a.openCopies(continuous); err != nil {
 		a.Close()
 		return nil, err
 	}
 	return a, nil
 }
 
-func (a *App) openCopies() error {
+func (a *App) openCopies(continuous bool) error {
 	held := a.inCluster()
 	if len(held) == 0 {
 		return errors.New(`nothing to sync: no category has "engine: opensearch"`)
@@ -71,31 +62,43 @@ func (a *App) openCopies() error {
 		return err
 	}
 	for _, category := range held {
-		rows, err := feed.New(category, a.log)
+		store := cluster.Store(category, a.log)
+		rows, err := a.feeds.New(category, store)
 		if err != nil {
 			return categoryError(category, err)
 		}
-		store, status := cluster.Store(category, a.log), a.Board.Add(category.Name)
-		a.Sources = append(a.Sources, &Source{
-			Name: category.Name, Category: category, Health: status,
-			Load:      func(ctx context.Context) error { return store.Once(ctx, rows, status) },
-			keepFresh: func(ctx context.Context) { store.Run(ctx, rows) },
-		})
+		sync, spec := store.Sync(rows.Reads, continuous), copySpec(category)
+		rows.Reads = sync
+		if !continuous {
+			spec.Timeout = max(spec.Timeout, runner.MaxTimeout) // There will be no second try with more time.
+		}
+		reads, polls := a.addFeed(spec, rows)
+		a.CategorySources = append(a.CategorySources, reads)
+		a.Runner.Add(runner.Spec{Name: category.Name + "/heartbeat", Kind: "heartbeat", Role: runner.Poll},
+			&opensearch.Heartbeat{Sync: sync, Reads: reads, Polls: polls})
 	}
 	return nil
 }
 
-// Sample reads the first rows of a category's file or query, to see that `sync` could read them all.
-func (a *App) Sample(ctx context.Context, category *config.Category) error {
-	rows, err := feed.New(category, a.log)
-	if err != nil {
-		return err
+// AddSamples adds a source for each category in the cluster. It reads the first
+// rows of the file or query, to see that `sync` could read them all.
+func (a *App) AddSamples() error {
+	for _, category := range a.inCluster() {
+		rows, err := a.feeds.New(category, sampler{})
+		if err != nil {
+			return categoryError(category, err)
+		}
+		spec := copySpec(category)
+		spec.Name, spec.Unit = category.Name+", for sync", ""
+		a.addFeed(spec, rows)
 	}
-	return rows.Once(ctx, sampler{}, new(health.Board).Add(category.Name))
+	return nil
 }
 
 // sampler is a store that keeps nothing, and soon stops reading.
-type sampler struct{ records.Store }
+type sampler struct{}
+
+func (sampler) Update(context.Context, []records.Change) error { return nil }
 
 func (sampler) Replace(_ context.Context, rows records.Rows) error {
 	left := 1000

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/dowser-search/dowser/internal/config"
@@ -10,6 +9,8 @@ import (
 	"github.com/dowser-search/dowser/internal/records/httpdal"
 	"github.com/dowser-search/dowser/internal/records/livesql"
 	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/records/opensearch"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 func (a *App) openRecords() (*records.Service, error) {
@@ -19,24 +20,14 @@ func (a *App) openRecords() (*records.Service, error) {
 	}
 	categories := make([]records.Category, len(a.Config.Categories))
 	for i := range categories {
-		cfg, category := &a.Config.Categories[i], &categories[i]
-		source := &Source{Name: cfg.Name, Category: cfg}
-		category.Name = cfg.Name
-		category.URLStart, _ = cfg.SplitURL()
-		switch {
-		case cfg.HTTP != nil:
-			openHTTP(source, category)
-		case cfg.LiveSQL != nil:
-			err = a.openLiveSQL(source, category)
-		case cfg.Engine == config.EngineOpenSearch:
-			a.openInCluster(cluster, source, category)
-		default:
-			err = a.openInMemory(source, category)
-		}
+		cfg := &a.Config.Categories[i]
+		category, err := a.openCategory(cfg, cluster)
 		if err != nil {
 			return nil, categoryError(cfg, err)
 		}
-		a.Sources = append(a.Sources, source)
+		category.Name = cfg.Name
+		category.URLStart, _ = cfg.SplitURL()
+		categories[i], a.CategorySources = category, append(a.CategorySources, category.Source)
 	}
 	return records.NewService(categories), nil
 }
@@ -45,34 +36,48 @@ func categoryError(c *config.Category, err error) error {
 	return fmt.Errorf("%s: category %s: %w", c.At, c.Name, err)
 }
 
-func (a *App) openInMemory(source *Source, category *records.Category) error {
-	rows, err := feed.New(source.Category, source.counting(a.log))
-	if err != nil {
-		return err
+func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (records.Category, error) {
+	live := func(kind, unit string, probe runner.Source) *runner.Monitor {
+		return a.Runner.Add(runner.Spec{Name: cfg.Name, Kind: kind, Unit: unit, Role: runner.Live}, probe)
+	}
+	switch {
+	case cfg.HTTP != nil:
+		backend := httpdal.New(cfg)
+		return records.Category{Backend: backend, Timeout: cfg.HTTP.Timeout, Source: live("http", "", backend)}, nil
+	case cfg.LiveSQL != nil:
+		backend, err := livesql.New(cfg, &a.pools)
+		if err != nil {
+			return records.Category{}, err
+		}
+		return records.Category{Backend: backend, Timeout: cfg.LiveSQL.Timeout, Source: live("live_sql", "", backend)}, nil
+	case cfg.Engine == config.EngineOpenSearch:
+		source := live("opensearch", "row", cluster.Probe(cfg.Name))
+		return records.Category{Backend: cluster, Timeout: a.Config.OpenSearch.Timeout, Source: source}, nil
 	}
 	index := memory.New()
-	source.Health = a.Board.Add(source.Name)
-	source.Load = func(ctx context.Context) error { return rows.Once(ctx, index, source.Health) }
-	source.keepFresh = func(ctx context.Context) { rows.Run(ctx, index, source.Health) }
-	category.Backend, category.Source = index, source.Health
-	return nil
-}
-
-func openHTTP(source *Source, category *records.Category) {
-	backend := httpdal.New(source.Category)
-	source.Load = backend.Reach
-	category.Backend, category.Timeout = backend, source.Category.HTTP.Timeout
-}
-
-func (a *App) openLiveSQL(source *Source, category *records.Category) error {
-	backend, err := livesql.New(source.Category, a.log)
+	rows, err := a.feeds.New(cfg, index)
 	if err != nil {
-		return err
+		return records.Category{}, err
 	}
-	a.closers = append(a.closers, backend.Close)
-	source.Health = a.Board.Add(source.Name)
-	source.Load = func(ctx context.Context) error { return backend.Once(ctx, source.Health) }
-	source.keepFresh = func(ctx context.Context) { backend.Run(ctx, source.Health) }
-	category.Backend, category.Source, category.Timeout = backend, source.Health, source.Category.LiveSQL.Timeout
-	return nil
+	reads, _ := a.addFeed(copySpec(cfg), rows)
+	return records.Category{Backend: index, Source: reads}, nil
+}
+
+// copySpec describes the full reads of a category that has `file` or `sql`.
+func copySpec(cfg *config.Category) runner.Spec {
+	if cfg.SQL != nil {
+		return runner.Spec{Name: cfg.Name, Kind: "sql", Unit: "row", Timeout: cfg.SQL.Timeout}
+	}
+	return runner.Spec{Name: cfg.Name, Kind: "file", Unit: "row"}
+}
+
+// addFeed adds a feed's full reads to the runner, and its polls if it has any.
+func (a *App) addFeed(spec runner.Spec, rows feed.Feed) (reads, polls *runner.Monitor) {
+	reads = a.Runner.Add(spec, rows.Reads)
+	if rows.Polls != nil {
+		polls = a.Runner.Add(runner.Spec{
+			Name: spec.Name + "/changes", Kind: "poll of updated_at", Role: runner.Poll, After: reads, Timeout: spec.Timeout,
+		}, rows.Polls)
+	}
+	return reads, polls
 }

@@ -18,7 +18,7 @@ import (
 const minRSABits = 2048
 
 // fetchKeys reads the issuer's signing keys, from jwksURL or else by discovery.
-// A provider that publishes none has withdrawn them all, which is no error.
+// A set with none is a fault of the provider's, which could sign no token either.
 func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWebKey, err error) {
 	if jwksURL == "" {
 		if jwksURL, err = discover(ctx, issuer); err != nil {
@@ -40,6 +40,9 @@ func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWeb
 		if key.UnmarshalJSON(raw) == nil && verifies(&key) {
 			keys = append(keys, key)
 		}
+	}
+	if len(keys) == 0 {
+		return nil, errors.New("key set: it holds no key that can verify a signature")
 	}
 	return keys, nil
 }

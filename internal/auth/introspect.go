@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/endpoint"
 	"github.com/dowser-search/dowser/internal/lease"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // inactiveFor spares the provider a client that repeats a bad token. It is
@@ -24,23 +24,34 @@ var errInactive = errors.New("the token is not active, says introspection")
 type introspector struct {
 	client  endpoint.OAuthClient
 	answers *lease.Cache[claims]
-	log     *slog.Logger
+	monitor *runner.Monitor
 }
 
-func newIntrospector(cfg *config.Introspection, log *slog.Logger) *introspector {
-	return &introspector{
+func newIntrospector(issuer string, cfg *config.Introspection, run *runner.Runner) *introspector {
+	i := &introspector{
 		client:  endpoint.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
 		answers: lease.NewCache[claims](32 << 20),
-		log:     log,
 	}
+	i.monitor = run.Add(runner.Spec{Name: "issuer/" + issuer, Kind: "introspection", Role: runner.Live}, i)
+	return i
+}
+
+// Load implements runner.Source. A thorough probe asks about a token that nobody holds, which also tries the client's secret.
+func (i *introspector) Load(ctx context.Context) (result runner.Result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, providerTimeout)
+	defer cancel()
+	if runner.AttemptOf(ctx).Thorough {
+		_, err = i.ask(ctx, "dowser-check")
+	} else {
+		err = i.client.Connect(ctx)
+	}
+	return runner.Result{Lag: recheck, Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
 }
 
 func (p *provider) introspect(ctx context.Context, token string) (*access.Identity, error) {
 	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (lease.Lease[claims], error) {
 		answer, err := p.introspector.ask(ctx, token)
-		if err != nil {
-			p.introspector.log.Warn("introspection failed", "error", err)
-		}
+		p.introspector.monitor.Observe(err)
 		return answer, err
 	})
 	switch issuer, named := answer.Value["iss"]; {

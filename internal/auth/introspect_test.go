@@ -69,7 +69,7 @@ func TestIntrospectionAmongIssuers(t *testing.T) {
 	a.Introspection.ClientSecret = "wrong"
 	v = trusting(a, introspecting(t, "b", &callsToB, map[string]object{"t1": nil}))
 	expect(t, v, "t1", "")
-	if _, err := v.Verify(t.Context(), "t2"); !errors.Is(err, ErrUnavailable) || v.Reach(t.Context()) == nil {
+	if _, err := v.Verify(t.Context(), "t2"); !errors.Is(err, ErrUnavailable) || reach(t, v) == nil {
 		t.Errorf("a token that only the unavailable issuer could know: got %v", err)
 	}
 }

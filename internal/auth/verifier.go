@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // ErrUnavailable is wrapped by the error for a token that could not be
@@ -42,18 +42,19 @@ type provider struct {
 	introspector *introspector
 }
 
-// New returns a verifier. It calls no provider, so one that is down cannot stop the start.
-func New(issuers []config.Issuer, log *slog.Logger) *Verifier {
+// New returns a verifier, and adds a source to run for each provider that it must
+// ask. It calls none of them, so one that is down cannot stop the start.
+func New(issuers []config.Issuer, run *runner.Runner) *Verifier {
 	v := &Verifier{}
 	for _, cfg := range issuers {
 		p := &provider{issuer: cfg.Issuer, audience: cfg.Audience}
-		switch log := log.With("issuer", cfg.Issuer); {
+		switch {
 		case cfg.Secret != "":
 			p.secret = []byte(cfg.Secret)
 		case cfg.Introspection != nil:
-			p.introspector = newIntrospector(cfg.Introspection, log)
+			p.introspector = newIntrospector(cfg.Issuer, cfg.Introspection, run)
 		default:
-			p.keys = newKeySet(cfg.Issuer, cfg.JWKSURL, log)
+			p.keys = newKeySet(cfg.Issuer, cfg.JWKSURL, run)
 		}
 		v.providers = append(v.providers, p)
 	}
@@ -152,22 +153,4 @@ func (v *Verifier) Assume(object []byte) (*access.Identity, error) {
 		return nil, err
 	}
 	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c}, nil
-}
-
-// Reach reads every provider's keys and tries every introspection endpoint. It returns the failures, and logs none.
-func (v *Verifier) Reach(ctx context.Context) error {
-	var problems []error
-	for _, p := range v.providers {
-		var err error
-		switch {
-		case p.keys != nil:
-			err = p.keys.refresh(ctx, slog.New(slog.DiscardHandler)).err
-		case p.introspector != nil:
-			_, err = p.introspector.ask(ctx, "dowser-check")
-		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("issuer %s: %w", p.issuer, err))
-		}
-	}
-	return errors.Join(problems...)
 }

@@ -23,6 +23,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/auth/issuer"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 const (
@@ -43,7 +44,21 @@ func trusting(issuers ...config.Issuer) *Verifier {
 	for i := range issuers {
 		issuers[i].Audience = []string{"another", audience}
 	}
-	return New(issuers, slog.New(slog.DiscardHandler))
+	return New(issuers, runner.New(slog.New(slog.DiscardHandler)))
+}
+
+// reach loads each provider's source once, as `dowser check` does.
+func reach(t *testing.T, v *Verifier) error {
+	t.Helper()
+	var sources []*runner.Monitor
+	for _, p := range v.providers {
+		if p.keys != nil {
+			sources = append(sources, p.keys.monitor)
+		} else {
+			sources = append(sources, p.introspector.monitor)
+		}
+	}
+	return errors.Join(runner.Once(t.Context(), sources)...)
 }
 
 func serve(t testing.TB, handler http.HandlerFunc) string {
@@ -214,25 +229,10 @@ func TestDiscovery(t *testing.T) {
 		v := trusting(config.Issuer{Issuer: name})
 		if c.want == "" {
 			expect(t, v, r.token(object{"iss": name}), "")
-		} else if err := v.Reach(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
+		} else if err := reach(t, v); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
-}
-
-// pass makes the verifier's keys older, as if that much time had gone by.
-func pass(v *Verifier, d time.Duration) {
-	keys := v.providers[0].keys
-	keys.mu.Lock()
-	reading := keys.reading
-	keys.ration = rate.NewLimiter(rate.Every(time.Hour), readBurst)
-	keys.mu.Unlock()
-	if reading != nil {
-		<-reading
-	}
-	state := *keys.state.Load()
-	state.read, state.tried = state.read.Add(-d), state.tried.Add(-d)
-	keys.state.Store(&state)
 }
 
 func TestRotation(t *testing.T) {
@@ -251,7 +251,9 @@ func TestRotation(t *testing.T) {
 	}
 
 	r.Withdraw()
-	pass(v, keysOld)
+	if err := reach(t, v); err != nil {
+		t.Fatal(err)
+	}
 	expect(t, v, old, "does not publish")
 	expect(t, v, r.token(nil), "")
 }
@@ -259,7 +261,7 @@ func TestRotation(t *testing.T) {
 func TestUnknownKeysCauseFewReads(t *testing.T) {
 	r, stranger := startRemote(t), startRemote(t)
 	v := trusting(config.Issuer{Issuer: r.URL})
-	pass(v, 0)
+	v.providers[0].keys.ration = rate.NewLimiter(rate.Every(time.Hour), readBurst)
 	var callers sync.WaitGroup
 	for range 8 {
 		callers.Go(func() {
@@ -289,23 +291,29 @@ func TestProviderDown(t *testing.T) {
 	expect(t, v, r.token(nil), "")
 
 	r.down.Store(true)
-	pass(v, time.Hour)
-	expect(t, v, r.token(nil), "")
-	expect(t, v, r.token(nil), "")
-
-	// An outage that ended unnoticed must not keep a withdrawn key alive.
+	if reach(t, v) == nil {
+		t.Error("the outage went unnoticed")
+	}
 	old := r.token(nil)
-	pass(v, time.Hour)
+	expect(t, v, old, "")
+	if expires := time.Until(v.providers[0].keys.monitor.Status().Expires()); expires.Round(time.Hour) != 24*time.Hour {
+		t.Errorf("the last good keys expire in %s", expires)
+	}
+
 	if err := r.Rotate(); err != nil {
 		t.Fatal(err)
 	}
 	r.Withdraw()
-	r.down.Store(false)
-	expect(t, v, old, "does not publish")
+	if _, err := v.Verify(t.Context(), r.token(nil)); !errors.Is(err, ErrUnavailable) {
+		t.Errorf("a new key during the outage: got %v", err)
+	}
 
-	r.down.Store(true)
-	pass(v, keysDead)
-	expect(t, v, r.token(nil), "unavailable")
+	r.down.Store(false)
+	if err := reach(t, v); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, v, old, "does not publish")
+	expect(t, v, r.token(nil), "")
 }
 
 func TestAssume(t *testing.T) {

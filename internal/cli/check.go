@@ -7,10 +7,12 @@ import (
 	"io"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -30,6 +32,9 @@ only if nothing failed and every case was checked.`,
 			return err
 		}
 		defer a.Close()
+		if err := a.AddSamples(); err != nil {
+			return err
+		}
 		list := checklist{out: cmd.OutOrStdout()}
 		list.add(*setup.file, "", nil)
 		checkSources(cmd.Context(), a, &list)
@@ -42,24 +47,12 @@ only if nothing failed and every case was checked.`,
 }
 
 func checkSources(ctx context.Context, a *app.App, list *checklist) {
-	if len(a.Config.Auth) > 0 {
-		list.add("auth", counted(len(a.Config.Auth), "issuer"), a.Verifier.Reach(ctx))
-	}
-	if len(a.Lookups) > 0 {
-		list.add("lookup", "", a.Lookups.Reach(ctx))
-	}
-	for i, err := range load(ctx, a.Sources) {
-		switch source := a.Sources[i]; {
-		case source.Category == nil:
-			list.addLoad(source, "section", err)
-		case source.Category.Live():
-			list.add(source.Name, "the source answers", err)
-		default:
-			list.addLoad(source, "row", err)
-			if source.Category.Engine == config.EngineOpenSearch {
-				list.add(source.Name+", for sync", "the source answers", a.Sample(ctx, source.Category))
-			}
+	sources := a.Runner.Monitors()
+	for i, err := range load(ctx, sources) {
+		if sources[i].After != nil && errors.Is(err, runner.ErrNotLoaded) {
+			continue // The failure of the source that it follows says it all.
 		}
+		list.addSource(sources[i].Status(), err)
 	}
 }
 
@@ -85,14 +78,24 @@ func (c *checklist) add(what, note string, err error) {
 	c.print(verdict, what, note)
 }
 
-// addLoad is add for a source that has been read, and counts its size in the given unit.
-func (c *checklist) addLoad(source *app.Source, unit string, err error) {
-	size := counted(source.Health.Status().Size, unit)
-	if warnings := source.Warnings(); err == nil && warnings > 0 {
-		c.print("warning", source.Name, size+", but see "+counted(warnings, "warning")+" above")
-	} else {
-		c.add(source.Name, size, err)
+// addSource is add for a source that has been loaded or probed.
+func (c *checklist) addSource(status *runner.Status, err error) {
+	note := "the source answers"
+	if status.Unit != "" {
+		note = counted(status.Size, status.Unit)
 	}
+	if err != nil || len(status.Warnings) == 0 {
+		c.add(status.Name, note, err)
+		return
+	}
+	if status.LeftOut > 0 {
+		note += ", " + humanize.Comma(int64(status.LeftOut)) + " left out"
+	}
+	note += "\n" + status.Warnings[0]
+	if more := len(status.Warnings) - 1; more > 0 {
+		note += "\nand " + counted(more, "more warning") + " above"
+	}
+	c.print("warning", status.Name, note)
 }
 
 func (c *checklist) print(verdict, what, note string) {

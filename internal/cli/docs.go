@@ -44,7 +44,7 @@ func newDocsCommand() *cobra.Command {
 			return errNoDocs
 		}
 		// Where only some of the sources fail, the others are still searched.
-		unread := errors.Join(load(cmd.Context(), a.Sources)...)
+		unread := errors.Join(load(cmd.Context(), a.DocsSources)...)
 		answer, err := searchDocs(cmd.Context(), a, url.Values{
 			"query": {strings.Join(words, " ")}, "limit": {strconv.Itoa(*limit)}, "version": {*version}, "language": {*language},
 		})

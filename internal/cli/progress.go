@@ -10,8 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/dowser-search/dowser/internal/app"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 const (
@@ -24,20 +23,14 @@ const (
 )
 
 // load loads the sources once while showing their progress, and returns the outcome of each.
-func load(ctx context.Context, sources []*app.Source) []error {
-	var shown []*health.Source
-	for _, source := range sources {
-		if source.Health != nil {
-			shown = append(shown, source.Health)
-		}
-	}
-	defer showProgress(ctx, shown)()
-	return app.Load(ctx, sources)
+func load(ctx context.Context, sources []*runner.Monitor) []error {
+	defer showProgress(ctx, sources)()
+	return runner.Once(ctx, sources)
 }
 
 // showProgress keeps a line on the terminal for the first loads that are
 // still running. It ends with the last of them, or when stop is called.
-func showProgress(ctx context.Context, sources []*health.Source) (stop func()) {
+func showProgress(ctx context.Context, sources []*runner.Monitor) (stop func()) {
 	if !stderrIsTerminal() {
 		return func() {}
 	}
@@ -65,12 +58,12 @@ func showProgress(ctx context.Context, sources []*health.Source) (stop func()) {
 	}
 }
 
-func progressLine(sources []*health.Source) string {
+func progressLine(sources []*runner.Monitor) string {
 	var loads []string
 	for _, source := range sources {
-		if status := source.Status(); !status.Settled {
+		if status := source.Status(); !status.Settled && source.Role != runner.Poll {
 			load := printable(status.Name)
-			if read := source.Progress.Load(); read > 0 {
+			if read := source.Progress(); read > 0 {
 				load += " (" + humanize.Comma(read) + ")"
 			}
 			loads = append(loads, load)

@@ -18,6 +18,7 @@ import (
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 func newSearchCommand() *cobra.Command {
@@ -65,11 +66,11 @@ and the exit code is 1.`,
 }
 
 // sourcesFor returns the sources that one search needs to have loaded.
-func sourcesFor(ctx context.Context, a *app.App, id *access.Identity, category string) (needed []*app.Source) {
-	only := slices.IndexFunc(a.Sources, func(s *app.Source) bool { return s.Name == category })
+func sourcesFor(ctx context.Context, a *app.App, id *access.Identity, category string) (needed []*runner.Monitor) {
+	only := slices.IndexFunc(a.CategorySources, func(s *runner.Monitor) bool { return s.Name == category })
 	for i, decision := range a.Policy.Grant(ctx, id).Categories {
-		if source := a.Sources[i]; decision.Allowed && source.Health != nil && (only < 0 || only == i) {
-			needed = append(needed, source)
+		if decision.Allowed && a.Config.Categories[i].HTTP == nil && (only < 0 || only == i) {
+			needed = append(needed, a.CategorySources[i])
 		}
 	}
 	return needed
@@ -87,9 +88,9 @@ func unanswered(a *app.App, response *records.Response, matters func(category st
 			continue
 		}
 		// The response knows only that a source is not loaded; the source knows why.
-		for _, source := range a.Board.Sources() {
-			if status := source.Status(); status.Name == name && status.Err != nil {
-				err = status.Err
+		for _, source := range a.CategorySources {
+			if status := source.Status(); status.Name == name && status.Failing() {
+				err = status.Outage.Err
 			}
 		}
 		errs = append(errs, fmt.Errorf("%s did not answer: %w", name, err))

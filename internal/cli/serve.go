@@ -71,8 +71,8 @@ func serve(ctx context.Context, cfg *config.Config, log *slog.Logger) error {
 
 	// The sources stay fresh while the server drains.
 	a.Start(context.WithoutCancel(ctx))
-	defer showProgress(ctx, a.Board.Sources())()
-	return server.New(server.Options{API: a.API, Board: &a.Board, Version: version(), Log: log}).Serve(ctx, public, admin)
+	defer showProgress(ctx, a.Runner.Monitors())()
+	return server.New(server.Options{API: a.API, Sources: a.Runner.Monitors(), Version: version(), Log: log}).Serve(ctx, public, admin)
 }
 
 // listen opens the config's address, and writes the port that it got back into the config.

@@ -28,14 +28,7 @@ standard error.`,
 		defer a.Close()
 		a.Start(cmd.Context())
 
-		stdio := mcptools.Stdio{API: a.API, Version: version(), Token: environmentToken()}
-		for _, source := range a.Sources {
-			if source.Category == nil {
-				stdio.Docs = append(stdio.Docs, source.Health)
-			} else if source.Health != nil {
-				stdio.Records = append(stdio.Records, source.Health)
-			}
-		}
+		stdio := mcptools.Stdio{API: a.API, Version: version(), Token: environmentToken(), Docs: a.DocsSources, Records: a.CategorySources}
 		return stdio.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd

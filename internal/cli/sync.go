@@ -11,6 +11,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 func newSyncCommand() *cobra.Command {
@@ -34,13 +35,13 @@ loaded never expires.`,
 		}
 		log, flush := newLogger(cmd, slog.LevelInfo)
 		defer flush()
-		a, err := app.NewSync(cfg, log)
+		a, err := app.NewSync(cfg, !*once, log)
 		if err != nil {
 			return err
 		}
 		defer a.Close()
 		if *once {
-			return syncOnce(cmd.Context(), a.Sources, cmd.OutOrStdout())
+			return syncOnce(cmd.Context(), a.CategorySources, cmd.OutOrStdout())
 		}
 		a.Start(cmd.Context())
 		<-cmd.Context().Done()
@@ -50,13 +51,13 @@ loaded never expires.`,
 }
 
 // syncOnce loads every category, whichever of them fail.
-func syncOnce(ctx context.Context, sources []*app.Source, out io.Writer) error {
+func syncOnce(ctx context.Context, sources []*runner.Monitor, out io.Writer) error {
 	errs := load(ctx, sources)
 	for i, source := range sources {
 		if errs[i] != nil {
 			errs[i] = fmt.Errorf("%s: %w", source.Name, errs[i])
 		} else {
-			fmt.Fprintf(out, "%s: %s\n", printable(source.Name), counted(source.Health.Status().Size, "row"))
+			fmt.Fprintf(out, "%s: %s\n", printable(source.Name), counted(source.Status().Size, "row"))
 		}
 	}
 	return errors.Join(errs...)

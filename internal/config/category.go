@@ -112,7 +112,9 @@ type SQL struct {
 	UpdatedAt string `yaml:"updated_at"`
 	// Deleted is the column that marks a row as deleted.
 	Deleted string `yaml:"deleted"`
-	// MaxAge is how long the last good read is served; by default 15 minutes or three full-read periods.
+	// Timeout is how long the database may send nothing before a read counts as failed.
+	Timeout time.Duration `yaml:"timeout" default:"20s"`
+	// MaxAge is how long the last good read is served once reads fail; by default 15 minutes or three full-read periods.
 	//
 	// It is zero where it has that default.
 	MaxAge time.Duration `yaml:"max_age"`

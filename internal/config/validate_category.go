@@ -101,6 +101,7 @@ func (v validator) source(c *Category) (toldCaller bool) {
 	case c.SQL != nil:
 		v.statement(&c.SQL.Statement)
 		v.positive(&c.SQL.Refresh)
+		v.positive(&c.SQL.Timeout)
 		if v.given(&c.SQL.MaxAge) == 1 {
 			v.positive(&c.SQL.MaxAge)
 		}

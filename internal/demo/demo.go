@@ -17,6 +17,7 @@ import (
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/auth/issuer"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/server"
 )
 
@@ -97,7 +98,7 @@ func serve(ctx context.Context, listener net.Listener, cfg *config.Config, provi
 	}
 	defer a.Close()
 	// The files never change, so one load is enough.
-	if err := errors.Join(app.Load(ctx, a.Sources)...); err != nil {
+	if err := errors.Join(runner.Once(ctx, a.Runner.Monitors())...); err != nil {
 		return err
 	}
 
@@ -112,7 +113,7 @@ func serve(ctx context.Context, listener net.Listener, cfg *config.Config, provi
 	}
 	welcome(o.Out, cfg.PublicURL, people)
 	return server.New(server.Options{
-		API: a.API, Board: &a.Board, Version: o.Version, Log: o.Log, Extra: pages.routes(),
+		API: a.API, Sources: a.Runner.Monitors(), Version: o.Version, Log: o.Log, Extra: pages.routes(),
 	}).Serve(ctx, listener, nil)
 }
 

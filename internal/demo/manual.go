@@ -27,7 +27,7 @@ type articleSection struct {
 // publish stands in for the company's docs site. It renders the sections that
 // the index holds, by their page's URL, so every result's link has its target.
 func publish(ctx context.Context, sources []config.DocsSource) (map[string]article, error) {
-	pages, _, err := source.New(sources).Read(ctx) // Loading the index has logged any problems.
+	pages, _, err := source.ReadAll(ctx, sources) // Loading the index has logged any problems.
 	if err != nil {
 		return nil, err
 	}

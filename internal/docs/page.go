@@ -2,7 +2,10 @@
 // and the service that answers from the current index.
 package docs
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // Page is one document, as every reader of a format hands it to the index.
 type Page struct {
@@ -44,6 +47,18 @@ type Section struct {
 type Link struct {
 	Text string
 	URL  string
+}
+
+// Harvest is what one read of a source gave.
+type Harvest struct {
+	Pages    []Page
+	Problems []Problem
+	// Interrupted is why some of the pages are missing or not current, as where a site fails in mid-crawl.
+	Interrupted error
+	// Refresh is when to read a source again that cannot be watched, and zero for one that can.
+	Refresh time.Duration
+	// NotBefore is the end of a pause that a site has asked for.
+	NotBefore time.Time
 }
 
 // Problem is a file or page that was skipped, or read only in part.

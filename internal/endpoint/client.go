@@ -121,13 +121,8 @@ func send(client *http.Client, req *http.Request) ([]byte, error) {
 	}
 	defer resp.Body.Close()
 
-	status := strings.TrimSpace(fmt.Sprintf("%d %s", resp.StatusCode, http.StatusText(resp.StatusCode)))
-	switch resp.StatusCode / 100 {
-	case 2:
-	case 3:
-		return nil, fmt.Errorf("%s answered %s: the redirect is not followed, so configure the final URL", host, status)
-	default:
-		return nil, fmt.Errorf("%s answered %s", host, status)
+	if resp.StatusCode/100 != 2 {
+		return nil, &statusError{host, resp.StatusCode}
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
 	switch {
@@ -137,6 +132,20 @@ func send(client *http.Client, req *http.Request) ([]byte, error) {
 		return nil, fmt.Errorf("%s answered with over %d MiB", host, maxReply>>20)
 	}
 	return body, nil
+}
+
+// statusError is a reply that is no success.
+type statusError struct {
+	host string
+	code int
+}
+
+func (e *statusError) Error() string {
+	text := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", e.host, e.code, http.StatusText(e.code)))
+	if e.code/100 == 3 {
+		return text + ": the redirect is not followed, so configure the final URL"
+	}
+	return text
 }
 
 // cause says why a call failed. The errors of net/http quote the URL and whatever

@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // ErrNeedsToken is the error for an identity of claims alone, at an endpoint that wants the caller's token.
 var ErrNeedsToken = errors.New("the endpoint needs a real token, and only claims were given")
-
-// reachTimeout is the least that Reach waits, since it has a connection to open.
-const reachTimeout = 3 * time.Second
 
 // Endpoint is a URL that is asked on a caller's behalf. It is safe for concurrent use.
 type Endpoint struct {
@@ -58,6 +55,14 @@ func (e *Endpoint) Get(ctx context.Context, id *access.Identity, values Values) 
 	if err != nil {
 		return nil, err
 	}
+	req, err := e.request(ctx, token, values)
+	if err != nil {
+		return nil, runner.Excuse(err) // This caller's values cannot be sent, which is no fault of the endpoint's.
+	}
+	return send(direct, req)
+}
+
+func (e *Endpoint) request(ctx context.Context, token string, values Values) (*http.Request, error) {
 	address, err := e.url.expand(values)
 	if err != nil {
 		return nil, err
@@ -77,7 +82,7 @@ func (e *Endpoint) Get(ctx context.Context, id *access.Identity, values Values) 
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
-	return send(direct, req)
+	return req, nil
 }
 
 func (e *Endpoint) tokenFor(ctx context.Context, id *access.Identity) (string, error) {
@@ -90,25 +95,4 @@ func (e *Endpoint) tokenFor(ctx context.Context, id *access.Identity) (string, e
 		return e.exchanger.exchange(ctx, id.Token)
 	}
 	return id.Token, nil
-}
-
-// Reach reports whether the server answers at all. It has no caller to ask
-// for, so it sends OPTIONS with no credential, and any status will do.
-func (e *Endpoint) Reach(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, max(e.timeout, reachTimeout))
-	defer cancel()
-	address, err := e.url.expand(nil)
-	if err != nil {
-		return err
-	}
-	req, err := newRequest(ctx, http.MethodOptions, address, nil)
-	if err != nil {
-		return err
-	}
-	req.URL.User, req.URL.RawQuery = nil, ""
-	resp, err := direct.Do(req)
-	if err != nil {
-		return fmt.Errorf("%s: %w", req.URL.Host, cause(ctx, err))
-	}
-	return resp.Body.Close()
 }

@@ -153,14 +153,14 @@ func TestFailuresNameTheCauseAndNothingPrivate(t *testing.T) {
 	}
 }
 
-func TestReach(t *testing.T) {
+func TestProbe(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	e := endpoint.New(&config.HTTP{URL: server.URL + "/{q}?key=private", Token: forward})
-	if err := e.Reach(t.Context()); err != nil {
+	if err := e.Probe(t.Context(), nil); err != nil {
 		t.Error(err)
 	}
 	server.Close()
-	if err := e.Reach(t.Context()); err == nil || strings.Contains(err.Error(), "private") {
+	if err := e.Probe(t.Context(), nil); err == nil || strings.Contains(err.Error(), "private") {
 		t.Errorf("got %v", err)
 	}
 }

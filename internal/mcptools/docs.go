@@ -59,7 +59,7 @@ func searchDocs(a *api.API) Tool {
 }
 
 // runSearch searches the docs for an assistant, and gives the answer a tool's own shape.
-func runSearch(a *api.API, shape func(*api.DocsAnswer) (*mcp.CallToolResult, error)) runner {
+func runSearch(a *api.API, shape func(*api.DocsAnswer) (*mcp.CallToolResult, error)) toolFunc {
 	return func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
 		answer, err := a.SearchDocs(ctx, call, args)
 		if err != nil {

@@ -21,10 +21,10 @@ const listTTL = 5 * time.Minute
 // Tool is an MCP tool and the API call behind it.
 type Tool struct {
 	listing *mcp.Tool
-	run     runner
+	run     toolFunc
 }
 
-type runner func(context.Context, api.Call, api.Args) (*mcp.CallToolResult, error)
+type toolFunc func(context.Context, api.Call, api.Args) (*mcp.CallToolResult, error)
 
 // transport is what differs between HTTP and stdio around a tool call.
 type transport interface {

@@ -6,7 +6,7 @@ import (
 	"net/netip"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // Stdio serves every tool to one client, on a pair of streams.
@@ -16,7 +16,7 @@ type Stdio struct {
 	// Token is the caller's, or empty.
 	Token string
 	// Docs and Records are the sources whose first load a call of that kind waits for.
-	Docs, Records []*health.Source
+	Docs, Records []*runner.Monitor
 }
 
 // Serve answers until the input has ended and each call in it has its answer, or until ctx ends.

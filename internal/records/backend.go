@@ -40,6 +40,15 @@ type Answer struct {
 	Close []Card
 	// More is set where over Cap records would be Hits.
 	More bool
+	// LeftOut is for the operator, and never reaches the caller.
+	LeftOut LeftOut
+}
+
+// LeftOut is the bad rows among those that a live source sent.
+type LeftOut struct {
+	Count int
+	// Named describes the first of them.
+	Named []string
 }
 
 // Lists reports whether id is among the Hits.

@@ -20,7 +20,7 @@ func fanOut(ctx context.Context, parts []part) {
 		}
 	}
 	for _, trip := range trips {
-		trip.wait()
+		trip.wait(ctx)
 	}
 }
 
@@ -63,7 +63,7 @@ func ask(ctx context.Context, backend Backend, searches []*Search) (outcomes []e
 	return []error{backend.Search(ctx, searches[0])}
 }
 
-func (t *roundTrip) wait() {
+func (t *roundTrip) wait(ctx context.Context) {
 	defer t.cancel()
 	var outcomes []error
 	select {
@@ -79,6 +79,11 @@ func (t *roundTrip) wait() {
 			p.err = fmt.Errorf("no answer within %s: %w", p.category.Timeout, context.DeadlineExceeded)
 		} else if p.err = outcomes[i]; p.err == nil {
 			p.Answer = t.searches[i].Answer
+		}
+		// A caller who hung up, as an omnibox does at each keystroke, is no outage.
+		if source := p.category.Source; source != nil && ctx.Err() == nil {
+			source.Observe(p.err)
+			source.LeftOut(p.LeftOut.Count, p.LeftOut.Named)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // ErrLookupFailed is the failure of a category that a failed lookup closed.
@@ -21,8 +21,8 @@ type Category struct {
 	Backend Backend
 	// Timeout bounds a backend that leaves the process. One without is called in line.
 	Timeout time.Duration
-	// Source, where there is one, must be usable for the category to answer.
-	Source *health.Source
+	// Source must be usable for the category to answer. A live one is told how each search went.
+	Source *runner.Monitor
 	// URLStart goes before each record's Link.
 	URLStart string
 }

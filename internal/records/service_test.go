@@ -3,16 +3,17 @@ package records_test
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 type backendFunc func(context.Context, *records.Search) error
@@ -96,7 +97,7 @@ func TestABadBackendCostsOnlyItsCategory(t *testing.T) {
 		}
 		found := func(s *records.Search) { s.Hits = append(s.Hits, records.Hit{Card: records.Card{Title: s.Category}}) }
 		unloaded := holding(t, "unloaded", "acme")
-		unloaded.Source = new(health.Board).Add("unloaded")
+		unloaded.Source = runner.New(slog.New(slog.DiscardHandler)).Add(runner.Spec{}, nil)
 		categories := []records.Category{
 			remote("deaf", 2*time.Second, func(_ context.Context, s *records.Search) error { <-release; found(s); return nil }),
 			remote("slow", time.Second, func(_ context.Context, s *records.Search) error { time.Sleep(time.Second / 2); found(s); return nil }),

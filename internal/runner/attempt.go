@@ -67,7 +67,11 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 	if m.isStuck() {
 		return Result{}, errStuck
 	}
-	attempt := &Attempt{Thorough: !m.running.Load() || m.Status().Failing()}
+	status, timeout := m.Status(), m.timeout
+	if status.MaxAge > 0 && !status.Failing() {
+		timeout = min(timeout, status.MaxAge) // Or a silence would keep data past its age.
+	}
+	attempt := &Attempt{Thorough: !m.running.Load() || status.Failing()}
 	m.current.Store(attempt)
 	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, attemptKey{}, attempt))
 	defer cancel(nil)
@@ -83,10 +87,10 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 		})
 	}()
 
-	silence := attempt.longestSilence(ctx, returned, m.timeout)
-	timedOut := silence >= m.timeout
+	silence := attempt.longestSilence(ctx, returned, timeout)
+	timedOut := silence >= timeout
 	if timedOut {
-		cancel(fmt.Errorf("%w for %s", ErrSilent, m.timeout.Round(time.Second)))
+		cancel(fmt.Errorf("%w for %s", ErrSilent, timeout.Round(time.Millisecond)))
 	}
 	if !m.awaitReturn(returned) {
 		return Result{}, context.Cause(ctx)
@@ -100,7 +104,7 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 
 // longestSilence watches until the load returns, ctx ends, or a silence has lasted for timeout.
 func (a *Attempt) longestSilence(ctx context.Context, returned <-chan struct{}, timeout time.Duration) (longest time.Duration) {
-	ticker := time.NewTicker(min(timeout/10, time.Second))
+	ticker := time.NewTicker(min(max(timeout/10, time.Millisecond), time.Second))
 	defer ticker.Stop()
 	lastSteps, since := int64(0), time.Now()
 	for longest < timeout {
@@ -124,7 +128,7 @@ func (a *Attempt) longestSilence(ctx context.Context, returned <-chan struct{}, 
 func (m *Monitor) adaptTimeout(silence time.Duration, timedOut bool, err error) {
 	least := cmp.Or(m.Timeout, DefaultTimeout)
 	if timedOut || err == nil {
-		m.timeout = max(least, min(2*silence, MaxTimeout))
+		m.timeout = max(least, min(2*silence.Truncate(time.Second), MaxTimeout))
 	}
 }
 

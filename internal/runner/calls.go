@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// ProbeEvery is the usual pause between two probes of a live source.
+const ProbeEvery = 10 * time.Second
+
 const (
 	// steadyFor is how long no call must have failed before an outage ends. Without
 	// it, a source that fails every second call would flap as often.
@@ -58,7 +61,7 @@ func (m *Monitor) Observe(err error) {
 			return
 		}
 		if !s.Failing() {
-			m.logFailure(s, err)
+			m.log.Error("source failed", "error", err)
 			m.raiseAlarm()
 		}
 		m.calls.lastFailure, m.calls.succeeded = time.Now(), false

@@ -152,21 +152,11 @@ func (m *Monitor) watch(ctx context.Context) (changed <-chan struct{}, stop func
 		})
 		if err != nil {
 			// A change may be missed now, so load again, but not in a tight loop.
-			Sleep(ctx, maxLiveBackoff)
+			sleep(ctx, maxLiveBackoff)
 		}
 	}()
 	return returned, func() {
 		cancel()
 		m.awaitReturn(returned)
-	}
-}
-
-// Sleep pauses a Watch between two looks at its source. It reports false if ctx ended first.
-func Sleep(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-time.After(pause):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -62,12 +62,13 @@ type Omissions struct {
 // Failing reports whether the latest load failed, or a live source's calls do.
 func (s *Status) Failing() bool { return s.Outage.Err != nil }
 
-// Expires returns when the data will no longer be served, unless a load succeeds first. It is zero for never.
+// Expires returns when the data will no longer be served, unless a load succeeds
+// first. It is zero for a source that is not failing, or whose data never expires.
 func (s *Status) Expires() time.Time {
-	if s.MaxAge == 0 || s.Pending.IsZero() {
+	if s.MaxAge == 0 || !s.Failing() {
 		return time.Time{}
 	}
-	return s.Pending.Add(s.MaxAge)
+	return s.Outage.Start.Add(s.MaxAge)
 }
 
 // Usable returns nil if the loaded data may be served now.

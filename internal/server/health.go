@@ -1,6 +1,11 @@
 package server
 
-import "net/http"
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/dowser-search/dowser/internal/runner"
+)
 
 func serveAlive(x *exchange) error {
 	x.sendJSON(http.StatusOK, []byte(`{"status":"ok"}`))
@@ -9,7 +14,7 @@ func serveAlive(x *exchange) error {
 
 // serveReady names no source, since anyone may ask.
 func (s *Server) serveReady(x *exchange) error {
-	state, status := s.readiness(x.r.URL.Query().Has("strict")), http.StatusServiceUnavailable
+	state, status := s.readiness(x.r.URL.Query()), http.StatusServiceUnavailable
 	if state == "ok" {
 		status = http.StatusOK
 	}
@@ -17,16 +22,23 @@ func (s *Server) serveReady(x *exchange) error {
 	return nil
 }
 
-func (s *Server) readiness(strict bool) string {
+func (s *Server) readiness(query url.Values) string {
 	if s.draining.Load() {
 		return "draining"
 	}
 	state := "ok"
-	for _, source := range s.board.Sources() {
-		if !source.Status().Settled {
+	for _, source := range s.sources {
+		status := source.Status()
+		switch {
+		case source.Role == runner.Poll:
+		case !status.Settled:
 			return "loading"
-		}
-		if strict && source.Usable() != nil {
+		case query.Get("strict") == "start":
+			// An outage that comes later strikes every replica, and must not take them all out of service.
+			if status.Loaded.IsZero() {
+				state = "failing"
+			}
+		case query.Has("strict") && status.Usable() != nil:
 			state = "failing"
 		}
 	}

@@ -69,7 +69,7 @@ func (s *Server) drain(ctx context.Context, server *http.Server) error {
 // adminHandler checks Host as the public listener does. The pages need no
 // token, so that is all that keeps another site's page from reading them.
 func (s *Server) adminHandler() http.Handler {
-	pages := admin.New(s.api, s.board, s.version)
+	pages := admin.New(s.api, s.sources, s.version)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Scrapers find a server under all kinds of names, and metrics hold nothing of a caller's.
 		if r.URL.Path != "/metrics" && !s.gate.knowsHost(r.Host) {

@@ -13,13 +13,13 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // Options are the parts of a Server. The API's config must have its PublicURL by now.
 type Options struct {
 	API     *api.API
-	Board   *health.Board
+	Sources []*runner.Monitor
 	Version string
 	Log     *slog.Logger
 	// Extra, if set, gets every other path, behind the same checks of Host and Origin.
@@ -30,7 +30,7 @@ type Options struct {
 type Server struct {
 	api     *api.API
 	config  *config.Config
-	board   *health.Board
+	sources []*runner.Monitor
 	version string
 	log     *slog.Logger
 
@@ -42,7 +42,7 @@ type Server struct {
 
 // New returns a server for whatever the API has configured.
 func New(o Options) *Server {
-	s := &Server{api: o.API, config: o.API.Config(), board: o.Board, version: o.Version, log: o.Log}
+	s := &Server{api: o.API, config: o.API.Config(), sources: o.Sources, version: o.Version, log: o.Log}
 	s.gate = newGate(s.config)
 	s.addRoutes(o.Extra)
 	return s

@@ -18,8 +18,8 @@ import (
 	"github.com/dowser-search/dowser/internal/auth/issuer"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // The routes are tested through the binary, in package e2e. Here is what no real index or clock can be made to do.
@@ -65,12 +65,12 @@ docs: {artefact: docs.dowser, `+settings+`}
 	library := new(docs.Service)
 	library.Publish(fixedDocs{})
 	a := api.New(api.Options{
-		Config: cfg, Verifier: auth.New(cfg.Auth, logger), Policy: policy, Log: logger, Docs: library,
+		Config: cfg, Verifier: auth.New(cfg.Auth, runner.New(logger)), Policy: policy, Log: logger, Docs: library,
 		Records: records.NewService([]records.Category{{Name: "users", Backend: fixedRecords{}}}),
 	})
 	token, err = provider.Token("test", time.Hour, map[string]any{"sub": "u1", "padding": strings.Repeat("x", 300)})
 	must(t, err)
-	return New(Options{API: a, Board: new(health.Board), Log: logger}), token, stopIssuer
+	return New(Options{API: a, Log: logger}), token, stopIssuer
 }
 
 func must(t testing.TB, err error) {

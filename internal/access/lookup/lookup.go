@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -15,6 +14,8 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/lease"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
@@ -27,70 +28,46 @@ const (
 	maxSlow = 100_000
 )
 
-// Set holds the lookup of each issuer that has one.
-type Set []*Lookup
+// Lookup is one issuer's. It has a cache of its own, as two issuers may use the same subjects.
+type Lookup struct {
+	source  source
+	ttl     time.Duration
+	monitor *runner.Monitor
+	answers *lease.Cache[access.Rows]
+	// slow holds the keys whose read was not prompt, until one of them succeeds.
+	slow *otter.Cache[cacheKey, struct{}]
+}
 
-// Open prepares the config's lookups. It connects to nothing, so a source that is down cannot stop the start.
-func Open(cfg *config.Config, log *slog.Logger) (Set, error) {
-	var set Set
+// Open prepares the config's lookups, adds each to run, and returns them by
+// issuer. It connects to nothing, so a source that is down cannot stop the start.
+func Open(cfg *config.Config, pools *sqldb.Pools, run *runner.Runner) (map[string]access.Lookup, error) {
+	lookups := map[string]access.Lookup{}
 	for _, issuer := range cfg.Auth {
 		if issuer.Caller.Lookup == nil {
 			continue
 		}
-		source, err := openSource(issuer.Caller.Lookup)
+		source, err := openSource(issuer.Caller.Lookup, pools)
 		if err != nil {
-			set.Close()
 			return nil, fmt.Errorf("the lookup of issuer %s: %w", issuer.Issuer, err)
 		}
-		set = append(set, newLookup(issuer.Issuer, source, issuer.Caller.Lookup.TTL, log))
+		lookups[issuer.Issuer] = newLookup(issuer.Issuer, source, issuer.Caller.Lookup.TTL, run)
 	}
-	return set, nil
+	return lookups, nil
 }
 
-// ByIssuer returns the lookups as access.Compile takes them.
-func (s Set) ByIssuer() map[string]access.Lookup {
-	lookups := make(map[string]access.Lookup, len(s))
-	for _, l := range s {
-		lookups[l.issuer] = l
-	}
-	return lookups
-}
-
-// Reach reports the lookups whose query fails or whose server does not answer.
-func (s Set) Reach(ctx context.Context) error {
-	var problems []error
-	for _, l := range s {
-		if err := l.source.reach(ctx); err != nil {
-			problems = append(problems, fmt.Errorf("the lookup of issuer %s: %w", l.issuer, err))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-// Close releases the connections.
-func (s Set) Close() {
-	for _, l := range s {
-		l.source.close()
-	}
-}
-
-// Lookup is one issuer's. It has a cache of its own, as two issuers may use the same subjects.
-type Lookup struct {
-	issuer  string
-	source  source
-	ttl     time.Duration
-	answers *lease.Cache[access.Rows]
-	// slow holds the keys whose read was not prompt, until one of them succeeds.
-	slow *otter.Cache[cacheKey, struct{}]
-	log  *slog.Logger
-}
-
-func newLookup(issuer string, source source, ttl time.Duration, log *slog.Logger) *Lookup {
-	return &Lookup{
-		issuer: issuer, source: source, ttl: ttl, log: log,
+func newLookup(issuer string, source source, ttl time.Duration, run *runner.Runner) *Lookup {
+	l := &Lookup{
+		source: source, ttl: ttl,
 		answers: lease.NewCache[access.Rows](cacheBytes),
 		slow:    otter.Must(&otter.Options[cacheKey, struct{}]{MaximumSize: maxSlow}),
 	}
+	l.monitor = run.Add(runner.Spec{Name: "lookup/" + issuer, Kind: "lookup", Role: runner.Live}, l)
+	return l
+}
+
+// Load implements runner.Source.
+func (l *Lookup) Load(ctx context.Context) (runner.Result, error) {
+	return runner.Result{Lag: l.ttl, Schedule: runner.Schedule{Next: runner.ProbeEvery}}, l.source.probe(ctx)
 }
 
 // cacheKey is a hash of all that an answer may depend on.
@@ -125,8 +102,8 @@ func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (acc
 		if err == nil && len(rows) > access.MaxIDs {
 			err = fmt.Errorf("the answer has over %d rows", access.MaxIDs)
 		}
+		l.monitor.Observe(err)
 		if err != nil {
-			l.log.Warn("the lookup failed", "issuer", l.issuer, "error", err)
 			return lease.Lease[access.Rows]{}, err
 		}
 		l.slow.Invalidate(key)

@@ -15,6 +15,8 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/access/lookup"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -37,12 +39,13 @@ categories:
 		t.Fatal(err)
 	}
 	log := slog.New(slog.DiscardHandler)
-	set, err := lookup.Open(cfg, log)
+	var pools sqldb.Pools
+	t.Cleanup(pools.Close)
+	lookups, err := lookup.Open(cfg, &pools, runner.New(log))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(set.Close)
-	policy, err := access.Compile(cfg, set.ByIssuer(), log)
+	policy, err := access.Compile(cfg, lookups, log)
 	if err != nil {
 		t.Fatal(err)
 	}

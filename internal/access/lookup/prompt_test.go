@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
@@ -30,7 +31,7 @@ func (f *flaky) read(context.Context, *access.Identity, []any) ([]table.Value, e
 
 func TestDocsWaitOnceForASourceThatIsDown(t *testing.T) {
 	source := new(flaky)
-	l := newLookup("issuer", source, 0, slog.New(slog.DiscardHandler))
+	l := newLookup("issuer", source, 0, runner.New(slog.New(slog.DiscardHandler)))
 	synctest.Test(t, func(t *testing.T) {
 		for i, step := range []struct {
 			down, answered bool

@@ -22,15 +22,15 @@ type source interface {
 	read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error)
 	// toldOf returns what the source learns of a caller besides the arguments, and so may answer by.
 	toldOf(id *access.Identity) string
-	reach(ctx context.Context) error
-	close()
+	// probe sees whether the source answers, for nobody.
+	probe(ctx context.Context) error
 }
 
-func openSource(cfg *config.Lookup) (source, error) {
+func openSource(cfg *config.Lookup, pools *sqldb.Pools) (source, error) {
 	if cfg.HTTP != nil {
 		return api{endpoint.New(cfg.HTTP), cfg.HTTP}, nil
 	}
-	db, err := sqldb.Open(cfg.SQL.URL)
+	db, err := pools.Open(cfg.SQL.URL)
 	return database{db, cfg.SQL.Query, len(cfg.Args)}, err
 }
 
@@ -54,14 +54,13 @@ func (d database) read(ctx context.Context, _ *access.Identity, args []any) ([]t
 	return d.db.Objects(ctx, access.MaxIDs, d.query, parameters...)
 }
 
-// reach runs the query for nobody, with null arguments, which shows a wrong name or a missing grant.
-func (d database) reach(ctx context.Context) error {
+// probe runs the query for nobody, with null arguments, which shows a wrong name or a missing grant.
+func (d database) probe(ctx context.Context) error {
 	_, err := d.read(ctx, nil, make([]any, d.arity))
 	return err
 }
 
 func (database) toldOf(*access.Identity) string { return "" }
-func (d database) close()                       { d.db.Close() }
 
 type api struct {
 	endpoint *endpoint.Endpoint
@@ -92,5 +91,9 @@ func (a api) toldOf(id *access.Identity) string {
 	return ""
 }
 
-func (a api) reach(ctx context.Context) error { return a.endpoint.Reach(ctx) }
-func (api) close()                            {}
+func (a api) probe(ctx context.Context) error {
+	return a.endpoint.Probe(ctx, func(body []byte) error {
+		_, err := table.Rows(body, a.cfg.Rows)
+		return err
+	})
+}

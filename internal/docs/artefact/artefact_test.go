@@ -159,10 +159,9 @@ func TestRemoteIsFetchedOncePerChange(t *testing.T) {
 		{serving("", magic+"two"), "two"},
 		{serving("", magic+"two"), "not changed"},
 		{func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "EOF"},
-		{serving("", magic+"two"), "two"},
+		{serving("", magic+"two"), "not changed"},
 	} {
 		handler.Store(&step.handler)
-		origin.due = time.Time{}
 		data, err := origin.Fetch(t.Context())
 		if err != nil {
 			data = []byte(err.Error())

@@ -2,7 +2,6 @@ package artefact
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // ErrUnchanged says that an origin still has what it last gave.
@@ -33,13 +34,8 @@ func NewOrigin(location string) Origin {
 }
 
 const (
-	// A remote is asked no more often than this, or than it takes to answer times restFactor:
-	// a server that ignores conditional requests sends the whole file each time.
-	remoteInterval = 5 * time.Second
-	restFactor     = 30
-	longestRest    = 5 * time.Minute
-	fetchTimeout   = 5 * time.Minute
-	maxRedirects   = 10
+	fetchTimeout = 5 * time.Minute
+	maxRedirects = 10
 )
 
 var client = &http.Client{
@@ -56,26 +52,15 @@ var client = &http.Client{
 // A remote is an artefact on a web server.
 type remote struct {
 	url string
-	due time.Time
-	// failure is why the latest request failed; it stands until the next.
-	failure error
 	// What the server last sent:
 	etag, modified string
 	sum            uint64
 }
 
 func (r *remote) Fetch(ctx context.Context) ([]byte, error) {
-	if time.Now().Before(r.due) {
-		return nil, r.failure
-	}
-	start := time.Now()
 	data, err := r.get(ctx)
-	r.due = time.Now().Add(min(max(remoteInterval, restFactor*time.Since(start)), longestRest))
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err // without the URL, which may be signed
-	}
-	if r.failure = cmp.Or(err, ErrUnchanged); !errors.Is(r.failure, ErrUnchanged) {
-		r.etag, r.modified, r.sum = "", "", 0 // so that the end of an outage is a load
 	}
 	return data, err
 }
@@ -103,7 +88,7 @@ func (r *remote) get(ctx context.Context) ([]byte, error) {
 	case response.ContentLength > maxSize:
 		return nil, errTooBig
 	}
-	data, err := readBody(response.Body)
+	data, err := readBody(io.TeeReader(response.Body, progress{runner.AttemptOf(ctx)}))
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +98,14 @@ func (r *remote) get(ctx context.Context) ([]byte, error) {
 		return nil, ErrUnchanged
 	}
 	return data, nil
+}
+
+// progress tells the runner that a download is getting on.
+type progress struct{ attempt *runner.Attempt }
+
+func (p progress) Write(b []byte) (int, error) {
+	p.attempt.Advance(0)
+	return len(b), nil
 }
 
 // readBody gives up at the first bytes on what is no artefact.

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 const (
@@ -33,7 +35,8 @@ type client struct {
 	limits limits
 	bytes  atomic.Int64
 	// failures counts the requests in a row that met an outage.
-	failures atomic.Int64
+	failures    atomic.Int64
+	firstAnswer sync.Once
 
 	mu    sync.Mutex
 	delay time.Duration // between requests
@@ -73,6 +76,7 @@ func (c *client) get(ctx context.Context, address string, known *resource, maxBy
 		answer, err := c.try(ctx, address, known, maxBytes)
 		if !isOutage(err) {
 			c.failures.Store(0)
+			c.answered(ctx)
 			return answer, err
 		}
 		if attempt == attempts || errors.Is(err, context.DeadlineExceeded) {
@@ -81,6 +85,14 @@ func (c *client) get(ctx context.Context, address string, known *resource, maxBy
 		}
 		c.holdUntil(time.Now().Add(c.limits.backoff * time.Duration(attempt)))
 	}
+}
+
+// answered reports progress. Once the site has answered at all, the crawl's own
+// limits take over from the runner's timeout, so that one page that hangs costs only itself.
+func (c *client) answered(ctx context.Context) {
+	attempt := runner.AttemptOf(ctx)
+	attempt.Advance(1)
+	c.firstAnswer.Do(attempt.Pause)
 }
 
 func (c *client) try(ctx context.Context, address string, known *resource, maxBytes int64) (*response, error) {

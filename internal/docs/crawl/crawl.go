@@ -31,11 +31,7 @@ var defaultLimits = limits{
 	request: time.Minute, crawl: 30 * time.Minute, pause: 2 * time.Minute, backoff: 250 * time.Millisecond,
 }
 
-const (
-	defaultRefresh = time.Hour
-	// firstRetry is the pause after a crawl that failed; it doubles with each further failure.
-	firstRetry = 5 * time.Second
-)
+const defaultRefresh = time.Hour
 
 // Site is a crawled source. It is not safe for concurrent use.
 type Site struct {
@@ -43,55 +39,47 @@ type Site struct {
 	limits limits
 	// known is what earlier crawls fetched: it makes requests conditional, and stands in during an outage.
 	known map[target]*resource
-	due   time.Time
-	retry time.Duration
 }
 
 // New returns a site that has not been crawled yet.
 func New(cfg config.DocsSource) *Site {
-	site := &Site{config: cfg, limits: defaultLimits, retry: firstRetry}
+	site := &Site{config: cfg, limits: defaultLimits}
 	site.limits.pages = cmp.Or(cfg.MaxPages, defaultLimits.pages)
 	return site
 }
 
-// Changed reports whether it is time to crawl again.
-func (s *Site) Changed() bool { return !time.Now().Before(s.due) }
+// Watch waits for ctx to end, since a site does not tell of its changes.
+func (s *Site) Watch(ctx context.Context) { <-ctx.Done() }
 
 // Read crawls the site. It fails if robots.txt cannot be reached, no page is
 // found, or one page stands in for all.
-func (s *Site) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
+func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
+	harvest := docs.Harvest{Refresh: cmp.Or(s.config.Refresh, defaultRefresh)}
 	scope, err := newScope(s.config)
 	if err != nil {
-		return nil, nil, err
+		return harvest, err
 	}
 	bounded, cancel := context.WithTimeoutCause(ctx, s.limits.crawl, fmt.Errorf("the crawl took over %v", s.limits.crawl))
 	defer cancel()
 	c := newCrawl(s, scope)
 	defer c.client.close()
 	pages, err := c.run(bounded)
-	if err = cmp.Or(ctx.Err(), err); err == nil && len(pages) == 0 {
+	err = cmp.Or(ctx.Err(), err)
+	if err == nil && len(pages) == 0 {
 		err = c.whyEmpty()
 	}
-	s.schedule(err != nil || c.wasInterrupted, c.client.resumeAt())
+	harvest.Problems, harvest.NotBefore = c.problems, c.client.resumeAt()
 	if err != nil {
-		return nil, c.problems, fmt.Errorf("crawl %s: %w", scope.start, err)
+		return harvest, fmt.Errorf("crawl %s: %w", scope.start, err)
 	}
-	s.known = c.fetched
-	return pages, c.problems, nil
+	s.known, harvest.Pages = c.fetched, pages
+	if c.wasInterrupted {
+		harvest.Interrupted = fmt.Errorf("crawl %s: %w", scope.start, errInterrupted)
+	}
+	return harvest, nil
 }
 
-func (s *Site) schedule(failed bool, notBefore time.Time) {
-	pause := cmp.Or(s.config.Refresh, defaultRefresh)
-	if failed {
-		pause = min(pause, s.retry)
-		s.retry = 2 * pause
-	} else {
-		s.retry = firstRetry
-	}
-	if s.due = time.Now().Add(pause); s.due.Before(notBefore) {
-		s.due = notBefore
-	}
-}
+var errInterrupted = errors.New("the site failed to give some of its pages, which are missing or kept as they last were")
 
 func (c *crawl) whyEmpty() error {
 	if len(c.problems) == 0 {

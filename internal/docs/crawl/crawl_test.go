@@ -3,6 +3,7 @@ package crawl
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ func TestNestedIndexes(t *testing.T) {
 	got := w.read(t, w.source(config.DocsSource{Crawl: "/llms.txt"}))
 	same(t, got.texts, texts{"/api/limits.md": "A burst. Guide More", "/guide/": "From Markdown.", "/openapi.yaml": "The API."})
 	same(t, got.problems, texts{"/old/llms.txt": "skipped: it redirects to /home, and the site answered with a web page in its place"})
-	same(t, got.pages[len(got.pages)-1].Sections[0].Links[0].URL, w.URL+"/guide/#a")
+	same(t, got.Pages[len(got.Pages)-1].Sections[0].Links[0].URL, w.URL+"/guide/#a")
 	failsWith(t, w.source(config.DocsSource{Crawl: "/old/llms.txt"}), "outside the crawl's path")
 }
 
@@ -83,10 +84,10 @@ func TestRefresh(t *testing.T) {
 	w := serve(t, texts{"/": page("home", "a", "b", "c"), "/a": page("first", "d"), "/b": page("second"), "/c": page("third"), "/d": page("fourth")})
 	site := w.source(config.DocsSource{Crawl: "/"})
 	first := w.read(t, site)
-	same(t, site.Changed(), false)
+	same(t, first.Interrupted == nil, true)
 
 	w.change(func() {})
-	same(t, w.read(t, site).pages, first.pages)
+	same(t, w.read(t, site).Pages, first.Pages)
 	w.change(func() { same(t, w.sent, nil) })
 
 	w.change(func() { w.handlers["/robots.txt"] = status(http.StatusServiceUnavailable) })
@@ -101,9 +102,7 @@ func TestRefresh(t *testing.T) {
 	got := w.read(t, site)
 	same(t, got.texts, texts{"/": "home", "/a": "first", "/b": "edited", "/d": "fourth"})
 	same(t, got.problems["/a"], "kept as it last was: the site answered 502 Bad Gateway")
-	if wait := time.Until(site.due); wait > time.Minute {
-		t.Errorf("the next crawl after an outage is %v away", wait)
-	}
+	same(t, errors.Is(got.Interrupted, errInterrupted), true)
 }
 
 func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
@@ -160,9 +159,10 @@ func TestRetryAfter(t *testing.T) {
 		same(t, times[1].Sub(times[0]) >= time.Second, true)
 		w.handlers["/"] = status(http.StatusServiceUnavailable, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
 	})
-	same(t, w.read(t, site).texts, first.texts)
+	second := w.read(t, site)
+	same(t, second.texts, first.texts)
 	same(t, w.asked("/a"), nil)
-	same(t, time.Until(site.due) > 50*time.Minute, true)
+	same(t, time.Until(second.NotBefore) > 50*time.Minute, true)
 }
 
 func TestBounds(t *testing.T) {

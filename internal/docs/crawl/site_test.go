@@ -85,20 +85,20 @@ func (w *website) source(cfg config.DocsSource) *Site {
 type outcome struct {
 	texts    map[string]string
 	problems map[string]string
-	pages    []docs.Page
+	docs.Harvest
 }
 
 func (w *website) read(t *testing.T, site *Site) outcome {
 	t.Helper()
-	pages, problems, err := site.Read(t.Context())
+	harvest, err := site.Read(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := outcome{map[string]string{}, map[string]string{}, pages}
-	for _, page := range pages {
+	o := outcome{map[string]string{}, map[string]string{}, harvest}
+	for _, page := range harvest.Pages {
 		o.texts[strings.TrimPrefix(page.URL, w.URL)] += page.Sections[0].Text
 	}
-	for _, problem := range problems {
+	for _, problem := range harvest.Problems {
 		o.problems[strings.TrimPrefix(problem.Where, w.URL)] += strings.ReplaceAll(problem.Reason, w.URL, "")
 	}
 	return o
@@ -130,7 +130,7 @@ func same[T any](t *testing.T, got, want T) {
 
 func failsWith(t *testing.T, site *Site, want string) {
 	t.Helper()
-	if _, _, err := site.Read(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := site.Read(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want an error with %q", err, want)
 	}
 }

@@ -3,72 +3,129 @@
 package library
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"log/slog"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/artefact"
 	"github.com/dowser-search/dowser/internal/docs/index"
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// pollInterval is how long a change may go unnoticed.
-const pollInterval = time.Second
+const (
+	// localLag is what it takes to notice a changed file and see it settle.
+	localLag = time.Second + runner.SettleTime
+	// maxCrawlBackoff is longer than a table's, since each retry asks a site for all of its pages.
+	maxCrawlBackoff = 5 * time.Minute
+)
 
-// A loader returns the next index, or artefact.ErrUnchanged if its last outcome stands.
-// It returns both an index and an error where some sources were read and others were not.
-type loader func(context.Context) (*index.Index, error)
-
-func newLoader(cfg config.Docs, log *slog.Logger) loader {
+// Open adds the documentation's sources to the runner, which will publish their index to service.
+// A single source is called name, and each of several is called name/ and its place.
+func Open(cfg config.Docs, service *docs.Service, run *runner.Runner, name string) []*runner.Monitor {
 	if cfg.Artefact != "" {
-		return artefactLoader(cfg)
+		spec := runner.Spec{Name: name, Kind: "docs artefact", Unit: "section"}
+		return []*runner.Monitor{run.Add(spec, newArtefactSource(cfg, service))}
 	}
-	return sourceLoader(cfg, log)
+	l := &library{service: service, synonyms: cfg.Synonyms, pages: make([][]docs.Page, len(cfg.Sources))}
+	l.firstReads.Add(len(cfg.Sources))
+	var monitors []*runner.Monitor
+	for i, each := range cfg.Sources {
+		spec := runner.Spec{Name: name, Kind: "docs files", Unit: "section"}
+		if each.Crawl != "" {
+			spec.Kind, spec.MaxBackoff = "docs crawl", maxCrawlBackoff
+		}
+		if len(cfg.Sources) > 1 {
+			spec.Name += "/" + withoutSecrets(cmp.Or(each.Crawl, each.Path))
+		}
+		if slices.ContainsFunc(monitors, func(m *runner.Monitor) bool { return m.Name == spec.Name }) {
+			spec.Name += "#" + strconv.Itoa(i+1)
+		}
+		s := &pagesSource{Source: source.New(each), library: l, place: i, endFirstRead: sync.OnceFunc(l.firstReads.Done)}
+		monitors = append(monitors, run.Add(spec, s))
+	}
+	return monitors
 }
 
-// Once loads the documentation into service.
-func Once(ctx context.Context, cfg config.Docs, service *docs.Service, status *health.Source, log *slog.Logger) error {
-	x, err := newLoader(cfg, log)(ctx)
-	publish(x, err, service, status)
-	return err
+// library holds the last good pages of each source, and makes one index of them all.
+type library struct {
+	service  *docs.Service
+	synonyms [][]string
+	// firstReads holds the first index back until every source has been tried,
+	// so that a server which is starting gives no answer that lacks pages.
+	firstReads sync.WaitGroup
+
+	mu    sync.Mutex
+	pages [][]docs.Page
+	// outdated is set while the published index lacks some of pages.
+	outdated bool
 }
 
-// Run loads the documentation into service, and again at each change, until
-// ctx ends. A load that fails leaves the last good index in place.
-func Run(ctx context.Context, cfg config.Docs, service *docs.Service, status *health.Source, log *slog.Logger) {
-	load := newLoader(cfg, log)
-	for {
-		x, err := load(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		if !errors.Is(err, artefact.ErrUnchanged) {
-			last := status.Status().Err
-			publish(x, err, service, status)
-			if err == nil {
-				log.Info("documentation loaded", "sections", x.Size())
-			} else if last == nil || last.Error() != err.Error() {
-				log.Error("documentation not loaded", "error", err)
-			}
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pollInterval):
-		}
+func (l *library) set(place int, pages []docs.Page) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pages[place], l.outdated = pages, true
+}
+
+// publish builds the index, unless another source's call has just done so.
+func (l *library) publish() {
+	l.firstReads.Wait()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.outdated {
+		l.service.Publish(index.Build(slices.Concat(l.pages...), l.synonyms))
+		l.outdated = false
 	}
 }
 
-func publish(x *index.Index, err error, service *docs.Service, status *health.Source) {
-	if x != nil {
-		service.Publish(x)
-	}
+// pagesSource is one of a library's sources.
+type pagesSource struct {
+	*source.Source
+	library      *library
+	place        int
+	endFirstRead func()
+}
+
+// Load implements runner.Source.
+func (s *pagesSource) Load(ctx context.Context) (runner.Result, error) {
+	// The other sources must not wait for one that panics, or that hangs past its timeout.
+	defer s.endFirstRead()
+	defer context.AfterFunc(ctx, s.endFirstRead)()
+
+	began := time.Now()
+	harvest, err := s.Read(ctx)
+	result := runner.Result{Schedule: runner.Schedule{Next: harvest.Refresh, Rest: time.Until(harvest.NotBefore)}}
 	if err != nil {
-		status.Failed(err)
-	} else {
-		status.Loaded(x.Size(), 0)
+		return result, err
 	}
+	s.library.set(s.place, harvest.Pages)
+	s.endFirstRead()
+	runner.AttemptOf(ctx).Pause()
+	s.library.publish()
+
+	for i := range harvest.Pages {
+		result.Size += len(harvest.Pages[i].Sections)
+	}
+	for _, problem := range harvest.Problems {
+		result.Warnings = append(result.Warnings, problem.String())
+	}
+	if len(harvest.Pages) == 0 {
+		result.Warnings = append(result.Warnings, "the source has no published page")
+	}
+	result.LeftOut, result.Partial = len(harvest.Problems), harvest.Interrupted != nil
+	result.Lag = cmp.Or(harvest.Refresh, localLag) + time.Since(began)
+	return result, harvest.Interrupted
+}
+
+// withoutSecrets drops a URL's password and query, which may be a signature.
+func withoutSecrets(location string) string {
+	if u, err := url.Parse(location); err == nil && u.Host != "" {
+		return u.Scheme + "://" + u.Host + u.Path
+	}
+	return location
 }

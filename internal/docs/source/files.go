@@ -18,6 +18,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/html"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 	"github.com/dowser-search/dowser/internal/docs/openapi"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 type format int
@@ -73,6 +74,7 @@ func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 		group.Go(func() error {
 			if ctx.Err() == nil {
 				files[i] = r.parse(name)
+				runner.AttemptOf(ctx).Advance(1)
 			}
 			return ctx.Err()
 		})

@@ -63,7 +63,7 @@ func read(t testing.TB, dir string, cfg config.DocsSource) outcome {
 		cfg.URL = base
 	}
 	cfg.Path = filepath.Join(dir, cfg.Path)
-	pages, problems, err := source.New([]config.DocsSource{cfg}).Read(t.Context())
+	pages, problems, err := source.ReadAll(t.Context(), []config.DocsSource{cfg})
 	must(t, err)
 	o := outcome{pages: pages}
 	for _, problem := range problems {

@@ -3,89 +3,58 @@
 package source
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/crawl"
 )
 
-// reader is one source.
+// reader is one kind of source.
 type reader interface {
-	Read(ctx context.Context) ([]docs.Page, []docs.Problem, error)
-	// Changed reports whether a new Read may give another outcome than the last.
-	Changed() bool
+	Read(ctx context.Context) (docs.Harvest, error)
+	Watch(ctx context.Context)
 }
 
-// Set is the sources of one index. It is not safe for concurrent use.
-type Set struct {
-	sources []*source
+// Source is a folder, a file or a site. It is not safe for concurrent use.
+type Source struct {
+	reader reader
+	config config.DocsSource
 }
 
-// source is a reader with the outcome of its last read.
-type source struct {
-	reader
-	config   config.DocsSource
-	done     bool
-	pages    []docs.Page
-	problems []docs.Problem
-	err      error
-}
-
-// New returns a set that has read nothing yet.
-func New(sources []config.DocsSource) *Set {
-	set := &Set{}
-	for _, cfg := range sources {
-		var r reader = &local{config: cfg}
-		if cfg.Crawl != "" {
-			r = crawl.New(cfg)
-		}
-		set.sources = append(set.sources, &source{reader: r, config: cfg})
+// New returns a source that has read nothing yet.
+func New(cfg config.DocsSource) *Source {
+	if cfg.Crawl != "" {
+		return &Source{crawl.New(cfg), cfg}
 	}
-	return set
+	return &Source{newWatched(cfg), cfg}
 }
 
-// Read returns the pages of all sources, in their order; the caller must not
-// alter their sections. A source that has not changed is not read again. A
-// problem is a file or page that was left out. An error is a whole source that
-// could not be read. The pages hold what such a source last gave, as they do
-// for one that has nothing left but problems.
-func (s *Set) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
+// Read returns the source's pages, whose sections the caller must not alter.
+// An error is a whole source that could not be read.
+func (s *Source) Read(ctx context.Context) (docs.Harvest, error) {
+	harvest, err := s.reader.Read(ctx)
+	for i := range harvest.Pages {
+		page := &harvest.Pages[i]
+		page.Version, page.Language = cmp.Or(s.config.Version, page.Version), cmp.Or(s.config.Language, page.Language)
+	}
+	return harvest, err
+}
+
+// Watch returns once the source's files have changed and settled, or ctx ends.
+func (s *Source) Watch(ctx context.Context) { s.reader.Watch(ctx) }
+
+// ReadAll reads the sources once, and returns their pages in order, with what was left out of them.
+func ReadAll(ctx context.Context, sources []config.DocsSource) ([]docs.Page, []docs.Problem, error) {
 	var pages []docs.Page
 	var problems []docs.Problem
-	var failure error
-	for _, source := range s.sources {
-		if source.isStale() {
-			source.read(ctx)
-		}
-		pages, problems = append(pages, source.pages...), append(problems, source.problems...)
-		failure = errors.Join(failure, source.err)
-	}
-	return pages, problems, failure
-}
-
-// Changed reports whether a file has changed or a site is due for a refresh.
-// It costs a stat for each file.
-func (s *Set) Changed() bool { return slices.ContainsFunc(s.sources, (*source).isStale) }
-
-func (s *source) isStale() bool { return !s.done || s.Changed() }
-
-func (s *source) read(ctx context.Context) {
-	pages, problems, err := s.Read(ctx)
-	s.problems, s.err, s.done = problems, err, ctx.Err() == nil
-	if isAllBroken := len(pages) == 0 && len(problems) > 0; err != nil || isAllBroken {
-		return
-	}
-	s.pages = pages
-	for i := range s.pages {
-		page := &s.pages[i]
-		if s.config.Version != "" {
-			page.Version = s.config.Version
-		}
-		if s.config.Language != "" {
-			page.Language = s.config.Language
+	for _, cfg := range sources {
+		harvest, err := New(cfg).Read(ctx)
+		pages, problems = append(pages, harvest.Pages...), append(problems, harvest.Problems...)
+		if err != nil {
+			return nil, problems, err
 		}
 	}
+	return pages, problems, nil
 }

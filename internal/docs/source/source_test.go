@@ -1,10 +1,13 @@
 package source_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -42,7 +45,7 @@ func TestSingleFiles(t *testing.T) {
 		same(t, read(t, dir, config.DocsSource{Path: c[0], URL: c[1]}).urls(), strings.Fields(c[2]))
 	}
 	for name, want := range map[string]string{"n.json": "it is not Markdown", "absent": "absent"} {
-		_, _, err := source.New([]config.DocsSource{{Path: filepath.Join(dir, name)}}).Read(t.Context())
+		_, _, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: filepath.Join(dir, name)}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
@@ -51,7 +54,7 @@ func TestSingleFiles(t *testing.T) {
 
 func TestDefaultURLIsTheFolders(t *testing.T) {
 	dir := project(t, files{"my docs/a.md": "# A"})
-	pages, _, err := source.New([]config.DocsSource{{Path: filepath.Join(dir, "my docs")}}).Read(t.Context())
+	pages, _, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: filepath.Join(dir, "my docs")}})
 	must(t, err)
 	if url := pages[0].URL; !strings.HasPrefix(url, "file:///") || !strings.HasSuffix(url, "/my%20docs/a") {
 		t.Errorf("got %s", url)
@@ -105,44 +108,39 @@ func TestNothingIsReadOutsideTheFolder(t *testing.T) {
 	same(t, []int{strings.Count(reasons, "outside the source's folder"), strings.Count(reasons, "hidden file")}, []int{8, 2})
 }
 
-func TestASourceThatBreaksKeepsItsPages(t *testing.T) {
-	dir := project(t, files{"api.yaml": api, "a.md": "# A"})
-	sources := source.New([]config.DocsSource{
-		{Path: filepath.Join(dir, "api.yaml"), URL: base + "api"}, {Path: filepath.Join(dir, "a.md"), URL: base},
-	})
-	_, _, err := sources.Read(t.Context())
-	must(t, err)
-	write(t, filepath.Join(dir, "api.yaml"), "openapi: 3.0.0\ninfo: [")
-	write(t, filepath.Join(dir, "a.md"), "# A\n## New")
-	pages, problems, err := sources.Read(t.Context())
-	if err == nil {
-		t.Error("the broken source did not fail")
-	}
-	same(t, outcome{pages: pages}.urls(), []string{"api", "api#listPets", "a", "a#new"})
-	same(t, len(problems), 1)
-}
-
 func TestChangesAreNoticed(t *testing.T) {
 	dir := project(t, files{"docs/a.md": "--8<-- \"part.md\"", "docs/deep/b.md": "b", "docs/c.md": "c", "part.md": "one", "other/a.md": "other"})
-	sources := source.New([]config.DocsSource{{Path: filepath.Join(dir, "docs"), URL: base}})
+	synctest.Test(t, func(t *testing.T) { noticeChanges(t, dir) })
+}
+
+func noticeChanges(t *testing.T, dir string) {
+	watched := source.New(config.DocsSource{Path: filepath.Join(dir, "docs"), URL: base})
+	noticed := func() bool {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		watched.Watch(ctx)
+		return ctx.Err() == nil
+	}
 	changes := func(what string, change func(), phrase string, want ...string) {
 		t.Helper()
-		if change(); !sources.Changed() {
+		change()
+		if !noticed() {
 			t.Fatalf("%s went unnoticed", what)
 		}
-		pages, _, _ := sources.Read(t.Context())
-		same(t, outcome{pages: pages}.holding(phrase), want)
-		if sources.Changed() {
+		harvest, _ := watched.Read(t.Context())
+		same(t, outcome{pages: harvest.Pages}.holding(phrase), want)
+		if noticed() {
 			t.Fatalf("still changed after %s", what)
 		}
 	}
 	in := func(name string) string { return filepath.Join(dir, name) }
-	changes("the start", func() {}, "one")
+	_, err := watched.Read(t.Context())
+	must(t, err)
 	changes("an edit", func() { write(t, in("docs/deep/b.md"), "edited") }, "edited", "deep/b")
 	changes("a new file", func() { write(t, in("docs/deep/new/d.md"), "fresh") }, "fresh", "deep/new/d")
 	changes("a removal", func() { must(t, os.Remove(in("docs/deep/b.md"))) }, "edited")
 	changes("a new config", func() { write(t, in("mkdocs.yml"), "") }, "one", "a/")
 	changes("an include", func() { write(t, in("part.md"), "second") }, "second", "a/")
-	changes("a missing folder", func() { must(t, os.Rename(in("docs"), in("old"))) }, "second", "a/")
+	changes("a missing folder", func() { must(t, os.Rename(in("docs"), in("old"))) }, "second")
 	changes("a swapped link", func() { must(t, os.Symlink("other", in("docs"))) }, "other", "a/")
 }

@@ -1,108 +1,94 @@
 // Package feed keeps a store equal to a data file or a SQL query. It streams,
-// so its memory does not grow with the source.
+// so its memory does not grow with the source. Package runner decides when it reads.
 package feed
 
 import (
+	"cmp"
 	"context"
-	"log/slog"
-	"time"
+	"fmt"
+	"slices"
+	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/sqldb"
+	"github.com/dowser-search/dowser/internal/table"
 )
 
-// Feed reads one category's source. A read that fails leaves the store as it was.
-type Feed interface {
-	// Once loads the store, and reports the outcome to source too.
-	Once(ctx context.Context, store records.Store, source *health.Source) error
-	// Run loads the store, then keeps it current until ctx ends. It logs failures and retries them.
-	Run(ctx context.Context, store records.Store, source *health.Source)
+// Feed is the sources that fill one store. A load that fails leaves the store as it was.
+type Feed struct {
+	// Reads loads all of the rows.
+	Reads runner.Watcher
+	// Polls brings the rows whose updated_at has moved. It is nil where there is no such column.
+	Polls runner.Source
 }
 
-// New returns the feed of a category that has `file` or `sql`. It opens nothing yet.
-func New(category *config.Category, log *slog.Logger) (Feed, error) {
-	log = log.With("category", category.Name)
-	if category.SQL != nil {
-		return newSQLFeed(category, log)
+// Factory makes the feeds of one program, which share their databases.
+type Factory struct {
+	pools *sqldb.Pools
+	// rowsRead counts the rows that full reads have got from each database.
+	rowsRead map[*sqldb.DB]*atomic.Int64
+}
+
+// NewFactory returns a factory whose feeds connect through pools.
+func NewFactory(pools *sqldb.Pools) *Factory {
+	return &Factory{pools: pools, rowsRead: map[*sqldb.DB]*atomic.Int64{}}
+}
+
+// New returns the feed of a category that has `file` or `sql`. It reads nothing yet.
+func (f *Factory) New(category *config.Category, store records.Store) (Feed, error) {
+	if category.SQL == nil {
+		return newFileFeed(category, store)
 	}
-	return newFileFeed(category, log)
-}
-
-const (
-	firstRetry = time.Second
-	lastRetry  = 30 * time.Second
-	// restFactor is how many times as long as a full read took its source is then left alone.
-	restFactor = 10
-	// progressStep is how many rows are read between two updates of the progress count.
-	progressStep = 1024
-)
-
-// outage logs a run of failures once for each cause, and spaces out the retries.
-type outage struct {
-	log   *slog.Logger
-	what  string
-	cause string
-	delay time.Duration
-}
-
-// note takes an attempt's outcome, and returns how long to wait before retrying it.
-func (o *outage) note(ctx context.Context, err error) time.Duration {
-	switch {
-	case ctx.Err() != nil:
-	case err == nil:
-		if o.cause != "" {
-			o.log.InfoContext(ctx, o.what+" works again")
-		}
-		o.cause, o.delay = "", 0
-	default:
-		if err.Error() != o.cause {
-			o.log.ErrorContext(ctx, o.what+" failed", "error", err)
-		}
-		o.cause, o.delay = err.Error(), min(max(2*o.delay, firstRetry), lastRetry)
+	db, err := f.pools.Open(category.SQL.URL)
+	if err != nil {
+		return Feed{}, err
 	}
-	return o.delay
-}
-
-// sleep reports whether the whole pause passed before ctx ended.
-func sleep(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-time.After(pause):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
+	if f.rowsRead[db] == nil {
+		f.rowsRead[db] = new(atomic.Int64)
 	}
+	return newSQLFeed(category, store, db, f.rowsRead[db]), nil
 }
 
 // scan is one full read of a source. It stops, with no error, where emit returns false.
 type scan func(emit func(*records.Record) bool) error
 
 // replace fills the store from a scan, which the store may run more than once, and returns how many rows that gave.
-func replace(ctx context.Context, store records.Store, source *health.Source, read scan) (size int, err error) {
+func replace(ctx context.Context, store records.Store, read scan) (size int, err error) {
+	// Only the time spent waiting for the source counts against its timeout, not the store's.
+	attempt := runner.AttemptOf(ctx)
+	attempt.Pause()
+	defer attempt.Resume()
 	err = store.Replace(ctx, func(yield func(*records.Record, error) bool) {
+		attempt.Resume()
+		defer attempt.Pause()
 		rows, stopped := 0, false
 		err := read(func(record *records.Record) bool {
-			if rows++; rows%progressStep == 0 {
-				source.Progress.Store(int64(rows))
-				if ctx.Err() != nil {
-					return false
-				}
-			}
+			rows++
+			attempt.Advance(1)
+			attempt.Pause()
 			stopped = !yield(record, nil)
-			return !stopped
+			attempt.Resume()
+			return !stopped && ctx.Err() == nil
 		})
-		if stopped {
-			return
-		}
-		if err == nil {
-			err = context.Cause(ctx)
-		}
-		if err != nil {
-			yield(nil, err)
-			return
-		}
 		size = rows
-		source.Progress.Store(int64(rows))
+		err = cmp.Or(err, context.Cause(ctx))
+		if err != nil && !stopped {
+			yield(nil, err)
+		}
 	})
 	return size, err
+}
+
+// leftOut returns a warning for each bad row that is named, and one for all the rest.
+func leftOut(bad *table.BadRows) []string {
+	warnings := slices.Clone(bad.First)
+	for i, row := range warnings {
+		warnings[i] = "left out: " + row
+	}
+	if unnamed := bad.Count - len(bad.First); unnamed > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out: %d more bad rows", unnamed))
+	}
+	return warnings
 }

@@ -13,10 +13,11 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -31,7 +32,9 @@ type rig struct {
 	records.Backend
 	t      *testing.T
 	store  records.Store
-	source *health.Source
+	feed   Feed
+	runner *runner.Runner
+	source *runner.Monitor
 
 	replaces atomic.Int64
 	// onRow is called for each row of a full read.
@@ -42,30 +45,38 @@ type rig struct {
 	logged  strings.Builder
 }
 
-func newRig(t *testing.T, category *config.Category) (*rig, Feed) {
+func newRig(t *testing.T, category *config.Category) *rig {
 	t.Helper()
 	engine := memory.New()
-	r := &rig{Backend: engine, t: t, store: engine, source: new(health.Board).Add(category.Name)}
-	f, err := New(category, slog.New(slog.NewTextHandler(r, nil)))
-	if err != nil {
+	r := &rig{Backend: engine, t: t, store: engine}
+	var pools sqldb.Pools
+	t.Cleanup(pools.Close)
+	var err error
+	if r.feed, err = NewFactory(&pools).New(category, r); err != nil {
 		t.Fatal(err)
 	}
-	return r, f
+	r.runner = runner.New(slog.New(slog.NewTextHandler(r, nil)))
+	r.source = r.runner.Add(runner.Spec{Name: "reads"}, r.feed.Reads)
+	if r.feed.Polls != nil {
+		r.runner.Add(runner.Spec{Name: "polls", Role: runner.Poll, After: r.source}, r.feed.Polls)
+	}
+	return r
 }
 
 // run returns once the first load has ended.
 func run(t *testing.T, category *config.Category) *rig {
 	t.Helper()
-	r, f := newRig(t, category)
-	r.start(f)
+	r := newRig(t, category)
+	var running sync.WaitGroup
+	running.Go(func() { r.runner.Run(t.Context()) })
+	t.Cleanup(running.Wait)
 	r.await("the first load", func() bool { return r.source.Status().Settled })
 	return r
 }
 
-func (r *rig) start(f Feed) {
-	var running sync.WaitGroup
-	running.Go(func() { f.Run(r.t.Context(), r, r.source) })
-	r.t.Cleanup(running.Wait)
+func (r *rig) once() error {
+	_, err := r.feed.Reads.Load(r.t.Context())
+	return err
 }
 
 func (r *rig) Replace(ctx context.Context, rows records.Rows) error {
@@ -133,7 +144,7 @@ func (r *rig) awaitFound(query, want string) {
 func (r *rig) awaitFailure(part string) {
 	r.t.Helper()
 	r.await("a failure that says "+part, func() bool {
-		err := r.source.Status().Err
+		err := r.source.Status().Outage.Err
 		return err != nil && strings.Contains(err.Error(), part)
 	})
 }

@@ -4,123 +4,96 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log/slog"
 	"os"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/datafile"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-const (
-	// A file is polled because change events are lost on network and container mounts.
-	statInterval = 250 * time.Millisecond
-	// settleTime is how long a changed file must stay as it is before it is read.
-	settleTime = time.Second
-)
-
-var errStillChanging = errors.New("the file changed while it was being read")
-
-type fileFeed struct {
-	path   string
+// fileSource reads a data file, and again each time that it has changed and settled.
+type fileSource struct {
+	runner.Debouncer
+	cfg    *config.File
 	format datafile.Format
 	mapper *table.Mapper
-	log    *slog.Logger
+	store  records.Store
+	// seen is the file at the latest look, or nil if it was not there.
+	seen os.FileInfo
 	// last describes the last good read.
 	last *datafile.Summary
 }
 
-func newFileFeed(category *config.Category, log *slog.Logger) (Feed, error) {
+func newFileFeed(category *config.Category, store records.Store) (Feed, error) {
 	format, err := datafile.FormatOf(category.File.Path)
 	if err != nil {
-		return nil, err
+		return Feed{}, err
 	}
-	feed := &fileFeed{path: category.File.Path, format: format, mapper: table.NewMapper(category), log: log}
+	f := &fileSource{cfg: category.File, format: format, mapper: table.NewMapper(category), store: store}
+	f.Moved = f.hasMoved
 	if category.Engine == config.EngineOpenSearch {
-		feed.last = datafile.Inherited()
+		f.last = datafile.Inherited()
 	}
-	return feed, nil
+	return Feed{Reads: f}, nil
 }
 
-func (f *fileFeed) Once(ctx context.Context, store records.Store, source *health.Source) error {
-	return f.load(ctx, store, source, f.stat())
-}
-
-func (f *fileFeed) Run(ctx context.Context, store records.Store, source *health.Source) {
-	failures := outage{log: f.log, what: "loading the file"}
-	for version := f.stat(); ctx.Err() == nil; {
-		err := f.load(ctx, store, source, version)
-		retry := failures.note(ctx, err)
-		if _, isBad := errors.AsType[*datafile.Error](err); isBad {
-			retry = 0 // the same bytes would fail in the same way
-		}
-		version = f.await(ctx, version, retry)
+func (f *fileSource) hasMoved() bool {
+	before := f.seen
+	f.seen, _ = os.Stat(f.cfg.Path) // Opening the file will say why it is not there.
+	if before == nil || f.seen == nil {
+		return before != f.seen
 	}
+	return !os.SameFile(before, f.seen) || before.Size() != f.seen.Size() || !before.ModTime().Equal(f.seen.ModTime())
 }
 
-// await returns once the file has changed and settled, or has stayed as it was for retry, unless that is zero.
-func (f *fileFeed) await(ctx context.Context, read os.FileInfo, retry time.Duration) os.FileInfo {
-	last, since, wait := read, time.Now(), retry
-	for sleep(ctx, statInterval) {
-		if now := f.stat(); !sameVersion(now, last) {
-			last, since, wait = now, time.Now(), settleTime
-		} else if wait > 0 && time.Since(since) >= wait {
-			break
-		}
-	}
-	return last
-}
-
-// stat returns nil for a file that is not there; opening it says why.
-func (f *fileFeed) stat() os.FileInfo {
-	info, _ := os.Stat(f.path)
-	return info
-}
-
-func sameVersion(a, b os.FileInfo) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
-}
-
-func (f *fileFeed) load(ctx context.Context, store records.Store, source *health.Source, version os.FileInfo) error {
+// Load implements runner.Source.
+func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
+	began := time.Now()
+	var size int
 	var summary datafile.Summary
-	size, err := replace(ctx, store, source, func(emit func(*records.Record) bool) error {
-		file, err := f.open(version)
-		if err != nil {
+	err := f.Read(ctx, func(check func() error) (err error) {
+		size, err = replace(ctx, f.store, func(emit func(*records.Record) bool) (err error) {
+			summary, err = f.scan(emit)
+			if moved := check(); moved != nil {
+				return moved
+			}
 			return err
-		}
-		summary, err = datafile.Read(file, f.path, f.format, f.mapper, f.last, emit)
-		_ = file.Close()
-		if !sameVersion(f.stat(), version) {
-			return fmt.Errorf("%s: %w", f.path, errStillChanging)
-		}
+		})
 		return err
 	})
+	if errors.Is(err, runner.ErrStillChanging) {
+		err = fmt.Errorf("%s: %w", f.cfg.Path, err)
+	}
 	if err != nil {
-		source.Failed(err)
-		return err
+		_, inContent := errors.AsType[*datafile.Error](err)
+		return runner.Result{Schedule: runner.Schedule{NoRetry: inContent}}, err
 	}
 	f.last = &summary
+
+	warnings := leftOut(&summary.Bad)
 	for _, warning := range summary.Warnings {
-		f.log.WarnContext(ctx, warning, "file", f.path)
+		warnings = append(warnings, f.cfg.Path+": "+warning)
 	}
 	if size == 0 {
-		f.log.WarnContext(ctx, "the file has no rows", "file", f.path)
+		warnings = append(warnings, f.cfg.Path+": the file has no rows")
 	}
-	source.Loaded(size, 0)
-	f.log.DebugContext(ctx, "loaded the file", "rows", size)
-	return nil
+	return runner.Result{
+		Size: size, LeftOut: summary.Bad.Count, Warnings: warnings,
+		Lag: runner.SettleTime + time.Since(began), MaxAge: f.cfg.MaxAge,
+	}, nil
 }
 
-func (f *fileFeed) open(version os.FileInfo) (io.ReadCloser, error) {
-	if version != nil && !version.Mode().IsRegular() { // opening a pipe would wait for ever
-		return nil, fmt.Errorf("%s is not a regular file", f.path)
+func (f *fileSource) scan(emit func(*records.Record) bool) (datafile.Summary, error) {
+	if f.seen != nil && !f.seen.Mode().IsRegular() { // Opening a pipe would wait for ever.
+		return datafile.Summary{}, fmt.Errorf("%s is not a regular file", f.cfg.Path)
 	}
-	return os.Open(f.path)
+	file, err := os.Open(f.cfg.Path)
+	if err != nil {
+		return datafile.Summary{}, err
+	}
+	defer file.Close()
+	return datafile.Read(file, f.cfg.Path, f.format, f.mapper, f.last, emit)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/datafile"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 func fileCategory(t *testing.T) *config.Category {
@@ -50,7 +51,7 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
 	c.File.Path += ".jsonl"
-	r, f := newRig(t, c)
+	r := newRig(t, c)
 	for _, step := range []struct {
 		text, found string
 		err         error
@@ -63,7 +64,7 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 		if err := os.WriteFile(c.File.Path, []byte(step.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if err := f.Once(t.Context(), r, r.source); !errors.Is(err, step.err) {
+		if err := r.once(); !errors.Is(err, step.err) {
 			t.Errorf("%q gives %v, want %v", step.text, err, step.err)
 		}
 		r.expect("sam", step.found)
@@ -90,9 +91,13 @@ func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
 	save(t, c.File.Path, "1,Sam,,,a\n")
-	r, f := newRig(t, c)
-	r.onRow.Store(new(func() { save(t, c.File.Path, "1,Sam,,,a\n2,Sam,,,a\n") }))
-	if err := f.Once(t.Context(), r, r.source); !errors.Is(err, errStillChanging) {
+	r := newRig(t, c)
+	rows := "1,Sam,,,a\n"
+	r.onRow.Store(new(func() {
+		rows += "\n"
+		save(t, c.File.Path, rows)
+	}))
+	if err := r.once(); !errors.Is(err, runner.ErrStillChanging) {
 		t.Errorf("got %v", err)
 	}
 	r.expect("sam", "")
@@ -104,8 +109,8 @@ func TestFolderInPlaceOfAFile(t *testing.T) {
 	if err := os.Mkdir(c.File.Path, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	r, f := newRig(t, c)
-	if err := f.Once(t.Context(), r, r.source); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	r := newRig(t, c)
+	if err := r.once(); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("got %v", err)
 	}
 }

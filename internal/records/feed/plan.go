@@ -5,37 +5,56 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
+// query is a category's query and the store that gets its rows. Full reads and polls share it.
+type query struct {
+	cfg    *config.SQL
+	mapper *table.Mapper
+	db     *sqldb.DB
+	store  records.Store
+	// turn is a lock. A poll holds it from its read to its Update, and a full read
+	// until the store has begun its Replace. So a poll's rows are either in the store
+	// before the full read looks at the database, or are read after it began.
+	turn chan struct{}
+}
+
+func (q *query) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case q.turn <- struct{}{}:
+		return func() { <-q.turn }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// from is what follows `from` in a statement that reads the query, which is called q there.
+func (q *query) from() string { return sqldb.Subquery(q.cfg.Query) + " q" }
+
 // plan is what the query's columns are at present. It is made anew for each
 // full read, so that a migration needs no restart.
 type plan struct {
-	from string
-	// columns are the mapper's, then the one for `deleted` if there is one.
+	// columns are the mapper's, then the one for `deleted` if there is one, and then any extra ones.
 	columns []sqldb.Column
-	deleted int // where that is; -1 for nowhere
-	stamp   sqldb.Column
+	// deleted is the place of that column, or -1.
+	deleted int
 }
 
-func (r *sqlRun) plan(ctx context.Context) (*plan, error) {
-	p := &plan{from: sqldb.Subquery(r.cfg.Query) + " q", deleted: -1}
-	wanted := slices.Clone(r.mapper.Columns)
-	if r.cfg.Deleted != "" {
-		p.deleted, wanted = len(wanted), append(wanted, r.cfg.Deleted)
+func (q *query) plan(ctx context.Context, extra ...string) (*plan, error) {
+	p := &plan{deleted: -1}
+	wanted := slices.Clone(q.mapper.Columns)
+	if q.cfg.Deleted != "" {
+		p.deleted, wanted = len(wanted), append(wanted, q.cfg.Deleted)
 	}
-	read := len(wanted)
-	if r.cfg.UpdatedAt != "" {
-		wanted = append(wanted, r.cfg.UpdatedAt)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, r.patience, errSilent(r.patience))
-	defer cancel()
-	columns, err := r.db.Select(ctx, r.cfg.Query, wanted)
+	var err error
+	p.columns, err = q.db.Select(ctx, q.cfg.Query, append(wanted, extra...))
 	if err != nil {
 		return nil, err
 	}
-	p.columns, p.stamp = columns[:read], columns[len(columns)-1]
 	return p, nil
 }
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
@@ -23,83 +23,117 @@ const (
 
 // poller applies the rows whose updated_at has moved.
 //
-// It asks for the stamps above the highest one that it saw an overlap ago. So
-// no clocks are compared, a stamp may be any ordered value, and a million rows
-// with one stamp drop out of the poll once the overlap has passed.
+// Each poll takes a cursor from the table's own stamps, and reads the rows past
+// the cursor that it took an overlap ago. So no clocks are compared, a stamp
+// may be any ordered value, and the cursor goes back if the stamps do. The
+// query's lock guards all of its fields.
 type poller struct {
-	run     *sqlRun
-	overrun chan<- struct{}
-	plan    *plan
-	reads   watchdog
-	// marks holds the highest stamp at each recent poll, oldest first. The first is the cursor.
-	marks []mark
-	// sent holds a sum of the rows of each id in the last poll, which the overlap reads again.
+	*query
+	// overrun gets a value where there were more changes than a poll takes.
+	overrun chan struct{}
+
+	// columns is the plan, whose last column is the stamp.
+	columns *plan
+	// cursors holds those of the recent polls, oldest first. The first is in use.
+	cursors []cursor
+	// idle is set once the stamps have not moved for an overlap, and their rows have been read.
+	idle bool
+	// failed is set if the last poll failed, which a migration may explain.
+	failed bool
+	// sent holds a sum of the rows of each id in the last poll, which the next one reads again.
 	sent map[string]uint64
 }
 
-type mark struct {
-	seen time.Time
-	// stamp is nil where the table had none.
-	stamp any
-	// inclusive asks for this stamp too: at the start, a row may yet be given the same one.
-	inclusive bool
-}
+func (p *poller) stamp() sqldb.Column { return p.columns.columns[len(p.columns.columns)-1] }
 
-func (r *sqlRun) newPoller(overrun chan<- struct{}) *poller {
-	return &poller{run: r, overrun: overrun, reads: watchdog{least: r.patience}}
-}
-
-// begin sets the cursor, before the full read that the polls will add to.
-func (p *poller) begin(ctx context.Context, plan *plan) error {
-	p.plan = plan
-	db := p.run.db
-	highest := db.Verbatim("max(" + db.Quote(plan.stamp.Name) + ")")
-	s := sqldb.Statement{SQL: fmt.Sprintf("select %s from %s where %s", highest, plan.from, db.NotFuture(plan.stamp))}
-	var stamp any
-	err := p.reads.scan(ctx, db, s, func(row []table.Value) bool {
-		stamp = argument(row[0])
-		return true
-	})
-	p.marks = []mark{{stamp: stamp, inclusive: true}, {seen: time.Now(), stamp: stamp}}
-	return err
-}
-
-func (p *poller) follow(ctx context.Context) {
-	failures := outage{log: p.run.log, what: "polling for changes"}
-	for pause := time.Duration(0); sleep(ctx, pause); {
-		start := time.Now()
-		err := p.poll(ctx)
-		took := time.Since(start)
-		// A slow poll, as where the column has no index, leaves the database as long to rest.
-		pause = max(pollInterval-took, min(took, overlap))
-		failures.note(ctx, err)
+// beforeFullRead gives a poller that has no working cursor a new one. The full
+// read brings all that is older. If this fails, the next poll will say why.
+func (p *poller) beforeFullRead(ctx context.Context) {
+	select {
+	case <-p.overrun: // This read answers it.
+	default:
+	}
+	if p.cursors != nil && !p.failed {
+		return
+	}
+	release, err := p.db.Reserve(ctx, sqldb.Poll)
+	if err != nil {
+		return
+	}
+	defer release()
+	kept := p.cursors
+	p.cursors = nil
+	if p.prepare(ctx) != nil {
+		p.cursors = kept
 	}
 }
 
-func (p *poller) poll(ctx context.Context) error {
-	p.run.turn.Lock()
-	defer p.run.turn.Unlock()
-	start := time.Now()
-	rows, highest, err := p.summarise(ctx, p.marks[0])
-	if err == nil && rows > maxPollRows && p.marks[0].inclusive {
-		p.marks = p.marks[1:]
-		rows, highest, err = p.summarise(ctx, p.marks[0])
+// prepare reads the query's columns again, and takes a first cursor unless there is one that still fits the stamp.
+func (p *poller) prepare(ctx context.Context) error {
+	columns, err := p.plan(ctx, p.cfg.UpdatedAt)
+	if err != nil {
+		return err
+	}
+	if p.columns != nil && !slices.Equal(columns.columns, p.columns.columns) {
+		p.cursors = nil
+	}
+	p.columns = columns
+	if p.cursors != nil {
+		return nil
+	}
+	first, err := p.takeCursor(ctx)
+	if err != nil {
+		return err
+	}
+	first.inclusive = true
+	p.cursors, p.idle, p.sent = []cursor{first}, false, nil
+	return nil
+}
+
+// Load implements runner.Source.
+func (p *poller) Load(ctx context.Context) (runner.Result, error) {
+	unlock, err := p.lock(ctx)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	defer unlock()
+	began, suspect := time.Now(), p.failed || p.cursors == nil
+	p.failed = true // It stays so if the poll panics.
+	err = p.poll(ctx, suspect)
+	p.failed = err != nil
+	// A slow poll, as where the column has no index, leaves the database as long to rest.
+	took := time.Since(began)
+	pause := max(pollInterval-took, min(took, overlap))
+	return runner.Result{Lag: pause + took, Schedule: runner.Schedule{Next: pause}}, err
+}
+
+func (p *poller) poll(ctx context.Context, prepare bool) error {
+	release, err := p.db.Reserve(ctx, sqldb.Poll)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if prepare {
+		if err := p.prepare(ctx); err != nil {
+			return err
+		}
+	}
+	latest, err := p.takeCursor(ctx)
+	if err != nil || p.idle && latest.sum == p.cursors[0].sum {
+		return err
+	}
+	p.idle = false
+
+	changed, complete, err := p.read(ctx)
+	if err == nil && !complete && p.cursors[0].inclusive {
+		p.cursors[0].inclusive = false // A bulk load from before the start is no change.
+		changed, complete, err = p.read(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if highest == nil {
-		highest = p.marks[len(p.marks)-1].stamp
-	}
-	latest := mark{seen: time.Now(), stamp: highest}
-	var changed map[string]*changedID
-	if 0 < rows && rows <= maxPollRows {
-		if changed, rows, err = p.read(ctx); err != nil {
-			return err
-		}
-	}
-	if rows > maxPollRows {
-		p.marks, p.sent = []mark{latest}, nil
+	if !complete {
+		p.cursors, p.sent = []cursor{latest}, nil
 		select {
 		case p.overrun <- struct{}{}:
 		default:
@@ -109,55 +143,22 @@ func (p *poller) poll(ctx context.Context) error {
 	if err := p.send(ctx, changed); err != nil {
 		return err
 	}
-	p.marks = append(p.marks, latest)
-	for len(p.marks) > 1 && start.Sub(p.marks[1].seen) >= overlap {
-		p.marks = p.marks[1:]
-	}
+	p.advance(latest)
 	return nil
 }
 
-// past completes a statement that ends in `where` with the condition that a row lies past the mark.
-func (p *poller) past(m mark, statement, closing string) sqldb.Statement {
-	db := p.run.db
-	column := db.Quote(p.plan.stamp.Name)
-	if m.stamp == nil {
-		return sqldb.Statement{SQL: fmt.Sprintf("%s %s is not null%s", statement, column, closing)}
+// advance adds a poll's cursor, and drops those that a later one has replaced for a whole overlap.
+func (p *poller) advance(latest cursor) {
+	isOld := func(c cursor) bool { return latest.taken.Sub(c.taken) >= overlap }
+	differs := func(c cursor) bool { return c.sum != latest.sum }
+	if isOld(p.cursors[0]) && !slices.ContainsFunc(p.cursors, differs) {
+		p.cursors, p.idle = []cursor{latest}, true
+		return
 	}
-	operator := ">"
-	if m.inclusive {
-		operator = ">="
+	p.cursors = append(p.cursors, latest)
+	for isOld(p.cursors[1]) {
+		p.cursors = p.cursors[1:]
 	}
-	return sqldb.Statement{SQL: fmt.Sprintf("%s %s %s %s%s", statement, column, operator, db.Param(1), closing), Args: []any{m.stamp}}
-}
-
-// summarise counts the rows past a mark, and finds their highest stamp. A stamp
-// in the future does not count as highest, or it would hide every change until then.
-func (p *poller) summarise(ctx context.Context, m mark) (rows int, highest any, err error) {
-	db := p.run.db
-	stamp := fmt.Sprintf("max(case when %s then %s end)", db.NotFuture(p.plan.stamp), db.Quote(p.plan.stamp.Name))
-	s := p.past(m, fmt.Sprintf("select count(*), %s from %s where", db.Verbatim(stamp), p.plan.from), "")
-	err = p.reads.scan(ctx, db, s, func(row []table.Value) bool {
-		rows, _ = strconv.Atoi(row[0].Text)
-		highest = argument(row[1])
-		return true
-	})
-	return rows, highest, err
-}
-
-// argument keeps a number a number, since SQLite orders all numbers before all text.
-func argument(v table.Value) any {
-	if v.Kind == table.Null {
-		return nil
-	}
-	if v.Kind == table.Number {
-		if whole, err := strconv.ParseInt(v.Text, 10, 64); err == nil {
-			return whole
-		}
-		if fraction, err := strconv.ParseFloat(v.Text, 64); err == nil {
-			return fraction
-		}
-	}
-	return v.Text
 }
 
 // changedID is all that one id has now.
@@ -166,34 +167,35 @@ type changedID struct {
 	sum  uint64
 }
 
-var sumSeed = maphash.MakeSeed()
-
 // read fetches every row of each id that has one past the cursor, since a join
-// gives an id several. It stops after one row more than maxPollRows.
-func (p *poller) read(ctx context.Context) (changed map[string]*changedID, rows int, err error) {
-	db, plan := p.run.db, p.plan
-	columns := db.List(append(slices.Clip(plan.columns), plan.stamp))
-	id := db.Quote(plan.columns[0].Name)
-	s := p.past(p.marks[0], fmt.Sprintf("select %[1]s from %[2]s where %[3]s in (select %[3]s from %[2]s where", columns, plan.from, id), ")")
+// gives an id several. It is not complete if there are over maxPollRows.
+func (p *poller) read(ctx context.Context) (changed map[string]*changedID, complete bool, err error) {
+	condition, args := p.past(p.cursors[0])
+	statement := sqldb.Statement{Args: args, SQL: fmt.Sprintf("select %[1]s from %[2]s where %[3]s in (select %[3]s from %[2]s where %[4]s)",
+		p.db.List(p.columns.columns), p.from(), p.db.Quote(p.columns.columns[0].Name), condition)}
 	changed = make(map[string]*changedID, len(p.sent))
-	err = p.reads.scan(ctx, db, s, func(row []table.Value) bool {
+	attempt, rows := runner.AttemptOf(ctx), 0
+	_, err = p.db.Scan(ctx, statement, func(row []table.Value) bool {
+		attempt.Advance(1)
 		change := changed[row[0].Text]
 		if change == nil {
 			change = &changedID{}
 			changed[row[0].Text] = change
 		}
-		change.sum += sumOf(row) // in any order
-		// A bad row is left out here, and reported by the next full read.
+		change.sum += sumOf(row) // Adding makes the order of the rows irrelevant.
+		// A bad row is left out here, and named by the next full read.
 		var record records.Record
-		if !plan.isDeleted(row) && p.run.mapper.Map(row, &record) == nil {
+		if !p.columns.isDeleted(row) && p.mapper.Map(row, &record) == nil {
 			change.rows = append(change.rows, record)
 		}
 		rows++
 		return rows <= maxPollRows
 	})
 	delete(changed, "")
-	return changed, rows, err
+	return changed, rows <= maxPollRows, err
 }
+
+var sumSeed = maphash.MakeSeed()
 
 func sumOf(row []table.Value) uint64 {
 	var h maphash.Hash
@@ -215,8 +217,8 @@ func (p *poller) send(ctx context.Context, changed map[string]*changedID) error 
 		}
 	}
 	if len(changes) > 0 {
-		if err := p.run.store.Update(ctx, changes); err != nil {
-			p.sent = nil // some of them may have been applied
+		p.sent = nil // If the update fails, some of the changes may have been applied.
+		if err := p.store.Update(ctx, changes); err != nil {
 			return err
 		}
 	}

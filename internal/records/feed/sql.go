@@ -1,196 +1,177 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-// leastMaxAge is the default max_age, unless three full-read periods are longer.
-const leastMaxAge = 15 * time.Minute
+const (
+	// leastMaxAge is the default max_age, unless three full-read periods are longer.
+	leastMaxAge = 15 * time.Minute
+	// restFactor is how many times as long as a full read took its database is then left alone.
+	restFactor = 10
+)
 
-var errNoGoodRow = errors.New("every row of the query is bad")
-
-// sqlFeed copies a query's rows. A full read is the truth; between two, a poller brings changes sooner.
-type sqlFeed struct {
-	cfg    *config.SQL
-	mapper *table.Mapper
-	log    *slog.Logger
-	// patience is the least silence after which a read is given up.
-	patience time.Duration
+// sqlSource copies all of a query's rows. A full read is the truth; between two, a poller brings changes sooner.
+type sqlSource struct {
+	*query
+	// poller is nil where the category has no updated_at.
+	poller *poller
+	// rowsRead counts the rows of all full reads of this database, other categories' too.
+	rowsRead *atomic.Int64
+	// rested is when the database has had its rest after the last read.
+	rested time.Time
+	// early is set if the last read was brought forward by the poller, and hurried if the next one is.
+	early, hurried bool
 }
 
-func newSQLFeed(category *config.Category, log *slog.Logger) (Feed, error) {
-	db, err := sqldb.Open(category.SQL.URL)
-	if err != nil {
-		return nil, err
+func newSQLFeed(category *config.Category, store records.Store, db *sqldb.DB, rowsRead *atomic.Int64) Feed {
+	q := &query{cfg: category.SQL, mapper: table.NewMapper(category), db: db, store: store, turn: make(chan struct{}, 1)}
+	s := &sqlSource{query: q, rowsRead: rowsRead}
+	if q.cfg.UpdatedAt == "" {
+		return Feed{Reads: s}
 	}
-	db.Close()
-	return &sqlFeed{category.SQL, table.NewMapper(category), log, leastPatience}, nil
+	s.poller = &poller{query: q, overrun: make(chan struct{}, 1)}
+	return Feed{Reads: s, Polls: s.poller}
 }
 
-// sqlRun is a feed at work on one store.
-type sqlRun struct {
-	*sqlFeed
-	db     *sqldb.DB
-	store  records.Store
-	source *health.Source
-	reads  watchdog
-	// turn is held by a poll from its read to its Update, and by a full read until
-	// the store has begun its Replace. So a poll's rows are either in the store
-	// before the full read looks at the database, or are read after it began.
-	turn sync.Mutex
-	// took is how long the last full read kept the database busy.
-	took time.Duration
-	// bad is how many rows it left out.
-	bad int
-}
-
-func (f *sqlFeed) start(store records.Store, source *health.Source) (*sqlRun, error) {
-	db, err := sqldb.Open(f.cfg.URL)
-	if err != nil {
-		source.Failed(err)
-		return nil, err
+// Watch brings a full read forward where there were more changes than a poll takes.
+// It never does so twice in a row, so a table that is always that busy still gets its pause.
+func (s *sqlSource) Watch(ctx context.Context) {
+	var overrun <-chan struct{}
+	if s.poller != nil && !s.early {
+		overrun = s.poller.overrun
 	}
-	return &sqlRun{sqlFeed: f, db: db, store: store, source: source, reads: watchdog{least: f.patience}}, nil
-}
-
-func (f *sqlFeed) Once(ctx context.Context, store records.Store, source *health.Source) error {
-	r, err := f.start(store, source)
-	if err != nil {
-		return err
-	}
-	defer r.db.Close()
-	return r.refresh(ctx, nil)
-}
-
-func (f *sqlFeed) Run(ctx context.Context, store records.Store, source *health.Source) {
-	failures := outage{log: f.log, what: "reading the query"}
-	r, err := f.start(store, source)
-	if err != nil {
-		failures.note(ctx, err)
+	select {
+	case <-time.After(time.Until(s.rested)):
+	case <-ctx.Done():
 		return
 	}
-	defer r.db.Close()
-	var polling sync.WaitGroup
-	defer polling.Wait()
-
-	var waiting *poller // until the first good load
-	overrun := make(chan struct{}, 1)
-	if f.cfg.UpdatedAt != "" {
-		waiting = r.newPoller(overrun)
-	}
-	for ctx.Err() == nil {
-		err := r.refresh(ctx, waiting)
-		if retry := failures.note(ctx, err); err != nil {
-			// Time spent waiting on a broken database is no measure of the work that it did.
-			pause := min(max(retry, restFactor*r.took), max(f.cfg.Refresh, firstRetry))
-			if errors.Is(err, errNoGoodRow) {
-				pause = max(pause, restFactor*r.took)
-			}
-			sleep(ctx, pause)
-			continue
-		}
-		if p := waiting; p != nil {
-			waiting = nil
-			polling.Go(func() { p.follow(ctx) })
-		}
-		r.rest(ctx, overrun)
-	}
-}
-
-// rest waits for the next full read. More changes than a poll takes bring that forward.
-func (r *sqlRun) rest(ctx context.Context, overrun <-chan struct{}) {
-	due := time.After(r.cfg.Refresh)
-	sleep(ctx, restFactor*r.took)
 	select {
-	case <-due:
 	case <-overrun:
+		s.hurried = true
 	case <-ctx.Done():
 	}
 }
 
-// refresh makes one full read. A poller that has yet to start gets its cursor just before.
-func (r *sqlRun) refresh(ctx context.Context, waiting *poller) error {
-	r.took = 0
-	start := time.Now()
-	plan, err := r.plan(ctx)
-	if err == nil && waiting != nil {
-		err = waiting.begin(ctx, plan)
-	}
-	size := 0
-	if err == nil {
-		size, err = r.replace(ctx, plan)
+// Load implements runner.Source.
+func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
+	s.early, s.hurried = s.hurried, false
+	began := time.Now()
+	read := fullRead{sqlSource: s}
+	size, err := read.run(ctx)
+	rest := restFactor * read.took
+	s.rested = time.Now().Add(rest)
+	pause := max(s.cfg.Refresh, rest)
+	if errors.Is(err, table.ErrNoGoodRow) {
+		return runner.Result{Schedule: runner.Schedule{Next: pause, Rest: rest}}, err
 	}
 	if err != nil {
-		r.source.Failed(err)
-		return err
+		// Time spent waiting on a broken database is no measure of the work that it did.
+		return runner.Result{Schedule: runner.Schedule{Next: s.cfg.Refresh, Rest: min(read.took, s.cfg.Refresh)}}, err
 	}
-	maxAge := r.cfg.MaxAge
-	if maxAge == 0 {
-		period := time.Since(start) + max(r.cfg.Refresh, restFactor*r.took)
-		maxAge = max(leastMaxAge, 3*period)
-	}
-	r.source.Loaded(size, maxAge)
-	r.log.DebugContext(ctx, "read the query", "rows", size, "took", r.took)
-	return nil
+	took := time.Since(began)
+	return runner.Result{
+		Size: size, LeftOut: read.bad.Count, Warnings: append(leftOut(&read.bad), s.advice(ctx, size)...),
+		// A row that is removed just after one read has passed it goes at the end of the next.
+		Lag:      took + pause + took,
+		MaxAge:   cmp.Or(s.cfg.MaxAge, max(leastMaxAge, 3*(took+pause))),
+		Schedule: runner.Schedule{Next: pause},
+	}, nil
 }
 
-func (r *sqlRun) replace(ctx context.Context, plan *plan) (int, error) {
-	r.turn.Lock()
-	begun := sync.OnceFunc(r.turn.Unlock)
+// fullRead is one load of a sqlSource.
+type fullRead struct {
+	*sqlSource
+	// took is how long the read kept the database busy.
+	took time.Duration
+	bad  table.BadRows
+}
+
+func (r *fullRead) run(ctx context.Context) (size int, err error) {
+	unlock, err := r.lock(ctx)
+	if err != nil {
+		return 0, err
+	}
+	begun := sync.OnceFunc(unlock)
 	defer begun()
-	return replace(ctx, r.store, r.source, func(emit func(*records.Record) bool) error {
+	if r.poller != nil {
+		r.poller.beforeFullRead(ctx)
+	}
+	return replace(ctx, r.store, func(emit func(*records.Record) bool) error {
 		begun()
+		release, err := r.awaitConnection(ctx)
+		if err != nil {
+			return err
+		}
+		defer release()
 		defer func(start time.Time) { r.took += time.Since(start) }(time.Now())
-		return r.readAll(ctx, plan, emit)
+		return r.scan(ctx, emit)
 	})
 }
 
-// readAll leaves out a bad row: whoever can edit one could otherwise stop every refresh,
-// and with it other people's deletions. Where all rows are bad, the query is at fault.
-func (r *sqlRun) readAll(ctx context.Context, plan *plan, emit func(*records.Record) bool) error {
+// awaitConnection waits behind the full reads of other categories. That is no
+// silence while those are getting rows, but it is if the database has gone quiet.
+func (r *fullRead) awaitConnection(ctx context.Context) (release func(), err error) {
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		last := r.rowsRead.Load()
+		for ticks := time.Tick(time.Second); ; {
+			select {
+			case <-waiting.Done():
+				return
+			case <-ticks:
+			}
+			if now := r.rowsRead.Load(); now != last {
+				last = now
+				runner.AttemptOf(ctx).Advance(0)
+			}
+		}
+	}()
+	return r.db.Reserve(ctx, sqldb.FullRead)
+}
+
+func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) error {
+	plan, err := r.plan(ctx)
+	if err != nil {
+		return err
+	}
+	attempt := runner.AttemptOf(ctx)
 	var record records.Record
-	var firstBad error
-	good, bad := 0, 0
-	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + plan.from}
-	err := r.reads.scan(ctx, r.db, all, func(row []table.Value) bool {
+	good := 0
+	r.bad = table.BadRows{}
+	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + r.from()}
+	_, err = r.db.Scan(ctx, all, func(row []table.Value) bool {
+		r.rowsRead.Add(1)
+		attempt.Advance(0)
 		if plan.isDeleted(row) {
 			return true
 		}
 		if err := r.mapper.Map(row, &record); err != nil {
-			if bad++; bad == 1 {
-				firstBad = withID(row, err)
-			}
+			r.bad.Add(withID(row, err))
 			return true
 		}
 		good++
 		return emit(&record)
 	})
-	switch {
-	case err != nil:
-		return err
-	case bad > 0 && good == 0:
-		return fmt.Errorf("%w: %w", errNoGoodRow, firstBad)
-	case bad > 0 && bad != r.bad:
-		r.log.WarnContext(ctx, "bad rows are left out", "rows", bad, "first", firstBad)
-	}
-	r.bad = bad
-	return nil
+	return cmp.Or(err, r.bad.Err(good))
 }
 
 func withID(row []table.Value, err error) error {
 	if row[0].Text == "" {
-		return err
+		return fmt.Errorf("a row: %w", err)
 	}
-	return fmt.Errorf("in the row with the id %.64q, %w", row[0].Text, err)
+	return fmt.Errorf("the row with the id %.64q: %w", row[0].Text, err)
 }

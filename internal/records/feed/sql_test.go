@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/table"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
@@ -74,8 +74,8 @@ func TestBehaviourOnEachDatabase(t *testing.T) {
 			t.Helper()
 			d.Exec(t, "delete from people")
 			insert(t, d, rows...)
-			r, f := newRig(t, sqlCategory(d.URL, never, ""))
-			if err := f.Once(t.Context(), r, r.source); err != nil {
+			r := newRig(t, sqlCategory(d.URL, never, ""))
+			if err := r.once(); err != nil {
 				t.Fatal(err)
 			}
 			return r
@@ -128,31 +128,30 @@ func TestPollsFollowACounterFromAnEmptyTable(t *testing.T) {
 }
 
 // startPoller makes a first load, and leaves the polls to the test.
-func startPoller(t *testing.T, c *config.Category) (*rig, *poller, chan struct{}) {
+func startPoller(t *testing.T, c *config.Category) (*rig, *poller) {
 	t.Helper()
-	r, f := newRig(t, c)
-	work, err := f.(*sqlFeed).start(r, r.source)
-	if err != nil {
+	r := newRig(t, c)
+	if err := r.once(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(work.db.Close)
-	overrun := make(chan struct{}, 1)
-	p := work.newPoller(overrun)
-	if err := work.refresh(t.Context(), p); err != nil {
-		t.Fatal(err)
-	}
-	return r, p, overrun
+	return r, r.feed.Polls.(*poller)
 }
 
 // pollLater polls as if an overlap had passed.
 func pollLater(t *testing.T, p *poller) {
 	t.Helper()
-	for i := range p.marks {
-		p.marks[i].seen = p.marks[i].seen.Add(-overlap)
+	for i := range p.cursors {
+		p.cursors[i].taken = p.cursors[i].taken.Add(-overlap)
 	}
-	if err := p.poll(t.Context()); err != nil {
+	if _, err := p.Load(t.Context()); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// crowd adds enough rows with one stamp for the cursor to leave the start of the table.
+func crowd(t *testing.T, d *dbtest.Database, stamp string) {
+	t.Helper()
+	d.Exec(t, "insert into people (id, name, updated_at) values "+strings.Repeat(",(9, 'Extra', "+stamp+")", cursorDepth+1)[1:])
 }
 
 func TestTheCursorMovesOn(t *testing.T) {
@@ -161,17 +160,34 @@ func TestTheCursorMovesOn(t *testing.T) {
 		people(t, d)
 		insert(t, d, named("1", "Sam"), named("2", "Sam"))
 		d.Exec(t, "update people set updated_at = '2020-01-01 00:00:00'")
-		r, p, _ := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
+		r, p := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
 		insert(t, d, named("3", "Sam"))
+		crowd(t, d, "'2022-01-01 00:00:00'")
 		for range 3 {
 			pollLater(t, p)
 		}
-		if len(p.sent) > 0 {
-			t.Errorf("an idle table's rows are still read: %v", p.sent)
+		if !p.idle {
+			t.Error("an idle table's rows are still read")
 		}
 		d.Exec(t, "update people set name = 'Pia', updated_at = '2021-01-01 00:00:00' where id = '1'")
+		insert(t, d, named("4", "Sam"))
 		pollLater(t, p)
-		r.expect("sam", "1 2 3") // a stamp from before the cursor is left to the full read
+		r.expect("sam", "1 2 3 4") // A stamp from before the cursor is left to the full read.
+	})
+}
+
+func TestRowsStampedAheadHideNoChange(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		people(t, d)
+		crowd(t, d, "'2020-01-01 00:00:00'")
+		crowd(t, d, "'2036-01-01 00:00:00'")
+		r, p := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
+		pollLater(t, p)
+		insert(t, d, named("now", "Sam"))
+		d.Exec(t, "insert into people (id, name, updated_at) values ('later', 'Sam', '2037-01-01 00:00:00')")
+		pollLater(t, p)
+		r.expect("sam", "later now")
 	})
 }
 
@@ -181,13 +197,15 @@ func TestStampsWithNoZoneAreNotTakenForTheFuture(t *testing.T) {
 		stamp := map[string]string{"postgres": "timestamp", "mariadb": "datetime(6)", "sqlite": "text"}[d.Kind]
 		local := map[string]string{"postgres": "localtimestamp", "mariadb": "convert_tz(now(6), '+00:00', @@global.time_zone)", "sqlite": "datetime('now', 'localtime')"}[d.Kind]
 		d.Exec(t, "create table people (id int, name text, email text, code text, orgs text, gone int, updated_at "+stamp+")")
-		r, p, _ := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
+		r, p := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
 		d.Exec(t, "insert into people (id, name, updated_at) values (1, 'Sam', "+local+")")
+		crowd(t, d, local)
 		for range 3 {
 			pollLater(t, p)
 		}
-		if r.expect("sam", "1"); len(p.sent) > 0 {
-			t.Errorf("the row is still read: %v", p.sent)
+		r.expect("sam", "1")
+		if p.cursors[0].ahead {
+			t.Error("the present is taken for the future")
 		}
 	})
 }
@@ -197,12 +215,12 @@ func TestMoreChangesThanAPollTakesAskForAFullRead(t *testing.T) {
 	d := dbtest.Postgres(t)
 	people(t, d)
 	d.Exec(t, fmt.Sprintf("insert into people (id, gone) select n, true from generate_series(0, %d) n", maxPollRows))
-	r, p, overrun := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
-	if pollLater(t, p); len(overrun) > 0 || r.takeUpdated() != "" {
+	r, p := startPoller(t, sqlCategory(d.URL, never, "updated_at"))
+	if pollLater(t, p); len(p.overrun) > 0 || r.takeUpdated() != "" {
 		t.Error("a bulk load from before the start counts as changes")
 	}
 	d.Exec(t, "update people set updated_at = now()")
-	if pollLater(t, p); len(overrun) == 0 || r.takeUpdated() != "" {
+	if pollLater(t, p); len(p.overrun) == 0 || r.takeUpdated() != "" {
 		t.Error("a bulk update was not left to a full read")
 	}
 	insert(t, d, named("new", "Sam"))
@@ -253,15 +271,13 @@ func TestABrokenReadKeepsTheIndexUntilMaxAgeAndHeals(t *testing.T) {
 			proxy := d.Proxy(t)
 			category := sqlCategory(proxy.URL, often, "")
 			category.SQL.MaxAge = 500 * time.Millisecond
-			r, f := newRig(t, category)
-			f.(*sqlFeed).patience = time.Second
-			r.start(f)
+			r := run(t, category)
 			r.awaitFound("sam", "last")
 
 			proxy.Break(c.fault, 40_000)
 			r.awaitFailure("")
 			r.expect("sam", "last")
-			r.await("max_age to pass", func() bool { return errors.Is(r.source.Usable(), health.ErrStale) })
+			r.await("max_age to pass", func() bool { return errors.Is(r.source.Usable(), runner.ErrStale) })
 
 			d.Exec(t, "update people set name = 'Pia' where id = 'last'")
 			proxy.Break(dbtest.Healthy, 0)
@@ -278,7 +294,7 @@ func TestBadRows(t *testing.T) {
 	insert(t, d, named("1", "Sam"), named("2", "Sam"+strings.Repeat("m", table.MaxField)))
 	r := run(t, sqlCategory(d.URL, often, ""))
 	r.expect("sam", "1")
-	if log := r.log(); !strings.Contains(log, `id \"2\", the column \"name\" is over the limit`) {
+	if log := r.log(); !strings.Contains(log, `id \"2\": the column \"name\" is over the limit`) {
 		t.Errorf("the row that was left out is not reported:\n%s", log)
 	}
 	d.Exec(t, "insert into people (id, name) values (null, 'Sam'), ('3', 'Sam'); delete from people where id = '1'")

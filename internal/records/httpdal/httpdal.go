@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/endpoint"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
@@ -40,8 +42,18 @@ func New(category *config.Category) *Backend {
 	return &Backend{endpoint: endpoint.New(category.HTTP), pointer: category.HTTP.Rows, mapper: table.NewMapper(category)}
 }
 
-// Reach reports whether the API's server answers.
-func (b *Backend) Reach(ctx context.Context) error { return b.endpoint.Reach(ctx) }
+// Load implements runner.Source, as a probe of the API.
+func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
+	err := b.endpoint.Probe(ctx, func(body []byte) error {
+		rows, err := table.Rows(body, b.pointer)
+		if err != nil {
+			return err
+		}
+		_, err = b.mapRows(rows, func(*records.Record) {})
+		return err
+	})
+	return runner.Result{Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
+}
 
 // Search implements records.Backend.
 func (b *Backend) Search(ctx context.Context, s *records.Search) error {
@@ -65,12 +77,18 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 		return err
 	}
 	ranking := records.NewRanking(s)
-	for _, rows := range replies {
-		if err := b.rank(ranking, s.Query, rows); err != nil {
-			return err
+	// An API that is not told the query cannot have matched it on a column that it kept back.
+	told := b.endpoint.Uses("q")
+	bad, err := b.mapRows(slices.Concat(replies...), func(record *records.Record) {
+		if told || s.Query.Grade(record.Text()).Tier() != records.Unseen {
+			ranking.Add(record)
 		}
+	})
+	if err != nil {
+		return err
 	}
 	ranking.Finish()
+	s.LeftOut = records.LeftOut{Count: bad.Count, Named: bad.First}
 	return nil
 }
 
@@ -87,21 +105,23 @@ func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([
 	return table.Rows(body, b.pointer)
 }
 
-func (b *Backend) rank(ranking *records.Ranking, query *records.Query, rows []table.Value) error {
-	// An API that is not told the query cannot have matched it on a column that it kept back.
-	told := b.endpoint.Uses("q")
+// mapRows hands each good row's record to use. It fails if every row is bad,
+// unless for its size: the one row that a search finds may be someone's oversize name.
+func (b *Backend) mapRows(rows []table.Value, use func(*records.Record)) (bad table.BadRows, err error) {
 	var record records.Record
+	wellFormed := 0
 	for i, row := range rows {
-		switch err := b.mapper.MapObject(row, &record); {
-		case errors.Is(err, table.ErrLimit):
-			// One person's oversize name must not fail everyone's search.
-		case err != nil:
-			return fmt.Errorf("row %d of the answer: %w", i+1, err)
-		case told || query.Grade(record.Text()).Tier() != records.Unseen:
-			ranking.Add(&record)
+		err := b.mapper.MapObject(row, &record)
+		if err == nil || errors.Is(err, table.ErrLimit) {
+			wellFormed++
 		}
+		if err != nil {
+			bad.Add(fmt.Errorf("row %d of an answer: %w", i+1, err))
+			continue
+		}
+		use(&record)
 	}
-	return nil
+	return bad, bad.Err(wellFormed)
 }
 
 // split cuts a scope into the parts that each fit a request. No ids make one empty part.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"log/slog"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -17,12 +16,11 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-// Backend is one `live_sql` category. It answers only after Once or Run has found its query sound.
+// Backend is one `live_sql` category. It answers only after Load has found its query sound.
 type Backend struct {
 	cfg    *config.LiveSQL
 	mapper *table.Mapper
 	db     *sqldb.DB
-	log    *slog.Logger
 	// guarded is set where row-level security alone draws the boundary.
 	guarded bool
 
@@ -41,24 +39,21 @@ type verdict struct {
 var _ records.Backend = (*Backend)(nil)
 
 // New checks the database's URL, and connects to nothing yet.
-func New(category *config.Category, log *slog.Logger) (*Backend, error) {
+func New(category *config.Category, pools *sqldb.Pools) (*Backend, error) {
 	if sqldb.DialectOf(category.LiveSQL.URL) != sqldb.Postgres {
 		return nil, errors.New("`live_sql` needs a postgres:// URL; for other databases use `sql`")
 	}
-	db, err := sqldb.Open(category.LiveSQL.URL)
+	db, err := pools.Open(category.LiveSQL.URL)
 	if err != nil {
 		return nil, err
 	}
 	b := &Backend{
 		cfg: category.LiveSQL, mapper: table.NewMapper(category), db: db,
-		log: log.With("category", category.Name), guarded: category.Scope.Kind == config.ScopeSource,
+		guarded: category.Scope.Kind == config.ScopeSource,
 	}
 	b.verdict.Store(&verdict{err: errors.New("the query has not been checked yet")})
 	return b, nil
 }
-
-// Close ends the connections.
-func (b *Backend) Close() { b.db.Close() }
 
 // Search implements records.Backend.
 func (b *Backend) Search(ctx context.Context, s *records.Search) error {

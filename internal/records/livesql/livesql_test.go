@@ -3,7 +3,6 @@ package livesql_test
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,10 +12,10 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/fold"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/livesql"
+	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -39,17 +38,19 @@ func category(url, query, role string, kind config.ScopeKind) *config.Category {
 // open returns a backend and the outcome of its check.
 func open(t *testing.T, c *config.Category) (*livesql.Backend, error) {
 	t.Helper()
-	b, err := livesql.New(c, slog.New(slog.DiscardHandler))
+	var pools sqldb.Pools
+	b, err := livesql.New(c, &pools)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(b.Close)
+	t.Cleanup(pools.Close)
 	return b, check(t, b)
 }
 
 func check(t *testing.T, b *livesql.Backend) error {
 	t.Helper()
-	return b.Once(t.Context(), new(health.Board).Add("people"))
+	_, err := b.Load(t.Context())
+	return err
 }
 
 func mustOpen(t *testing.T, c *config.Category) *livesql.Backend {

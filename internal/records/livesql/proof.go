@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/health"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
 const (
 	proofInterval = time.Minute
-	retryInterval = 2 * time.Second
 	// proofSlack is what a check may take beyond its statement's timeout, for connecting.
 	proofSlack = 8 * time.Second
 	noClaims   = "{}"
@@ -22,8 +21,8 @@ const (
 var errRowsWithoutClaims = errors.New("the query returns rows to a caller with no claims, so `scope: source` would show " +
 	"them to everyone: enable row-level security on its tables, with policies that read request.jwt.claims")
 
-// Once checks the query, and with `scope: source` proves that row-level security guards it.
-func (b *Backend) Once(ctx context.Context, source *health.Source) error {
+// Load implements runner.Source. It checks the query, and with `scope: source` proves that row-level security guards it.
+func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout+proofSlack)
 	defer cancel()
 	columns, err := b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
@@ -31,32 +30,7 @@ func (b *Backend) Once(ctx context.Context, source *health.Source) error {
 		err = b.try(ctx)
 	}
 	b.verdict.Store(&verdict{columns, err})
-	if err != nil {
-		source.Failed(err)
-		return err
-	}
-	source.Loaded(0, 0)
-	return nil
-}
-
-// Run repeats Once each minute, and sooner while it fails, until ctx ends.
-func (b *Backend) Run(ctx context.Context, source *health.Source) {
-	for cause := ""; ; {
-		pause, err := proofInterval, b.Once(ctx, source)
-		if err == nil {
-			cause = ""
-		} else {
-			if ctx.Err() == nil && err.Error() != cause {
-				b.log.ErrorContext(ctx, "the category does not answer until its query passes the check", "error", err)
-			}
-			cause, pause = err.Error(), retryInterval
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return
-		}
-	}
+	return runner.Result{Schedule: runner.Schedule{Next: proofInterval}}, err
 }
 
 func (b *Backend) try(ctx context.Context) error {

@@ -9,15 +9,12 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/health"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
-const (
-	// trustState is how long a good state stands before a search asks for it again.
-	trustState = time.Second
-	watchEvery = 2 * time.Second
-)
+// trustState is how long a good state stands before a search asks for it again.
+const trustState = time.Second
 
 // Backend searches the categories that a cluster holds. It keeps no records.
 type Backend struct {
@@ -128,8 +125,8 @@ func (j *job) advance(replies []searchReply) error {
 
 // readState fails unless the index may be served, and notes for how long that holds.
 func (c *category) readState(reply *searchReply) (state, error) {
-	st, err := reply.state()
-	if gone(err) {
+	st, found, err := readNote[state](reply)
+	if gone(err) || err == nil && !found {
 		err = errNotSynced
 	}
 	if err != nil {
@@ -141,36 +138,7 @@ func (c *category) readState(reply *searchReply) (state, error) {
 	}
 	c.trusted.Store(until.UnixNano())
 	if time.Until(until) <= 0 {
-		return st, fmt.Errorf("%w: is `dowser sync` running?", health.ErrStale)
+		return st, fmt.Errorf("%w: is `dowser sync` running?", runner.ErrStale)
 	}
 	return st, nil
-}
-
-// Check reports to source whether a category can be searched, and how many rows it has.
-func (b *Backend) Check(ctx context.Context, name string, source *health.Source) error {
-	ctx, cancel := context.WithTimeout(ctx, b.cluster.config.Timeout)
-	defer cancel()
-	c := b.categories[name]
-	var st state
-	replies, err := b.cluster.searchMany(ctx, []byte(c.header+stateSearch), 1)
-	if err == nil {
-		st, err = c.readState(&replies[0])
-	}
-	if err != nil {
-		source.Failed(err)
-		return err
-	}
-	source.Loaded(st.Rows, max(time.Until(st.Expires), 0))
-	return nil
-}
-
-// Watch repeats Check until ctx ends. Searches do not depend on it.
-func (b *Backend) Watch(ctx context.Context, name string, source *health.Source) {
-	for ctx.Err() == nil {
-		_ = b.Check(ctx, name, source) // source has the error
-		select {
-		case <-time.After(watchEvery):
-		case <-ctx.Done():
-		}
-	}
 }

@@ -86,9 +86,9 @@ func (s *Store) finish(ctx context.Context, i index, count int) error {
 	}
 	first := state{Rows: count}
 	if s.continuous {
-		first.Expires = time.Now().Add(untilVouchedFor)
+		first.Expires = time.Now().Add(firstExpiry)
 	}
-	return s.cluster.writeState(ctx, i, first)
+	return writeNote(ctx, s.cluster, i, stateID, first)
 }
 
 func (s *Store) create(ctx context.Context, i index) error {

@@ -23,7 +23,7 @@ type Store struct {
 	cluster *Cluster
 	names   names
 	log     *slog.Logger
-	// continuous is set where the store goes on to vouch for what it has loaded.
+	// continuous is set where the store is kept fresh, so that its rows expire if that stops.
 	continuous bool
 	// settled is set once a Replace has succeeded. Only the first one applies
 	// the config's settings and removes other layouts, so two syncs whose
@@ -56,6 +56,12 @@ func (s *Store) Replace(ctx context.Context, rows records.Rows) (err error) {
 	}
 	s.settled = s.settled || err == nil
 	return err
+}
+
+func (s *Store) liveIndex() index {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.live
 }
 
 func (s *Store) collect(meanwhile map[string]records.Change) {

@@ -2,126 +2,136 @@ package opensearch
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/health"
-	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 const (
-	// How often a continuous sync looks at its feed's status, and at the cluster.
-	lookAtFeed    = 100 * time.Millisecond
-	lookAtCluster = 2 * time.Second
-	// untilVouchedFor covers the moment between a swap and the feed's word on max_age.
-	untilVouchedFor = 10 * time.Second
+	// heartbeatEvery is how often a continuous sync tells the cluster how it is doing.
+	heartbeatEvery = 3 * time.Second
+	// heartbeatLost is the silence after which a serve takes a sync for stopped.
+	heartbeatLost = 25 * time.Second
+	// firstExpiry covers the moment between a swap and the first state that knows max_age.
+	firstExpiry = 10 * time.Second
 )
 
-// state is what a sync tells every serve about an index. It is a document of
-// that index, so the two change places together.
-type state struct {
-	Rows int `json:"rows"`
-	// Expires is when the rows become too old to serve; zero for never.
-	Expires time.Time `json:"expires,omitzero"`
+// Sync is the source that copies a category into its Store.
+type Sync struct {
+	store *Store
+	reads runner.Watcher
+	// lost gets a value when the index has gone, by another sync's rebuild or with the cluster's data.
+	lost chan struct{}
 }
 
-const stateSearch = `{` + rowsOnly + `,"query":{"ids":{"values":["state"]}}}` + "\n"
+// Sync wraps the full reads that fill the store. A continuous sync needs its Heartbeat too.
+func (s *Store) Sync(reads runner.Watcher, continuous bool) *Sync {
+	s.continuous = continuous
+	return &Sync{store: s, reads: reads, lost: make(chan struct{}, 1)}
+}
 
-func (c *Cluster) writeState(ctx context.Context, i index, st state) error {
-	text, err := json.Marshal(st)
+// Load implements runner.Source.
+func (s *Sync) Load(ctx context.Context) (runner.Result, error) {
+	select {
+	case <-s.lost: // This load answers it.
+	default:
+	}
+	result, err := s.reads.Load(ctx)
 	if err != nil {
-		return err
+		return result, err
 	}
-	b := &batch{index: i, body: fmt.Appendf(nil, "{\"index\":{\"_id\":\"state\"}}\n{\"row\":%q}\n", base64.StdEncoding.EncodeToString(text))}
-	b.close()
-	return c.send(ctx, b, true)
+	return result, s.writeState(ctx, &result)
 }
 
-func (r *searchReply) state() (st state, err error) {
-	rows, err := r.rows()
-	if err != nil {
-		return st, err
-	}
-	if len(rows) != 1 {
-		return st, errNotSynced
-	}
-	return st, json.Unmarshal(rows[0], &st)
-}
-
-// Feed reads a category's source into a store, and reports each good read to a health.Source.
-type Feed interface {
-	Once(ctx context.Context, store records.Store, source *health.Source) error
-	Run(ctx context.Context, store records.Store, source *health.Source)
-}
-
-// Once loads the category. What it loads never grows too old to serve.
-func (s *Store) Once(ctx context.Context, feed Feed, source *health.Source) error {
-	if err := feed.Once(ctx, s, source); err != nil {
-		return err
-	}
-	err := s.cluster.writeState(ctx, s.live, state{Rows: source.Status().Size})
-	if gone(err) {
-		return nil // another sync has finished since
-	}
-	return err
-}
-
-// Run keeps the category fresh until ctx ends. When its index goes, by another
-// sync's rebuild or with the cluster's data, it starts again from a full read.
-func (s *Store) Run(ctx context.Context, feed Feed) {
-	s.continuous = true
-	for ctx.Err() == nil {
-		running, stop := context.WithCancel(ctx)
-		source := new(health.Board).Add(s.names.alias)
-		var feeding sync.WaitGroup
-		feeding.Go(func() { feed.Run(running, s, source) })
-		s.vouch(running, source)
-		stop()
-		feeding.Wait()
-		s.live = ""
-	}
-}
-
-// vouch passes each good read's expiry on to the index, until ctx ends or the index is gone.
-func (s *Store) vouch(ctx context.Context, source *health.Source) {
-	var told health.Status
-	var looked time.Time
-	for {
+// Watch implements runner.Watcher.
+func (s *Sync) Watch(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		defer cancel()
 		select {
-		case <-time.After(lookAtFeed):
+		case <-s.lost:
+			s.store.log.InfoContext(ctx, "the index was replaced or deleted; reading the source again")
 		case <-ctx.Done():
-			return
 		}
-		status := source.Status()
-		fresh := !status.Loaded.Equal(told.Loaded)
-		if status.Loaded.IsZero() || !fresh && time.Since(looked) < lookAtCluster {
-			continue
-		}
-		i := s.liveIndex()
-		var err error
-		if fresh {
-			err = s.cluster.writeState(ctx, i, state{status.Size, status.Expires})
-		} else {
-			_, err = s.cluster.search(ctx, i, `{"size":0,"query":{"match_none":{}}}`)
-		}
-		switch looked = time.Now(); {
-		case err == nil:
-			told = status
-		case gone(err) && i == s.liveIndex():
-			s.log.InfoContext(ctx, "the index was replaced or deleted; reading the source again", "index", i)
-			return
-		case !gone(err) && ctx.Err() == nil:
-			s.log.ErrorContext(ctx, "cannot mark the index as fresh", "error", err)
-			told = status
-		}
-	}
+	})
+	defer watching.Wait()
+	defer cancel()
+	s.reads.Watch(ctx)
 }
 
-func (s *Store) liveIndex() index {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.live
+// writeState tells the index that its rows are current.
+func (s *Sync) writeState(ctx context.Context, result *runner.Result) error {
+	st := state{Rows: result.Size, LeftOut: result.LeftOut, Warnings: result.Warnings, Lag: result.Lag, Written: time.Now()}
+	if s.store.continuous && result.MaxAge > 0 {
+		st.Expires = st.Written.Add(heartbeatPause(result) + result.MaxAge)
+	}
+	i := s.store.liveIndex()
+	err := writeNote(ctx, s.store.cluster, i, stateID, st)
+	if !gone(err) {
+		return err
+	}
+	if i == s.store.liveIndex() {
+		select {
+		case s.lost <- struct{}{}:
+		default:
+		}
+	}
+	return nil
+}
+
+func heartbeatPause(result *runner.Result) time.Duration {
+	if result.MaxAge == 0 {
+		return heartbeatEvery
+	}
+	return min(heartbeatEvery, result.MaxAge/2)
+}
+
+// Heartbeat publishes a continuous sync's health to the cluster, which is all
+// that it shares with the servers. Once the heartbeats stop, the rows expire.
+type Heartbeat struct {
+	Sync *Sync
+	// Reads is the monitor of Sync. Polls is that of its category's polls, or nil.
+	Reads, Polls *runner.Monitor
+
+	// troubled is set while the index holds this sync's trouble.
+	troubled bool
+}
+
+// Load implements runner.Source.
+func (h *Heartbeat) Load(ctx context.Context) (runner.Result, error) {
+	status := h.Reads.Status()
+	next := runner.Result{Schedule: runner.Schedule{Next: heartbeatPause(&status.Result)}}
+	cause := status.Outage.Err
+	if cause == nil && h.Polls != nil && h.Polls.Status().Failing() {
+		cause = fmt.Errorf("polling for changes: %w", h.Polls.Status().Outage.Err)
+	}
+	err := h.writeTrouble(ctx, cause)
+	if !status.Failing() && !status.Loaded.IsZero() {
+		err = errors.Join(err, h.Sync.writeState(ctx, &status.Result))
+	}
+	return next, err
+}
+
+func (h *Heartbeat) writeTrouble(ctx context.Context, cause error) error {
+	if cause == nil && !h.troubled {
+		return nil
+	}
+	var note trouble
+	if cause != nil {
+		note = trouble{Cause: cause.Error(), Written: time.Now()}
+	}
+	// A sync that has failed from its start has no index of its own yet.
+	store := h.Sync.store
+	indexes, err := store.list(ctx)
+	for i, about := range indexes {
+		if store.serves(about) {
+			err = writeNote(ctx, store.cluster, i, troubleID, note)
+		}
+	}
+	h.troubled = cause != nil || err != nil
+	return err
 }

@@ -1,0 +1,96 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/artefact"
+	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/runner"
+)
+
+const (
+	fileInterval = time.Second
+	// A server is asked no more often than this, or than it takes to answer times
+	// restFactor: one that ignores conditional requests sends the whole file each time.
+	remoteInterval = 5 * time.Second
+	restFactor     = 30
+	longestRest    = 5 * time.Minute
+)
+
+var errNoPages = errors.New("the documentation sources hold no pages")
+
+// Summary is what went into an artefact.
+type Summary struct {
+	Pages, Sections int
+}
+
+// Build reads the sources and writes their artefact to out.
+func Build(ctx context.Context, cfg config.Docs, out string, log *slog.Logger) (Summary, error) {
+	pages, problems, err := source.ReadAll(ctx, cfg.Sources)
+	for _, problem := range problems {
+		log.WarnContext(ctx, "documentation left out", "problem", problem.String())
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	if len(pages) == 0 {
+		return Summary{}, errNoPages
+	}
+	summary := Summary{Pages: len(pages)}
+	for i := range pages {
+		summary.Sections += len(pages[i].Sections)
+	}
+	return summary, artefact.WriteFile(out, pages, cfg.Synonyms)
+}
+
+// artefactSource serves the artefact that a file or a URL holds.
+type artefactSource struct {
+	cfg     config.Docs
+	origin  artefact.Origin
+	service *docs.Service
+	// size and err are the outcome of opening what the origin last gave.
+	size int
+	err  error
+}
+
+func newArtefactSource(cfg config.Docs, service *docs.Service) *artefactSource {
+	return &artefactSource{cfg: cfg, origin: artefact.NewOrigin(cfg.Artefact), service: service}
+}
+
+// Load implements runner.Source.
+func (s *artefactSource) Load(ctx context.Context) (runner.Result, error) {
+	began := time.Now()
+	data, err := s.origin.Fetch(ctx)
+	took, pause := time.Since(began), fileInterval
+	if strings.Contains(s.cfg.Artefact, "://") {
+		pause = min(max(remoteInterval, restFactor*took), longestRest)
+	}
+	if err == nil {
+		s.open(data)
+	}
+	if err == nil || errors.Is(err, artefact.ErrUnchanged) {
+		err = s.err
+	}
+	result := runner.Result{Size: s.size, Lag: pause + took, Schedule: runner.Schedule{Next: pause}}
+	if err != nil {
+		return result, fmt.Errorf("%s: %w", withoutSecrets(s.cfg.Artefact), err)
+	}
+	return result, nil
+}
+
+func (s *artefactSource) open(data []byte) {
+	s.err = errors.New("opening it panicked") // The same bytes are not opened again, so this must outlast the panic.
+	x, err := artefact.Open(data, s.cfg.Synonyms)
+	if err == nil {
+		s.service.Publish(x)
+		s.size = x.Size()
+	}
+	s.err = err
+}

@@ -1,0 +1,48 @@
+package feed
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/dowser-search/dowser/internal/sqldb"
+)
+
+// advice warns of a query that loads well and yet does not do what its author most likely meant.
+func (q *query) advice(ctx context.Context, size int) (warnings []string) {
+	if size == 0 {
+		warnings = append(warnings, "the query gives no rows: "+q.whyEmpty(ctx))
+	}
+	if flag := softDeleteFilter.FindStringSubmatch(q.cfg.Query); flag != nil && q.cfg.UpdatedAt != "" && q.cfg.Deleted == "" {
+		warnings = append(warnings, fmt.Sprintf("the query's `where` drops rows by %q, and polls cannot see a row that the query no longer gives, "+
+			"so such a row goes only at the next full read: for the next poll, select a column that marks it, and name that under `deleted`", flag[1]))
+	}
+	return warnings
+}
+
+// softDeleteFilter finds a condition on a column that is named as those of soft deletes are.
+var softDeleteFilter = regexp.MustCompile(`(?is)\bwhere\b.*?\b(\w*(?:active|deleted|archived|discarded|removed|enabled|disabled|deactivated|trashed)\w*)`)
+
+// securedTable finds the query's tables by the locks that parsing it takes, and never runs it.
+const securedTable = `with unused as %s
+	select current_user::text, min(c.oid::regclass::text)
+	from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
+	where l.pid = pg_backend_pid() and c.relrowsecurity and row_security_active(c.oid)`
+
+func (q *query) whyEmpty(ctx context.Context) string {
+	const likely = "its table may be empty or truncated, or its conditions may fit no row"
+	if q.db.Dialect != sqldb.Postgres {
+		return likely
+	}
+	release, err := q.db.Reserve(ctx, sqldb.Poll)
+	if err != nil {
+		return likely
+	}
+	defer release()
+	rows, err := q.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(securedTable, sqldb.Subquery(q.cfg.Query))})
+	if err != nil || len(rows) == 0 || rows[0][1].Text == "" {
+		return likely
+	}
+	return fmt.Sprintf("row-level security on the table %s applies to the role %q, and most likely hides them all: "+
+		"give that role a policy that shows every row, or use `live_sql`", rows[0][1].Text, rows[0][0].Text)
+}
