@@ -54,7 +54,7 @@ func reach(t *testing.T, v *Verifier) error {
 	for _, p := range v.providers {
 		if p.keys != nil {
 			sources = append(sources, p.keys.monitor)
-		} else {
+		} else if p.introspector != nil {
 			sources = append(sources, p.introspector.monitor)
 		}
 	}
