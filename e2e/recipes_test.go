@@ -44,7 +44,7 @@ var providerShapes = []struct{ name, origin, path, shared, admin, staff, member 
 	},
 	{
 		"Clerk", "https://clerk.acme.example", "",
-		`"aud": "https://search.acme.example/mcp", "sub": "user_2x", "azp": "https://console.acme.example", "sid": "sess_1", "v": 2`,
+		`"aud": "https://search.acme.example/mcp", "sub": "user_2x", "azp": "https://console.acme.example", "sid": "sess_1", "sts": "active", "v": 2`,
 		`"o": {"id": "A", "rol": "admin", "per": "manage,read", "fpm": "3"}, "staff": null`,
 		`"staff": true`,
 		`"o": {"id": "A", "rol": "member"}, "staff": null`,
@@ -58,7 +58,7 @@ var providerShapes = []struct{ name, origin, path, shared, admin, staff, member 
 	},
 	{
 		"Supabase", "https://abcdefghijklmnop.supabase.co", "/auth/v1",
-		`"aud": "authenticated", "sub": "8cca", "role": "authenticated", "is_anonymous": false, "user_metadata": {"staff": true, "permissions": ["users:read"]}`,
+		`"aud": "authenticated", "sub": "8cca", "role": "authenticated", "aal": "aal2", "is_anonymous": false, "user_metadata": {"staff": true, "permissions": ["users:read"]}`,
 		`"app_metadata": {"provider": "email", "permissions": ["users:read"], "org_ids": ["A"]}`,
 		`"app_metadata": {"provider": "email", "permissions": ["users:read"], "staff": true}`,
 		`"app_metadata": {"provider": "email", "org_ids": ["A"]}`,
@@ -70,6 +70,19 @@ var providerShapes = []struct{ name, origin, path, shared, admin, staff, member 
 		`"cognito:groups": ["users:read", "staff"]`,
 		`"cognito:groups": ["org:A"]`,
 	},
+}
+
+// unfitTokens has, for each provider, the changes to a staff member's claims that
+// give another token which it signs, and which must open nothing.
+var unfitTokens = map[string][]string{
+	"Auth0":    {`"aud": "c1"`, `"cnf": {"x5t#S256": "bwcK0esc"}`},
+	"Keycloak": {`"typ": "ID"`, `"typ": "DPoP", "cnf": {"jkt": "0ZcOCORZ"}`},
+	"Entra":    {`"scp": null, "nonce": "n1"`, `"scp": "other research"`},
+	"Okta":     {`"aud": "0oa1"`, `"cnf": {"jkt": "0ZcOCORZ"}`},
+	"Clerk":    {`"sts": "pending"`, `"azp": "https://blog.acme.example"`},
+	"WorkOS":   {`"aud": "client_1"`},
+	"Supabase": {`"aal": "aal1"`, `"aal": "aal1", "is_anonymous": true`},
+	"Cognito":  {`"token_use": "id", "aud": "4q7example0client1id2abcde"`},
 }
 
 // recipe returns the first YAML block under a heading of the identity page.
@@ -107,12 +120,16 @@ func TestProviderRecipes(t *testing.T) {
 			p.write("users.csv", "id,name,org_id\na,Sam,A\nb,Sam,B\n")
 			p.write("dowser.yaml", config+recipe(t, "Provider recipes"))
 			s := p.serve()
-			found := func(own string) []string {
-				return ids(s.search(p.token(decode[claims](t, "{"+shape.shared+", "+own+"}")), "sam", "").Results)
-			}
+			token := func(own string) string { return p.token(decode[claims](t, "{"+shape.shared+", "+own+"}")) }
+			found := func(own string) []string { return ids(s.search(token(own), "sam", "").Results) }
 			same(t, found(shape.admin), []string{"users/a"})
 			same(t, found(shape.staff), []string{"users/a", "users/b"})
 			same(t, found(shape.member), nil)
+			for _, change := range unfitTokens[shape.name] {
+				if got := s.get("/api/search?q=sam", token(shape.staff+", "+change)).status; got != http.StatusUnauthorized {
+					t.Errorf("a token with %s: got status %d", change, got)
+				}
+			}
 		})
 	}
 }

@@ -51,9 +51,12 @@ func newApp(cfg *config.Config, log *slog.Logger) *App {
 // no source and calls nobody, so that one that is down cannot stop the start.
 func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
 	a := newApp(cfg, log)
-	a.Verifier = auth.New(cfg.Auth, a.Runner)
 	var service *records.Service
-	err := a.compileRules(uses)
+	var err error
+	a.Verifier, err = auth.New(cfg.Auth, a.Runner)
+	if err == nil {
+		err = a.compileRules(uses)
+	}
 	if err == nil && uses&config.Records != 0 && len(cfg.Categories) > 0 {
 		service, err = a.openRecords()
 	}

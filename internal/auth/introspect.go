@@ -23,6 +23,7 @@ var errInactive = errors.New("the token is not active, says introspection")
 // introspector asks a provider about each token (RFC 7662).
 type introspector struct {
 	client  endpoint.OAuthClient
+	prefix  string
 	answers *lease.Cache[claims]
 	monitor *runner.Monitor
 }
@@ -30,6 +31,7 @@ type introspector struct {
 func newIntrospector(issuer string, cfg *config.Introspection, run *runner.Runner) *introspector {
 	i := &introspector{
 		client:  endpoint.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
+		prefix:  cfg.Prefix,
 		answers: lease.NewCache[claims](32 << 20),
 	}
 	i.monitor = run.Add(runner.Spec{Name: "issuer/" + issuer, Kind: "introspection", Role: runner.Live}, i)
@@ -62,7 +64,11 @@ func (p *provider) introspect(ctx context.Context, token string) (*access.Identi
 	case named && issuer != p.issuer:
 		return nil, errors.New("the token's issuer (iss) is not the one that was asked, says introspection")
 	}
-	return p.identify(token, answer.Value, answer.Expires)
+	id, err := p.identify(token, answer.Value, answer.Expires)
+	if err != nil {
+		return nil, err
+	}
+	return p.admit(ctx, id)
 }
 
 // ask returns the token's claims, or none where it is not active.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -37,6 +38,7 @@ type Verifier struct {
 type provider struct {
 	issuer       string
 	audience     []string
+	require      access.Requirement
 	keys         *keySet
 	secret       []byte
 	introspector *introspector
@@ -44,10 +46,14 @@ type provider struct {
 
 // New returns a verifier, and adds a source to run for each provider that it must
 // ask. It calls none of them, so one that is down cannot stop the start.
-func New(issuers []config.Issuer, run *runner.Runner) *Verifier {
+func New(issuers []config.Issuer, run *runner.Runner) (*Verifier, error) {
 	v := &Verifier{}
 	for _, cfg := range issuers {
-		p := &provider{issuer: cfg.Issuer, audience: cfg.Audience}
+		require, err := access.CompileRequirement(cfg.Require)
+		if err != nil {
+			return nil, err
+		}
+		p := &provider{issuer: cfg.Issuer, audience: cfg.Audience, require: require}
 		switch {
 		case cfg.Secret != "":
 			p.secret = []byte(cfg.Secret)
@@ -58,7 +64,7 @@ func New(issuers []config.Issuer, run *runner.Runner) *Verifier {
 		}
 		v.providers = append(v.providers, p)
 	}
-	return v
+	return v, nil
 }
 
 // Verify returns the token's identity. An error names the check that failed,
@@ -89,15 +95,20 @@ func (v *Verifier) Verify(ctx context.Context, token string) (*access.Identity, 
 	if err := p.checkSignature(ctx, signed); err != nil {
 		return nil, err
 	}
+	return p.admit(ctx, id)
+}
+
+// admit applies `require`. It comes last, so that the rule never runs on claims that a stranger made up.
+func (p *provider) admit(ctx context.Context, id *access.Identity) (*access.Identity, error) {
+	if err := p.require.Check(ctx, id.Claims); err != nil {
+		return nil, err
+	}
 	return id, nil
 }
 
-// verifyOpaque offers a token that does not name its issuer to each one that introspects.
+// verifyOpaque offers a token that does not name its issuer to each one that it may be from.
 func (v *Verifier) verifyOpaque(ctx context.Context, token string, refusal error) (*access.Identity, error) {
-	for _, p := range v.providers {
-		if p.introspector == nil {
-			continue
-		}
+	for _, p := range v.providersOfOpaque(token) {
 		id, err := p.introspect(ctx, token)
 		switch {
 		case !errors.Is(err, errInactive) && !errors.Is(err, ErrUnavailable):
@@ -107,6 +118,24 @@ func (v *Verifier) verifyOpaque(ctx context.Context, token string, refusal error
 		}
 	}
 	return nil, refusal
+}
+
+// providersOfOpaque returns the introspecting providers with the longest prefix that the token has.
+// There are several only where the config gives them the same one.
+func (v *Verifier) providersOfOpaque(token string) (found []*provider) {
+	longest := 0
+	for _, p := range v.providers {
+		if p.introspector == nil || !strings.HasPrefix(token, p.introspector.prefix) {
+			continue
+		}
+		switch length := len(p.introspector.prefix); {
+		case length > longest:
+			found, longest = []*provider{p}, length
+		case length == longest:
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 func (v *Verifier) providerOf(c claims) (*provider, error) {
@@ -137,7 +166,8 @@ func (p *provider) checkSignature(ctx context.Context, signed *jose.JSONWebSigna
 
 // Assume returns the identity of someone with these claims, a JSON object, and no
 // token. It verifies nothing: it is for the terminal, whose user can read the sources anyway.
-func (v *Verifier) Assume(object []byte) (*access.Identity, error) {
+// Claims for which a server would refuse any token are refused here too.
+func (v *Verifier) Assume(ctx context.Context, object []byte) (*access.Identity, error) {
 	c, err := decodeClaims(object)
 	if err != nil {
 		return nil, err
@@ -152,5 +182,8 @@ func (v *Verifier) Assume(object []byte) (*access.Identity, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c}, nil
+	if c.isBound() {
+		return nil, errBound
+	}
+	return p.admit(ctx, &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c})
 }

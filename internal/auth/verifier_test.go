@@ -44,7 +44,7 @@ func trusting(issuers ...config.Issuer) *Verifier {
 	for i := range issuers {
 		issuers[i].Audience = []string{"another", audience}
 	}
-	return New(issuers, runner.New(slog.New(slog.DiscardHandler)))
+	return must(New(issuers, runner.New(slog.New(slog.DiscardHandler))))
 }
 
 // reach loads each provider's source once, as `dowser check` does.
@@ -331,7 +331,7 @@ func TestAssume(t *testing.T) {
 		{one, `{} {}`, "not a JSON object"},
 	} {
 		var got string
-		if id, err := c.verifier.Assume([]byte(c.claims)); err != nil {
+		if id, err := c.verifier.Assume(t.Context(), []byte(c.claims)); err != nil {
 			got = err.Error()
 		} else {
 			got = id.Issuer + " " + id.Subject + id.Token

@@ -95,7 +95,8 @@ func (c *caller) uses() config.Use {
 
 func (c *caller) identity(ctx context.Context, a *app.App) (*access.Identity, error) {
 	if c.claims != "" {
-		return a.Verifier.Assume([]byte(c.claims))
+		id, err := a.Verifier.Assume(ctx, []byte(c.claims))
+		return id, withRule(err)
 	}
 	token := cmp.Or(bareToken(c.token), environmentToken())
 	if token == "" {
@@ -106,7 +107,15 @@ func (c *caller) identity(ctx context.Context, a *app.App) (*access.Identity, er
 		err = auth.ErrDocsOnly
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the token was not accepted: %w", err)
+		return nil, fmt.Errorf("the token was not accepted: %w", withRule(err))
 	}
 	return id, nil
+}
+
+// withRule adds to a refusal by `require` what a client is not told.
+func withRule(err error) error {
+	if unmet, ok := errors.AsType[*access.RequirementError](err); ok {
+		return fmt.Errorf("%w: %s", err, unmet.Detail)
+	}
+	return err
 }

@@ -14,6 +14,8 @@ type Issuer struct {
 	Issuer string `yaml:"issuer" required:"https://id.acme.example/"`
 	// Audience lists the aud claims that are accepted.
 	Audience []string `yaml:"audience" required:"[https://search.acme.example/mcp]"`
+	// Require is a CEL rule over `claims`: unless it is true, the token gets 401.
+	Require Expr `yaml:"require"`
 	// Scopes are advertised to MCP clients, and not demanded.
 	Scopes []string `yaml:"scopes"`
 	// JWKSURL is where the keys are, in place of discovery.
@@ -33,6 +35,8 @@ type Introspection struct {
 	URL          string `yaml:"url" required:"https://id.acme.example/introspect"`
 	ClientID     string `yaml:"client_id"`
 	ClientSecret string `yaml:"client_secret"`
+	// Prefix starts each of the issuer's opaque tokens, and no others are sent to it.
+	Prefix string `yaml:"prefix"`
 }
 
 // Caller turns one issuer's claims into the facts that rules read.

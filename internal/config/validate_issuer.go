@@ -37,6 +37,22 @@ func (v validator) issuers() {
 		}
 		v.caller(issuer.Caller)
 	}
+	v.opaqueTokens()
+}
+
+// opaqueTokens refuses a config in which one issuer's opaque tokens would be shown to another unasked.
+func (v validator) opaqueTokens() {
+	takesAny := 0
+	for _, issuer := range v.cfg.Auth {
+		if issuer.Introspection == nil || v.given(&issuer.Introspection.Prefix) == 1 {
+			continue
+		}
+		takesAny++
+		if takesAny > 1 {
+			v.fail(issuer.Introspection, "an opaque token does not name its issuer, so an earlier issuer would be sent this one's tokens: "+
+				`set prefix to what they start with (eyJ if they are JWTs), or to "" if the two may see each other's`)
+		}
+	}
 }
 
 func (v validator) issuer(i *Issuer) {

@@ -64,8 +64,10 @@ docs: {artefact: docs.dowser, `+settings+`}
 	must(t, err)
 	library := new(docs.Service)
 	library.Publish(fixedDocs{})
+	verifier, err := auth.New(cfg.Auth, runner.New(logger))
+	must(t, err)
 	a := api.New(api.Options{
-		Config: cfg, Verifier: auth.New(cfg.Auth, runner.New(logger)), Policy: policy, Log: logger, Docs: library,
+		Config: cfg, Verifier: verifier, Policy: policy, Log: logger, Docs: library,
 		Records: records.NewService([]records.Category{{Name: "users", Backend: fixedRecords{}}}),
 	})
 	token, err = provider.Token("test", time.Hour, map[string]any{"sub": "u1", "padding": strings.Repeat("x", 300)})
