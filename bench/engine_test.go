@@ -54,8 +54,9 @@ func BenchmarkSearch(b *testing.B) {
 		keystrokes := w.Keystrokes(role, world.Everyday, keystrokesEach)
 		grants := make([]access.Grant, len(keystrokes))
 		for i, k := range keystrokes {
+			grants[i].Categories = map[string]*access.Decision{}
 			for _, t := range w.Tables() {
-				grants[i].Categories = append(grants[i].Categories, access.Decision{Allowed: k.Caller.Sees(t), Scope: k.Caller.Scope})
+				grants[i].Categories[t.Name] = &access.Decision{Allowed: k.Caller.Sees(t), Scope: k.Caller.Scope}
 			}
 		}
 		b.Run(string(role), func(b *testing.B) {

@@ -21,11 +21,13 @@ const MaxIDs = 50_000
 // Grant evaluates every rule for an identity. It calls the lookup only if a rule needs it.
 func (p *Policy) Grant(ctx context.Context, id *Identity) *Grant {
 	e := p.evaluate(ctx, id)
-	grant := &Grant{Identity: id, Categories: make([]Decision, len(p.categories))}
+	grant := &Grant{Identity: id, Categories: make(map[string]*Decision, len(p.categories))}
 	for i := range p.categories {
-		var why reason
-		if grant.Categories[i], why = e.decide(&p.categories[i]); why == tooManyIDs {
-			p.log.Warn("a caller's scope has too many ids", "category", p.categories[i].name, "subject", id.Subject, "limit", MaxIDs)
+		c := &p.categories[i]
+		decision, why := e.decide(c)
+		grant.Categories[c.name] = &decision
+		if why == tooManyIDs {
+			p.log.Warn("a caller's scope has too many ids", "category", c.name, "subject", id.Subject, "limit", MaxIDs)
 		}
 	}
 	grant.Expires = e.expires

@@ -21,18 +21,27 @@ type Identity struct {
 // it is shared between requests until it expires.
 type Grant struct {
 	Identity *Identity
-	// Categories has one decision for each category, in the configured order.
-	Categories []Decision
+	// Categories holds each category's decision by its name. One that is missing is closed.
+	Categories map[string]*Decision
 	// Expires is the earlier of the identity's and the lookup's expiry. After a failed lookup it has passed.
 	Expires time.Time
 }
 
-// ScopeSize estimates the bytes that the grant's scopes hold, for bounding caches. g may be nil.
-func (g *Grant) ScopeSize() (size int) {
+// For returns the decision on a category, which must not be changed.
+func (g *Grant) For(category string) *Decision {
+	if decision := g.Categories[category]; decision != nil {
+		return decision
+	}
+	return new(Decision)
+}
+
+// Size estimates the bytes that the grant holds, for bounding caches. g may be nil.
+func (g *Grant) Size() (size int) {
 	if g == nil {
 		return 0
 	}
-	const header = 16
+	const header, entry = 16, 96
+	size = entry * len(g.Categories)
 	counted := map[*string]bool{} // Categories with the same rule share their ids.
 	for _, decision := range g.Categories {
 		ids := decision.Scope.IDs

@@ -65,7 +65,7 @@ func identity(t testing.TB, claims string) *access.Identity {
 	return &access.Identity{Issuer: issuerURL, Subject: "u1", Claims: decode[map[string]any](t, claims), Expires: time.Now().Add(time.Hour)}
 }
 
-func summary(d access.Decision) string {
+func summary(d *access.Decision) string {
 	switch {
 	case d.Failed && !d.Allowed:
 		return "failed"
@@ -140,14 +140,14 @@ func TestClaims(t *testing.T) {
 			for claims, want := range group.want {
 				id := identity(t, claims)
 				grant := p.Grant(t.Context(), id)
-				if got := summary(grant.Categories[0]); got != want {
+				if got := summary(grant.For("users")); got != want {
 					t.Errorf("%s: got %s, want %s", claims, got, want)
 				}
 				if !grant.Expires.Equal(id.Expires) {
 					t.Errorf("%s: the grant does not last as long as its identity", claims)
 				}
 				v := p.Explain(t.Context(), id).Categories[0]
-				if got := summary(access.Decision{Allowed: v.Allowed, Failed: v.Failed, Scope: access.Scope{All: v.All, IDs: v.IDs}}); got != want {
+				if got := summary(&access.Decision{Allowed: v.Allowed, Failed: v.Failed, Scope: access.Scope{All: v.All, IDs: v.IDs}}); got != want {
 					t.Errorf("%s: explained as %s, want %s", claims, got, want)
 				}
 			}
@@ -204,7 +204,7 @@ func TestLookup(t *testing.T) {
 			}
 
 			grant := p.Grant(t.Context(), id)
-			if got := summary(grant.Categories[0]); got != c.up || len(lookup.asked) != c.calls {
+			if got := summary(grant.For("users")); got != c.up || len(lookup.asked) != c.calls {
 				t.Errorf("got %s after %d calls, want %s after %d", got, len(lookup.asked), c.up, c.calls)
 			}
 			if c.calls > 0 && (!grant.Expires.Equal(lookup.expires) || lookup.asked[0][0] != "u1") {
@@ -213,7 +213,7 @@ func TestLookup(t *testing.T) {
 
 			lookup.err = errors.New("down")
 			grant = p.Grant(t.Context(), id)
-			if got := summary(grant.Categories[0]); got != c.down {
+			if got := summary(grant.For("users")); got != c.down {
 				t.Errorf("with the lookup down: got %s, want %s", got, c.down)
 			}
 			if expired := !grant.Expires.After(time.Now()); expired != (c.calls > 0) {
@@ -269,8 +269,8 @@ categories:
 		id := identity(t, `{"staff": true, "org": "a"}`)
 		id.Issuer = issuer
 		var got []string
-		for _, d := range p.Grant(t.Context(), id).Categories {
-			got = append(got, summary(d))
+		for _, verdict := range p.Explain(t.Context(), id).Categories {
+			got = append(got, summary(p.Grant(t.Context(), id).For(verdict.Name)))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %v, want %s", issuer, got, want)
@@ -342,10 +342,10 @@ var members = rules{
 
 func TestScopeLimit(t *testing.T) {
 	p := policy(t, members.yaml(), nil)
-	if d := p.Grant(t.Context(), inOrgs(t, access.MaxIDs)).Categories[0]; len(d.Scope.IDs) != access.MaxIDs {
+	if d := p.Grant(t.Context(), inOrgs(t, access.MaxIDs)).For("users"); len(d.Scope.IDs) != access.MaxIDs {
 		t.Errorf("at the limit: got %d ids", len(d.Scope.IDs))
 	}
-	if got := summary(p.Grant(t.Context(), inOrgs(t, access.MaxIDs+1)).Categories[0]); got != "failed" {
+	if got := summary(p.Grant(t.Context(), inOrgs(t, access.MaxIDs+1)).For("users")); got != "failed" {
 		t.Errorf("past the limit: got %.20s", got)
 	}
 }
@@ -358,15 +358,15 @@ func TestLookupAtTheLimit(t *testing.T) {
 		lookup.rows = append(lookup.rows, map[string]any{"org_id": org, "role": "admin"})
 	}
 	p := policy(t, rules{withLookup, "caller.admin", `{field: org, to: 'lookup.filter(m, m.org_id in caller.orgs).map(m, m.org_id)'}`}.yaml(), lookup)
-	if d := p.Grant(t.Context(), id).Categories[0]; len(d.Scope.IDs) != access.MaxIDs {
+	if d := p.Grant(t.Context(), id).For("users"); len(d.Scope.IDs) != access.MaxIDs {
 		t.Errorf("got %d ids", len(d.Scope.IDs))
 	}
 
 	// A caller who hangs up stops the work, and leaves no empty grant for their next call.
 	ctx, hangUp := context.WithCancel(t.Context())
 	hangUp()
-	if grant := p.Grant(ctx, id); summary(grant.Categories[0]) != "failed" || grant.Expires.After(time.Now()) {
-		t.Errorf("got %.20s, until %v", summary(grant.Categories[0]), grant.Expires)
+	if grant := p.Grant(ctx, id); summary(grant.For("users")) != "failed" || grant.Expires.After(time.Now()) {
+		t.Errorf("got %.20s, until %v", summary(grant.For("users")), grant.Expires)
 	}
 }
 

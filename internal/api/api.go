@@ -50,11 +50,11 @@ type API struct {
 	records  *records.Service
 	docs     *docs.Service
 	log      *slog.Logger
-	// docsLog takes a line for each call to the docs, so that its request id can be found.
-	docsLog *slog.Logger
+	// routineLog takes the lines that callers can cause by the thousand.
+	routineLog *slog.Logger
 
 	callers *otter.Cache[string, *Caller]
-	limits  *limits
+	shares  *shares
 	metrics *metrics
 	misses  misses
 }
@@ -62,16 +62,16 @@ type API struct {
 // New returns an API over the given parts.
 func New(o Options) *API {
 	return &API{
-		config:   o.Config,
-		verifier: o.Verifier,
-		policy:   o.Policy,
-		records:  o.Records,
-		docs:     o.Docs,
-		log:      o.Log,
-		docsLog:  logbuf.Routine(o.Log),
-		callers:  newCallerCache(),
-		limits:   newLimits(o.Config.RateLimit),
-		metrics:  newMetrics(o.Config.Categories),
+		config:     o.Config,
+		verifier:   o.Verifier,
+		policy:     o.Policy,
+		records:    o.Records,
+		docs:       o.Docs,
+		log:        o.Log,
+		routineLog: logbuf.Routine(o.Log),
+		callers:    newCallerCache(),
+		shares:     newShares(o.Config.RateLimit),
+		metrics:    newMetrics(o.Config.Categories, o.Log),
 	}
 }
 
@@ -83,15 +83,6 @@ func (a *API) HasRecords() bool { return a.records != nil }
 
 // HasDocs reports whether SearchDocs and ReadDocs may be called.
 func (a *API) HasDocs() bool { return a.docs != nil }
-
-// Call is one request and whoever made it.
-type Call struct {
-	RequestID string
-	Caller    *Caller
-}
-
-// NewCall starts a call that has no request id yet.
-func NewCall(caller *Caller) Call { return Call{NewRequestID(time.Now()), caller} }
 
 // NewRequestID returns "req_" and a lower-case ULID.
 func NewRequestID(now time.Time) string {

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -27,7 +29,7 @@ import (
 type counting struct {
 	Policy
 	tokenLife, grantLife time.Duration
-	scope                []access.Decision
+	scope                map[string]*access.Decision
 	verified, granted    atomic.Int64
 }
 
@@ -62,8 +64,8 @@ func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
 		counts := &counting{tokenLife: c.tokenLife, grantLife: c.grantLife}
 		a := newCountingAPI(counts)
 		for range 3 {
-			if caller, err := a.Authenticate(t.Context(), c.token); err == nil {
-				if _, err := a.Search(t.Context(), NewCall(caller), Args{}); err != nil {
+			if caller, err := a.Authenticate(t.Context(), c.token, Client{}); err == nil {
+				if _, err := a.Search(t.Context(), Call{Caller: caller}, Args{}); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -76,13 +78,15 @@ func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
 
 func TestLargeScopesCountAgainstTheTokenCache(t *testing.T) {
 	ids := slices.Repeat([]string{strings.Repeat("x", 1000)}, 10_000)
-	a := newCountingAPI(&counting{tokenLife: time.Hour, grantLife: time.Hour, scope: []access.Decision{{Scope: access.Scope{IDs: ids}}}})
+	a := newCountingAPI(&counting{tokenLife: time.Hour, grantLife: time.Hour, scope: map[string]*access.Decision{"users": {Scope: access.Scope{IDs: ids}}}})
 	for i := range 100 {
-		caller, err := a.Authenticate(t.Context(), strconv.Itoa(i))
+		caller, err := a.Authenticate(t.Context(), strconv.Itoa(i), Client{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		a.grant(t.Context(), caller)
+		if _, err := a.grant(t.Context(), caller); err != nil {
+			t.Fatal(err)
+		}
 	}
 	a.callers.CleanUp()
 	if kept := a.callers.EstimatedSize(); kept == 0 || kept*10_000_000 > callerCacheBytes {
@@ -97,14 +101,79 @@ func TestConcurrentCallersKeepTheirOwnIdentity(t *testing.T) {
 		callers.Go(func() {
 			for i := range 500 {
 				token := strconv.Itoa((worker + i) % 5)
-				caller, err := a.Authenticate(t.Context(), token)
-				if err != nil || a.grant(t.Context(), caller).Identity.Subject != token {
-					t.Errorf("token %s: %v, %v", token, caller, err)
+				caller, err := a.Authenticate(t.Context(), token, Client{})
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				if grant, err := a.grant(t.Context(), caller); err != nil || grant.Identity.Subject != token {
+					t.Errorf("token %s: %v, %v", token, grant, err)
 				}
 			}
 		})
 	}
 	callers.Wait()
+}
+
+// slowPolicy takes a second over a grant, which then holds for life from when it was begun.
+type slowPolicy struct {
+	Policy
+	life time.Duration
+	runs atomic.Int64
+}
+
+func (p *slowPolicy) Grant(ctx context.Context, id *access.Identity) *access.Grant {
+	p.runs.Add(1)
+	expires := time.Now().Add(p.life)
+	select {
+	case <-time.After(time.Second):
+		return &access.Grant{Identity: id, Expires: expires}
+	case <-ctx.Done():
+		return &access.Grant{Expires: time.Now()}
+	}
+}
+
+func TestConcurrentCallsShareOneEvaluation(t *testing.T) {
+	for _, c := range []struct {
+		name                string
+		life, firstPatience time.Duration
+		runs                int64
+	}{
+		{"all wait for the first", time.Minute, time.Hour, 1},
+		{"the first is abandoned", time.Minute, time.Second / 2, 2},
+		{"the first is too old for the others", 0, time.Hour, 2},
+	} {
+		policy := &slowPolicy{life: c.life}
+		a := New(Options{Config: &config.Config{}, Policy: policy, Log: slog.New(slog.DiscardHandler)})
+		synctest.Test(t, func(t *testing.T) {
+			caller := &Caller{identity: &access.Identity{}}
+			first, cancel := context.WithTimeout(t.Context(), c.firstPatience)
+			defer cancel()
+			var calls sync.WaitGroup
+			calls.Go(func() { _, _ = a.grant(first, caller) })
+			for range 9 {
+				time.Sleep(time.Millisecond)
+				calls.Go(func() {
+					if grant, err := a.grant(t.Context(), caller); err != nil || grant.Identity == nil {
+						t.Errorf("%s: got %v, %v", c.name, grant, err)
+					}
+				})
+			}
+			calls.Wait()
+		})
+		if policy.runs.Load() != c.runs {
+			t.Errorf("%s: the rules ran %d times, want %d", c.name, policy.runs.Load(), c.runs)
+		}
+	}
+}
+
+func TestAClientThatIsNotKnownIsAStranger(t *testing.T) {
+	a := newCountingAPI(&counting{})
+	for client, want := range map[Client]bool{{}: false, {Channel: Stdio}: true, {Channel: REST, Address: netip.IPv6Loopback()}: true} {
+		if _, err := a.AuthenticateReader(t.Context(), "", client); (err == nil) != want {
+			t.Errorf("%+v: %v", client, err)
+		}
+	}
 }
 
 func TestRequestIDIsALowerCaseULID(t *testing.T) {

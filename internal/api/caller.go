@@ -3,15 +3,14 @@ package api
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
-	"golang.org/x/time/rate"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/auth"
+	"github.com/dowser-search/dowser/internal/fair"
 )
 
 // Caller is whoever makes calls. One is shared by all requests with the same token.
@@ -20,32 +19,26 @@ type Caller struct {
 	identity *access.Identity
 	// readsDocs is unset only where docs need a token and there is none.
 	readsDocs bool
-	// operator is set at the terminal, which shows a failure itself and needs no log of it.
-	operator bool
-	// limiter is nil where no limit applies.
-	limiter *rate.Limiter
+	// share is nil where the caller has the process to themselves, and no token.
+	share *fair.Share
 	// grant is filled in by the first search of records, so that docs never wait for a lookup.
-	grant atomic.Pointer[access.Grant]
-	store atomic.Pointer[keptStore]
-}
-
-type keptStore struct {
-	access.Store
-	expires time.Time
+	grant      atomic.Pointer[access.Grant]
+	evaluating atomic.Pointer[evaluation]
+	store      atomic.Pointer[keptStore]
 }
 
 // callerCacheBytes bounds the cache of verified tokens, at some 100,000 of a usual size.
 const callerCacheBytes = 256 << 20
 
-// usualScopes is the size of a grant's scopes that a caller is weighed with from the start.
-const usualScopes = 256
+// usualGrant is the size of grant that a caller is weighed with from the start.
+const usualGrant = 768
 
 func newCallerCache() *otter.Cache[string, *Caller] {
 	return otter.Must(&otter.Options[string, *Caller]{
 		MaximumWeight: callerCacheBytes,
 		Weigher: func(token string, c *Caller) uint32 {
-			const overhead = 768 // the entry, the caller and its grant
-			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims) + max(c.grant.Load().ScopeSize(), usualScopes))
+			const overhead = 768 // the entry and the caller
+			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims) + max(c.grant.Load().Size(), usualGrant))
 		},
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *Caller]) time.Duration {
 			return max(time.Until(e.Value.identity.Expires), time.Nanosecond)
@@ -54,8 +47,8 @@ func newCallerCache() *otter.Cache[string, *Caller] {
 }
 
 // Authenticate returns the caller that a token stands for, if it is good for both searches.
-func (a *API) Authenticate(ctx context.Context, token string) (*Caller, error) {
-	caller, err := a.bearerOf(ctx, token)
+func (a *API) Authenticate(ctx context.Context, token string, client Client) (*Caller, error) {
+	caller, err := a.bearerOf(ctx, token, client)
 	if err == nil && caller.identity.DocsOnly {
 		return nil, invalidToken(auth.ErrDocsOnly)
 	}
@@ -63,7 +56,7 @@ func (a *API) Authenticate(ctx context.Context, token string) (*Caller, error) {
 }
 
 // bearerOf verifies a token once, and then remembers it until it must be verified again.
-func (a *API) bearerOf(ctx context.Context, token string) (*Caller, error) {
+func (a *API) bearerOf(ctx context.Context, token string, client Client) (*Caller, error) {
 	if token == "" {
 		return nil, ErrNoToken
 	}
@@ -74,8 +67,21 @@ func (a *API) bearerOf(ctx context.Context, token string) (*Caller, error) {
 		}
 		a.callers.Invalidate(token)
 	}
-	// Requests that bring the same new token share one check, which must outlive the first of them.
-	return a.callers.Get(context.WithoutCancel(ctx), token, otter.LoaderFunc[string, *Caller](a.verify))
+	var caller *Caller
+	var refusal error
+	check := func() {
+		// Requests that bring the same new token share one check, which must outlive the first of them.
+		caller, refusal = a.callers.Get(context.WithoutCancel(ctx), token, otter.LoaderFunc[string, *Caller](a.verify))
+	}
+	if len(token) < LargeBytes {
+		check()
+		return caller, refusal
+	}
+	// Whose token it is cannot be known until it has been decoded, so the work counts against its address.
+	if err := prepare(ctx, a.shares.ofAddress(client.Address), check); err != nil {
+		return nil, err
+	}
+	return caller, refusal
 }
 
 func (a *API) verify(ctx context.Context, token string) (*Caller, error) {
@@ -89,69 +95,35 @@ func (a *API) verify(ctx context.Context, token string) (*Caller, error) {
 		return nil, invalidToken(err)
 	}
 	a.metrics.tokens.WithLabelValues("accepted").Inc()
-	return &Caller{identity: id, readsDocs: true, limiter: a.limits.forSubject(id)}, nil
+	return &Caller{identity: id, readsDocs: true, share: a.shares.ofSubject(id)}, nil
 }
 
-// Anonymous returns a caller with no token, who may read the docs only where
-// they need none. The zero address is standard input, which has no rate limit.
-func (a *API) Anonymous(from netip.Addr) *Caller {
-	local := !from.IsValid() || from.IsLoopback()
-	caller := &Caller{readsDocs: a.config.Docs.Public || len(a.config.Auth) == 0 && local}
-	if caller.readsDocs && from.IsValid() {
-		caller.limiter = a.limits.forAddress(from)
+// Anonymous returns a caller with no token, who may read the docs only where they need none.
+func (a *API) Anonymous(client Client) *Caller {
+	caller := &Caller{readsDocs: a.config.Docs.Public || len(a.config.Auth) == 0 && client.isLocal()}
+	if caller.readsDocs && client.Channel != Stdio {
+		caller.share = a.shares.ofAddress(client.Address)
 	}
 	return caller
 }
 
 // AuthenticateReader is Authenticate for the docs, which may need no token. A
 // token that is sent all the same is checked, since it names the store.
-func (a *API) AuthenticateReader(ctx context.Context, token string, from netip.Addr) (*Caller, error) {
+func (a *API) AuthenticateReader(ctx context.Context, token string, client Client) (*Caller, error) {
 	var err error = ErrNoToken
 	if token != "" && len(a.config.Auth) > 0 {
 		var caller *Caller
 		// Public docs do not go down with the identity provider.
-		if caller, err = a.bearerOf(ctx, token); !errors.Is(err, auth.ErrUnavailable) {
+		caller, err = a.bearerOf(ctx, token, client)
+		if !errors.Is(err, auth.ErrUnavailable) {
 			return caller, err
 		}
 	}
-	if caller := a.Anonymous(from); caller.readsDocs {
+	if caller := a.Anonymous(client); caller.readsDocs {
 		return caller, nil
 	}
 	if len(a.config.Auth) == 0 {
 		return nil, errNotPublic
 	}
 	return nil, err
-}
-
-// Operator returns the person at the terminal, who holds the config and so
-// needs no token. They search records as id, which may be nil for docs.
-func Operator(id *access.Identity) *Caller {
-	return &Caller{identity: id, readsDocs: true, operator: true}
-}
-
-func (a *API) grant(ctx context.Context, caller *Caller) *access.Grant {
-	if kept := caller.grant.Load(); kept != nil && time.Until(kept.Expires) > 0 {
-		return kept
-	}
-	grant := a.policy.Grant(ctx, caller.identity)
-	if time.Until(grant.Expires) <= 0 {
-		return grant
-	}
-	caller.grant.Store(grant)
-	if grant.ScopeSize() > usualScopes {
-		// A lookup can give a short token thousands of ids, and the cache weighs an entry only when it is written.
-		a.callers.ComputeIfPresent(caller.identity.Token, func(c *Caller) (*Caller, otter.ComputeOp) { return c, otter.WriteOp })
-	}
-	return grant
-}
-
-func (a *API) store(ctx context.Context, caller *Caller) access.Store {
-	if kept := caller.store.Load(); kept != nil && time.Until(kept.expires) > 0 {
-		return kept.Store
-	}
-	store, expires := a.policy.Store(ctx, caller.identity)
-	if caller.identity != nil {
-		caller.store.Store(&keptStore{store, expires})
-	}
-	return store
 }

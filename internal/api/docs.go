@@ -1,14 +1,17 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/fair"
 	"github.com/dowser-search/dowser/internal/jsonenc"
 )
 
@@ -32,8 +35,8 @@ type DocsAnswer struct {
 
 // SearchDocs is search_docs, with the arguments query, limit, version and language.
 func (a *API) SearchDocs(ctx context.Context, call Call, args Args) (DocsAnswer, error) {
-	if err := call.Caller.admitToDocs(); err != nil {
-		return DocsAnswer{}, err
+	if !call.Caller.readsDocs {
+		return DocsAnswer{}, errForbidden
 	}
 	a.metrics.docsSearches.Inc()
 	f := form{Args: args}
@@ -74,17 +77,20 @@ func (a *API) FetchDocs(ctx context.Context, call Call, args Args) (docs.Reading
 	f := form{Args: args}
 	url := f.required("id", maxURL)
 	whole, err := a.read(ctx, call, &f, url, 1)
+	parts := []string{whole.Markdown}
 	for err == nil && whole.Part < min(whole.Parts, maxFetchedParts) {
 		var next docs.Reading
 		next, err = a.docs.Read(url, whole.Part+1)
-		whole.Markdown, whole.Part = whole.Markdown+next.Markdown, next.Part
+		parts, whole.Part = append(parts, next.Markdown), next.Part
+		err = cmp.Or(err, fair.TurnOf(ctx).Pace(ctx))
 	}
+	whole.Markdown = strings.Join(parts, "")
 	return whole, docsError(err)
 }
 
 func (a *API) read(ctx context.Context, call Call, f *form, url string, part int) (docs.Reading, error) {
-	if err := call.Caller.admitToDocs(); err != nil {
-		return docs.Reading{}, err
+	if !call.Caller.readsDocs {
+		return docs.Reading{}, errForbidden
 	}
 	a.metrics.docsReads.Inc()
 	if err := f.err(); err != nil {
@@ -99,19 +105,12 @@ func (a *API) read(ctx context.Context, call Call, f *form, url string, part int
 
 // logDocsCall goes straight to the handler: a Logger would also look up its caller's line, for half as much again.
 func (a *API) logDocsCall(ctx context.Context, call Call, message string, more ...slog.Attr) {
-	if a.docsLog.Enabled(ctx, slog.LevelInfo) {
+	if a.routineLog.Enabled(ctx, slog.LevelInfo) {
 		record := slog.NewRecord(time.Now(), slog.LevelInfo, message, 0)
 		record.AddAttrs(slog.String("request_id", call.RequestID))
 		record.AddAttrs(more...)
-		_ = a.docsLog.Handler().Handle(ctx, record) // as a Logger does
+		_ = a.routineLog.Handler().Handle(ctx, record) // as a Logger does
 	}
-}
-
-func (c *Caller) admitToDocs() error {
-	if !c.readsDocs {
-		return errForbidden
-	}
-	return c.admit()
 }
 
 func docsError(err error) error {

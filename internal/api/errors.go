@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+
+	"github.com/dowser-search/dowser/internal/fair"
 )
 
 // Error is a refusal or a failure, as every interface shows it.
@@ -51,17 +53,23 @@ type Failure struct {
 // is told. The operation is a route or a tool's name.
 func (a *API) Report(ctx context.Context, call Call, operation string, err error) Failure {
 	known, ok := errors.AsType[*Error](err)
-	if !ok {
+	switch {
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		// An omnibox hangs up at each keystroke, which is no error to log or count.
+		return Failure{call.RequestID, abandoned(call.RequestID)}
+	case !ok:
 		known = internalError("The server could not answer this request.", err)
 	}
 	shown := *known
 	shown.RequestID = call.RequestID
 
-	level := slog.LevelWarn
+	log, level := a.log, slog.LevelWarn
 	if shown.Status >= http.StatusInternalServerError {
 		level = slog.LevelError
+	} else if shown.Status == http.StatusTooManyRequests {
+		log = a.routineLog // One caller's flood must not fill the log, and so hold up the others.
 	}
-	a.log.Log(ctx, level, "request failed", "request_id", call.RequestID, "operation", operation,
+	log.Log(ctx, level, "request failed", "request_id", call.RequestID, "operation", operation,
 		"status", shown.Status, "code", shown.Code, "error", shown.Error())
 	a.metrics.errors.WithLabelValues(shown.Code).Inc()
 	return Failure{call.RequestID, &shown}
@@ -110,12 +118,25 @@ func providerUnavailable(cause error) *Error {
 	}
 }
 
-func rateLimited(seconds int) *Error {
+func rateLimited(limit *fair.LimitError) *Error {
+	detail := "This caller has gone over the rate limit."
+	if limit.TooManyOpen {
+		detail = "This caller has too many calls under way."
+	}
 	return &Error{
 		Status: http.StatusTooManyRequests, Code: "rate_limited", Title: "Too many requests",
-		Detail:     "This caller has gone over the rate limit.",
+		Detail:     detail,
 		Recovery:   "Call again after retry_after seconds.",
-		RetryAfter: seconds,
+		RetryAfter: limit.RetryAfter,
+	}
+}
+
+// abandoned has the status that proxies commonly record for a client that has left.
+func abandoned(requestID string) *Error {
+	return &Error{
+		Status: 499, Code: "cancelled", Title: "Cancelled", RequestID: requestID,
+		Detail:   "The client left before the answer was ready.",
+		Recovery: "Call again, and keep the connection open.",
 	}
 }
 

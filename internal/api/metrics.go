@@ -1,10 +1,13 @@
 package api
 
 import (
+	"log/slog"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/logbuf"
 )
 
 // metrics counts calls. Every label's value is ours or the config's, never a caller's.
@@ -14,7 +17,7 @@ type metrics struct {
 	errors, categoryFailures, tokens  *prometheus.CounterVec
 }
 
-func newMetrics(categories []config.Category) *metrics {
+func newMetrics(categories []config.Category, log *slog.Logger) *metrics {
 	registry := prometheus.NewRegistry()
 	counter := func(name, help, label string) *prometheus.CounterVec {
 		return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
@@ -29,6 +32,9 @@ func newMetrics(categories []config.Category) *metrics {
 		categoryFailures: counter("dowser_category_failures_total", "Searches in which a permitted category did not answer.", "category"),
 		tokens:           counter("dowser_token_checks_total", "Checks of tokens that were not in the cache.", "outcome"),
 	}
+	promauto.With(registry).NewCounterFunc(prometheus.CounterOpts{
+		Name: "dowser_log_lines_lost_total", Help: "Log lines that were dropped, or could not be written.",
+	}, func() float64 { return float64(logbuf.Lost(log)) })
 	// An alert on a rate sees the first failure only if the series began at zero.
 	for i := range categories {
 		m.categoryFailures.WithLabelValues(categories[i].Name)

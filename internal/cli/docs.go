@@ -61,7 +61,7 @@ func newDocsCommand() *cobra.Command {
 }
 
 func searchDocs(ctx context.Context, a *app.App, args url.Values) (api.DocsAnswer, error) {
-	return a.API.SearchDocs(ctx, api.NewCall(api.Operator(nil)), api.QueryArgs(args.Encode()))
+	return a.API.SearchDocs(ctx, api.TerminalCall(nil), api.QueryArgs(args.Encode()))
 }
 
 func needsQuery(_ *cobra.Command, words []string) error {

@@ -68,16 +68,17 @@ and the exit code is 1.`,
 // sourcesFor returns the sources that one search needs to have loaded.
 func sourcesFor(ctx context.Context, a *app.App, id *access.Identity, category string) (needed []*runner.Monitor) {
 	only := slices.IndexFunc(a.CategorySources, func(s *runner.Monitor) bool { return s.Name == category })
-	for i, decision := range a.Policy.Grant(ctx, id).Categories {
-		if decision.Allowed && a.Config.Categories[i].HTTP == nil && (only < 0 || only == i) {
-			needed = append(needed, a.CategorySources[i])
+	grant := a.Policy.Grant(ctx, id)
+	for i, source := range a.CategorySources {
+		if grant.For(source.Name).Allowed && a.Config.Categories[i].HTTP == nil && (only < 0 || only == i) {
+			needed = append(needed, source)
 		}
 	}
 	return needed
 }
 
 func searchAs(ctx context.Context, a *app.App, id *access.Identity, q, category string) (*records.Response, error) {
-	return a.API.Search(ctx, api.NewCall(api.Operator(id)), api.QueryArgs(url.Values{"q": {q}, "category": {category}}.Encode()))
+	return a.API.Search(ctx, api.TerminalCall(id), api.QueryArgs(url.Values{"q": {q}, "category": {category}}.Encode()))
 }
 
 // unanswered says why each of the categories that matter failed, if any did.

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // The tests run on a simulated clock, where sleeping stands for computing.
@@ -23,7 +25,7 @@ func admit(t *testing.T, s *Share) *Turn {
 
 func oneCore(perSecond float64) *Share {
 	s := NewShare(perSecond)
-	s.cores = make(semaphore, 1)
+	s.cores = semaphore.NewWeighted(1)
 	return s
 }
 
@@ -96,8 +98,8 @@ func TestACallStopsWaitingWhenItsCallerLeaves(t *testing.T) {
 		}
 		first.End()
 		second.End()
-		if len(s.cores) != 0 || s.open.Load() != 0 {
-			t.Errorf("%d cores are held by %d calls", len(s.cores), s.open.Load())
+		if !s.cores.TryAcquire(1) || s.open.Load() != 0 {
+			t.Errorf("the core is still held, or %d calls are open", s.open.Load())
 		}
 	})
 }
@@ -106,7 +108,7 @@ func TestSearchesOfOtherSystemsWaitTheirTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var answered atomic.Int64
 		took := burst(t, oneCore(50), 3*minRemote, func(turn *Turn) error {
-			done, err := turn.Remote(t.Context())
+			done, err := turn.Remote(t.Context(), 2)
 			if err == nil {
 				time.Sleep(time.Second)
 				answered.Add(1)
@@ -114,7 +116,7 @@ func TestSearchesOfOtherSystemsWaitTheirTurn(t *testing.T) {
 			}
 			return err
 		})
-		if took != 3*time.Second || answered.Load() != 3*minRemote {
+		if took != 6*time.Second || answered.Load() != 3*minRemote {
 			t.Errorf("%d were answered in %v", answered.Load(), took)
 		}
 	})

@@ -6,7 +6,7 @@
 //	the rate    calls a second; a call over it is refused
 //	open calls  those that run or wait; a call over it is refused
 //	cores       slow calls computing at once; the others wait
-//	remote      searches at other systems at once; the others wait
+//	remote      requests to other systems at once; the others wait
 //
 // An admitted call gets a Turn, which travels in its context. Nearly all calls
 // take some microseconds, and making those queue would cost more than they do.
@@ -15,19 +15,19 @@
 package fair
 
 import (
-	"context"
 	"math"
 	"runtime"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 )
 
 const (
 	// minOpen lets a full MCP batch, or all that stdio reads ahead, be open at once.
 	minOpen = 64
-	// The searches at other systems are one for every callsPerRemote of the rate, within these bounds.
+	// The requests to other systems are one for every callsPerRemote of the rate, within these bounds.
 	minRemote, maxRemote, callsPerRemote = 8, 64, 10
 	// handshakeBurst is two handshakes of the longest kind. One message a second is added back.
 	handshakeBurst = 8
@@ -39,7 +39,8 @@ type Share struct {
 	calls, handshakes *rate.Limiter
 	open              atomic.Int64
 	maxOpen           int64
-	cores, remote     semaphore
+	cores, remote     *semaphore.Weighted
+	remoteSize        int
 	// strain rises with each slow call, and falls with each quick one.
 	strain atomic.Int32
 }
@@ -47,15 +48,15 @@ type Share struct {
 // NewShare returns a share of so many calls a second, with a burst of one second's
 // worth. At zero no call is refused, but calls still wait for cores and other systems.
 func NewShare(perSecond float64) *Share {
-	s := &Share{maxOpen: math.MaxInt64, cores: make(semaphore, max(runtime.GOMAXPROCS(0)/2, 1))}
-	remote := maxRemote
+	s := &Share{maxOpen: math.MaxInt64, remoteSize: maxRemote}
 	if perSecond > 0 {
 		burst := int(min(math.Ceil(perSecond), math.MaxInt32))
 		s.calls, s.handshakes = rate.NewLimiter(rate.Limit(perSecond), burst), rate.NewLimiter(1, handshakeBurst)
 		s.maxOpen = max(2*int64(burst), minOpen)
-		remote = min(max(burst/callsPerRemote, minRemote), maxRemote)
+		s.remoteSize = min(max(burst/callsPerRemote, minRemote), maxRemote)
 	}
-	s.remote = make(semaphore, remote)
+	s.cores = semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)/2, 1)))
+	s.remote = semaphore.NewWeighted(int64(s.remoteSize))
 	return s
 }
 
@@ -128,17 +129,3 @@ func (s *Share) addStrain(change int32) {
 		done = strain == old || s.strain.CompareAndSwap(old, strain)
 	}
 }
-
-// semaphore serves its waiters in the order in which they came.
-type semaphore chan struct{}
-
-func (s semaphore) acquire(ctx context.Context) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s semaphore) release() { <-s }

@@ -51,7 +51,7 @@ func (t *Turn) TakeCore(ctx context.Context) error {
 	}
 	if !t.hasCore {
 		t.since = time.Time{}
-		if err := t.share.cores.acquire(ctx); err != nil {
+		if err := t.share.cores.Acquire(ctx, 1); err != nil {
 			return err
 		}
 	}
@@ -86,21 +86,23 @@ func (t *Turn) Pause() {
 		t.markSlow()
 	}
 	if t.hasCore {
-		t.share.cores.release()
+		t.share.cores.Release(1)
 	}
 	t.hasCore, t.since = false, time.Time{}
 }
 
-// Remote waits until the call may search other systems. It must call done once they have answered.
-func (t *Turn) Remote(ctx context.Context) (done func(), err error) {
+// Remote pauses until the call may send so many requests to another system at
+// once. It must call done when they have been answered.
+func (t *Turn) Remote(ctx context.Context, requests int) (done func(), err error) {
 	if t == nil {
 		return func() {}, nil
 	}
 	t.Pause()
-	if err := t.share.remote.acquire(ctx); err != nil {
+	weight := int64(min(requests, t.share.remoteSize))
+	if err := t.share.remote.Acquire(ctx, weight); err != nil {
 		return nil, err
 	}
-	return t.share.remote.release, nil
+	return func() { t.share.remote.Release(weight) }, nil
 }
 
 // End closes the call.

@@ -3,137 +3,137 @@ package mcptools
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
+	"github.com/dowser-search/dowser/internal/jsonenc"
 )
 
-// maxBatch bounds the messages in one POST, which revisions before 2025-06-18 allow.
-const maxBatch = 50
-
 // Endpoint serves tools over Streamable HTTP, with no sessions and JSON replies.
+//
+// It admits each message before the SDK sees it, so that one over the limit costs
+// next to nothing. The SDK gets one message at a time, so a batch takes no more
+// of the server than a single call does.
 type Endpoint struct {
+	api *api.API
 	sdk http.Handler
 }
 
 // NewEndpoint returns an endpoint that offers the given tools.
 func NewEndpoint(a *api.API, version string, tools []Tool) *Endpoint {
 	server := newServer(a, version, tools, overHTTP{})
-	return &Endpoint{mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless:                    true,
-		JSONResponse:                 true,
-		PropagateRequestCancellation: true,
+	return &Endpoint{a, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+		Stateless:    true,
+		JSONResponse: true,
 		// The SDK's check of Host refuses a proxy on the same machine. Package server makes its own.
 		DisableLocalhostProtection: true,
 	})}
 }
 
-// Serve answers a POST whose caller is known and whose body has been read. It returns the status that it sent.
-func (e *Endpoint) Serve(w http.ResponseWriter, r *http.Request, call api.Call, body []byte) int {
-	x := &exchange{ResponseWriter: w, call: call, status: http.StatusOK}
-	if refusal := checkBody(body); refusal != nil {
-		w.Header().Set("Content-Type", "application/json")
-		x.WriteHeader(http.StatusBadRequest)
-		_, _ = x.Write(encodeRefusal(refusal)) // the client has gone
-		return x.status
+// Serve answers a POST whose caller is known and whose body has been read. It
+// returns the status that it sent, or an error if it has sent nothing.
+func (e *Endpoint) Serve(w http.ResponseWriter, r *http.Request, call api.Call, body []byte) (int, error) {
+	var p post
+	read := func() { p = readPost(body, r.Header.Get(versionHeader)) }
+	if len(body) < api.LargeBytes {
+		read()
+	} else if err := call.Caller.Prepare(r.Context(), read); err != nil {
+		return 0, err
 	}
+	p.admit(call.Caller)
+	// The turns last while the answers wait for a client that is slow to read them.
+	defer p.end()
+
+	out := &reply{header: w.Header(), body: jsonenc.NewBuffer()}
+	defer out.body.Release()
+	if p.refusal != nil {
+		out.refuse(p.refusal)
+	} else if err := e.answerAll(out, r, call, &p); err != nil {
+		return 0, err
+	}
+	out.send(w)
+	return out.status, nil
+}
+
+func (e *Endpoint) answerAll(out *reply, r *http.Request, call api.Call, p *post) error {
 	// Replies are JSON, so a client that cannot read a stream need not claim to.
 	if accept := r.Header.Get("Accept"); accept == "" || strings.EqualFold(accept, "application/json") {
 		r.Header.Set("Accept", "application/json, text/event-stream")
 	}
-	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x))
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	e.sdk.ServeHTTP(x, r)
-	return x.status
-}
-
-func checkBody(body []byte) *jsonrpc.Error {
-	if !json.Valid(body) {
-		return errParse
+	if !p.isBatch {
+		return e.answer(out, r, call, &p.messages[0])
 	}
-	var batch []json.RawMessage
-	if bytes.TrimSpace(body)[0] == '[' && json.Unmarshal(body, &batch) == nil && len(batch) > maxBatch {
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("a batch may hold at most %d messages", maxBatch)}
+	var answers [][]byte
+	for i := range p.messages {
+		out.status, out.body.Bytes = 0, out.body.Bytes[:0]
+		err := e.answer(out, r, call, &p.messages[i])
+		if err != nil || out.status >= http.StatusBadRequest {
+			return err // A malformed message fails its whole batch.
+		}
+		if len(out.body.Bytes) > 0 {
+			answers = append(answers, bytes.Clone(out.body.Bytes))
+		}
+	}
+	if len(answers) > 0 {
+		out.setJSON(http.StatusOK, []byte("["), bytes.Join(answers, []byte(",")), []byte("]"))
 	}
 	return nil
 }
 
-var errParse = &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the message is not valid JSON, or is nested too deeply"}
+func (e *Endpoint) answer(out *reply, r *http.Request, call api.Call, m *message) error {
+	ctx := r.Context()
+	if m.limited != nil {
+		return e.answerLimited(out, r, call, m)
+	}
+	defer m.turn.Pause()
+	if len(m.text) >= api.LargeBytes {
+		if err := m.turn.TakeCore(ctx); err != nil {
+			return err
+		}
+	}
+	r = r.WithContext(context.WithValue(ctx, exchangeKey{}, &exchange{fair.WithTurn(ctx, m.turn), call}))
+	r.Body = io.NopCloser(bytes.NewReader(m.text))
+	e.sdk.ServeHTTP(out, r) // It returns only once the tool has.
+	if out.status == 0 {
+		return ctx.Err()
+	}
+	return nil
+}
 
-// encodeRefusal answers a message whose id could not be read.
-func encodeRefusal(refusal *jsonrpc.Error) []byte {
-	encoded, _ := json.Marshal(refusal) // a number and a string always encode
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":%s}`, encoded)
+// answerLimited never uses the status 429, on which some clients end their whole session.
+func (e *Endpoint) answerLimited(out *reply, r *http.Request, call api.Call, m *message) error {
+	failure := e.api.Report(r.Context(), call, r.URL.Path, m.limited)
+	out.header.Set("Retry-After", strconv.Itoa(failure.Error.RetryAfter))
+	if m.request == nil || !m.request.IsCall() {
+		out.status = http.StatusAccepted // With no sessions, a notification changes nothing anyway.
+		return nil
+	}
+	answer, err := encodeLimited(m.request, failure, r.Header.Get(versionHeader))
+	out.setJSON(http.StatusOK, answer)
+	return err
 }
 
 type exchangeKey struct{}
 
-// exchange is one POST. It stands between the SDK and the client, so that the
-// outcome of the tool calls, which the SDK takes for results, reaches the headers.
+// exchange is what a tool needs to know of the POST that called it.
 type exchange struct {
-	http.ResponseWriter
-	call   api.Call
-	status int
-	sent   bool
-
-	// A batch's calls run side by side.
-	admitted   atomic.Bool
-	retryAfter atomic.Int64
+	// ctx ends when the client leaves. Before 2026-07-28, the SDK's own does not.
+	ctx  context.Context
+	call api.Call
 }
 
-func (x *exchange) WriteHeader(status int) {
-	if x.sent {
-		return
-	}
-	x.Header().Set("Cache-Control", "no-store")
-	if seconds := x.retryAfter.Load(); seconds > 0 {
-		x.Header().Set("Retry-After", strconv.FormatInt(seconds, 10))
-		// A batch that was answered in part stays a 200, or its answers would be lost.
-		if !x.admitted.Load() {
-			status = http.StatusTooManyRequests
-		}
-	}
-	x.status, x.sent = status, true
-	x.ResponseWriter.WriteHeader(status)
-}
-
-func (x *exchange) Write(p []byte) (int, error) {
-	x.WriteHeader(http.StatusOK)
-	return x.ResponseWriter.Write(p)
-}
-
-// FlushError is what http.ResponseController calls.
-func (x *exchange) FlushError() error {
-	x.WriteHeader(http.StatusOK)
-	return http.NewResponseController(x.ResponseWriter).Flush()
-}
-
-// overHTTP meters and authorises by the tool that really runs. The Mcp-Name
-// header may name another: the SDK checks it only from 2026-07-28 on.
+// overHTTP finds the call that Serve has admitted already.
 type overHTTP struct{}
 
-func (overHTTP) begin(ctx context.Context, _ *Tool) (api.Call, error) {
-	return exchangeOf(ctx).call, nil
-}
-
-func (overHTTP) end(ctx context.Context, failure *api.Error) {
-	if x := exchangeOf(ctx); failure != nil && failure.Status == http.StatusTooManyRequests {
-		x.retryAfter.Store(int64(failure.RetryAfter))
-	} else {
-		x.admitted.Store(true)
-	}
-}
-
-func exchangeOf(ctx context.Context) *exchange {
+func (overHTTP) begin(ctx context.Context, _ *Tool) (context.Context, api.Call, error) {
 	x, _ := ctx.Value(exchangeKey{}).(*exchange)
-	return x
+	return x.ctx, x.call, nil
 }
+
+func (overHTTP) end(context.Context) {}

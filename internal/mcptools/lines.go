@@ -6,12 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/api"
 )
 
 // maxInFlight bounds the calls that are read ahead of their answers.
@@ -39,7 +40,7 @@ func newLines(ctx context.Context, in io.Reader, out io.Writer) *lines {
 	ctx, cancel := context.WithCancel(ctx)
 	l := &lines{incoming: make(chan jsonrpc.Message), slots: make(chan struct{}, maxInFlight), closed: ctx.Done(), close: cancel, out: out}
 	go func() {
-		l.err = l.receive(bufio.NewReaderSize(in, MaxMessageBytes))
+		l.err = l.receive(bufio.NewReaderSize(in, api.MaxBodyBytes))
 		for range maxInFlight {
 			l.takeSlot() // all are free only once every call has its answer
 		}
@@ -52,7 +53,7 @@ func (l *lines) receive(in *bufio.Reader) error {
 	for {
 		line, err := in.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			l.refuse(&jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("a message may be at most %d bytes long", MaxMessageBytes)})
+			l.refuse(invalidRequest("a message may be at most %d bytes long", api.MaxBodyBytes))
 			for errors.Is(err, bufio.ErrBufferFull) {
 				_, err = in.ReadSlice('\n')
 			}
@@ -72,12 +73,12 @@ func (l *lines) accept(line []byte) {
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil {
-		l.refuse(&jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "a line must hold one JSON-RPC 2.0 message"})
+		l.refuse(invalidRequest("a line must hold one JSON-RPC 2.0 message"))
 		return
 	}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		if _, taken := l.owed.LoadOrStore(request.ID, nil); taken {
-			l.refuse(&jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "a call with this id is still running"})
+			l.refuse(invalidRequest("a call with this id is still running"))
 			return
 		}
 		l.takeSlot()

@@ -14,8 +14,6 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-const getSearchName = "get_search"
-
 // AllTools returns the tools for whatever is configured.
 func AllTools(a *api.API) []Tool {
 	var tools []Tool
@@ -30,8 +28,9 @@ func AllTools(a *api.API) []Tool {
 
 func getSearch(a *api.API) Tool {
 	return Tool{
+		searchesRecords: true,
 		listing: &mcp.Tool{
-			Name:        getSearchName,
+			Name:        "get_search",
 			Title:       words("Search", a.Config().Product, "records"),
 			Description: describeSearch(a.Config().Categories),
 			InputSchema: object(properties{

@@ -10,10 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
 )
-
-// MaxMessageBytes bounds one message from a client.
-const MaxMessageBytes = 1 << 20
 
 // listTTL is how long a client may keep the list of tools, which changes only with a restart.
 const listTTL = 5 * time.Minute
@@ -22,16 +20,18 @@ const listTTL = 5 * time.Minute
 type Tool struct {
 	listing *mcp.Tool
 	run     toolFunc
+	// searchesRecords is unset for a tool of the docs.
+	searchesRecords bool
 }
 
 type toolFunc func(context.Context, api.Call, api.Args) (*mcp.CallToolResult, error)
 
 // transport is what differs between HTTP and stdio around a tool call.
 type transport interface {
-	// begin returns the call to make. It has a request id even beside an error.
-	begin(ctx context.Context, tool *Tool) (api.Call, error)
-	// end hears how the call went; failure is nil if it went well.
-	end(ctx context.Context, failure *api.Error)
+	// begin returns an admitted call, and a context that holds its turn. It has both even beside an error.
+	begin(ctx context.Context, tool *Tool) (context.Context, api.Call, error)
+	// end gets that context once the tool has returned.
+	end(ctx context.Context)
 }
 
 func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Server {
@@ -48,14 +48,20 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 		// The method hands over raw arguments. The generic function would refuse
 		// `q: 5` in its own words, where the contract says that it is an empty query.
 		server.AddTool(tool.listing, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			call, result, err := tool.call(ctx, t, req.Params.Arguments)
+			ctx, call, err := t.begin(ctx, &tool)
+			defer t.end(ctx)
+			if a.Config().Audit {
+				call.Client.Name = clientName(req)
+			}
+			var result *mcp.CallToolResult
 			if err == nil {
-				t.end(ctx, nil)
+				result, err = tool.call(ctx, call, req.Params.Arguments)
+			}
+			if err == nil {
 				return result, nil
 			}
-			failure := a.Report(ctx, call, tool.listing.Name, err)
-			t.end(ctx, failure.Error)
-			if result, err = structured(failure); err == nil {
+			result, err = structured(a.Report(ctx, call, tool.listing.Name, err))
+			if err == nil {
 				result.IsError = true
 			}
 			return result, err
@@ -64,21 +70,41 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 	return server
 }
 
-func (tool *Tool) call(ctx context.Context, t transport, arguments json.RawMessage) (call api.Call, result *mcp.CallToolResult, err error) {
+// clientName is empty for a call over HTTP before 2026-07-28, whose client names itself only in a session that we do not keep.
+func clientName(req *mcp.CallToolRequest) string {
+	if info := req.ClientInfo(); info != nil {
+		return words(info.Name, info.Version)
+	}
+	return ""
+}
+
+func (tool *Tool) call(ctx context.Context, call api.Call, arguments json.RawMessage) (result *mcp.CallToolResult, err error) {
 	// The SDK runs a tool on a goroutine of its own, where a panic would end the process.
 	defer func() {
 		if value := recover(); value != nil {
 			err = api.Panicked(value)
 		}
 	}()
-	if call, err = t.begin(ctx, tool); err != nil {
-		return call, nil, err
+	turn := fair.TurnOf(ctx)
+	if err := turn.Start(ctx); err != nil {
+		return nil, err
 	}
 	args, err := api.JSONArgs(arguments)
-	if err == nil {
-		result, err = tool.run(ctx, call, args)
+	if err != nil {
+		return nil, err
 	}
-	return call, result, err
+	result, err = tool.run(ctx, call, args)
+	turn.Pause()
+	if err == nil && isLarge(result) {
+		err = turn.TakeCore(ctx) // The SDK goes on to encode the result several times over.
+	}
+	return result, err
+}
+
+func isLarge(result *mcp.CallToolResult) bool {
+	const large = 16 << 10 // over twice the usual answer of a search
+	content, ok := result.Content[0].(*mcp.TextContent)
+	return ok && len(content.Text) >= large
 }
 
 func structured[T any](value T) (*mcp.CallToolResult, error) {

@@ -3,9 +3,10 @@ package mcptools
 import (
 	"context"
 	"io"
-	"net/netip"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -28,27 +29,26 @@ func (s *Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return err
 }
 
-func (s *Stdio) begin(ctx context.Context, tool *Tool) (api.Call, error) {
-	call := api.NewCall(s.API.Anonymous(netip.Addr{}))
-	sources := s.Docs
-	if tool.listing.Name == getSearchName {
-		sources = s.Records
+func (s *Stdio) begin(ctx context.Context, tool *Tool) (context.Context, api.Call, error) {
+	call := api.Call{RequestID: api.NewRequestID(time.Now()), Client: api.Client{Channel: api.Stdio}}
+	sources, authenticate := s.Docs, s.API.AuthenticateReader
+	if tool.searchesRecords {
+		sources, authenticate = s.Records, s.API.Authenticate
 	}
 	for _, source := range sources {
 		if err := source.Wait(ctx); err != nil {
-			return call, err
+			return ctx, call, err
 		}
 	}
-	if s.Token == "" {
-		return call, nil
+	call.Caller = s.API.Anonymous(call.Client)
+	if s.Token != "" {
+		var err error
+		if call.Caller, err = authenticate(ctx, s.Token, call.Client); err != nil {
+			return ctx, call, err
+		}
 	}
-	var err error
-	if tool.listing.Name == getSearchName {
-		call.Caller, err = s.API.Authenticate(ctx, s.Token)
-	} else {
-		call.Caller, err = s.API.AuthenticateReader(ctx, s.Token, netip.Addr{})
-	}
-	return call, err
+	turn, err := call.Caller.Admit(fair.Call)
+	return fair.WithTurn(ctx, turn), call, err
 }
 
-func (*Stdio) end(context.Context, *api.Error) {}
+func (*Stdio) end(ctx context.Context) { fair.TurnOf(ctx).End() }

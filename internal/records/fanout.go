@@ -4,24 +4,71 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/dowser-search/dowser/internal/fair"
 )
 
-// fanOut starts the remote backends, searches the local ones meanwhile, and waits.
+// fanOut searches the parts that are pending.
 func fanOut(ctx context.Context, parts []part) {
+	requests := 0
+	for i := range parts {
+		requests = max(requests, parts[i].remoteRequests())
+	}
+	if requests == 0 {
+		searchInLine(ctx, parts)
+		return
+	}
+	// The wait comes before the backends' deadlines start, so that a burst of searches is late and not failed.
+	turn := fair.TurnOf(ctx)
+	done, err := turn.Remote(ctx, requests)
+	if err != nil {
+		for i := range parts {
+			parts[i].err = err
+		}
+		return
+	}
+	defer done()
+
 	var trips []*roundTrip
 	for i := range parts {
-		if parts[i].pending && parts[i].category.Timeout > 0 {
+		if parts[i].remoteRequests() > 0 {
 			trips = append(trips, startRoundTrip(ctx, parts[i:]))
 		}
 	}
+	if slices.ContainsFunc(parts, func(p part) bool { return p.pending }) {
+		_ = turn.Start(ctx) // It fails only where the caller has left, which the searches then see for themselves.
+		searchInLine(ctx, parts)
+	}
+	turn.Pause()
+	for _, trip := range trips {
+		trip.wait(ctx)
+	}
+}
+
+func searchInLine(ctx context.Context, parts []part) {
 	for i := range parts {
 		if p := &parts[i]; p.pending {
 			p.err = p.category.Backend.Search(ctx, &p.Search)
 		}
 	}
-	for _, trip := range trips {
-		trip.wait(ctx)
+}
+
+const (
+	// idsPerRequest is about as many scope ids as fit in the URL of one request.
+	idsPerRequest = 100
+	// probesPerBatch is about as many searches as a cluster runs side by side for one batch.
+	probesPerBatch = 4
+)
+
+// remoteRequests estimates how many requests the part makes another system work on at once.
+func (p *part) remoteRequests() int {
+	if !p.pending || p.category.Timeout == 0 {
+		return 0
 	}
+	if _, batches := p.category.Backend.(BatchBackend); batches {
+		return probesPerBatch
+	}
+	return 1 + len(p.Scope.IDs)/idsPerRequest
 }
 
 // A roundTrip is one call to a remote backend. It works on copies of its

@@ -33,7 +33,7 @@ type Service struct {
 	categories []Category
 }
 
-// NewService takes the categories in their configured order, which a grant's decisions share.
+// NewService takes the categories in their configured order.
 func NewService(categories []Category) *Service { return &Service{categories} }
 
 // Categories returns the categories in their configured order.
@@ -51,7 +51,7 @@ func (s *Service) Search(ctx context.Context, grant *access.Grant, text, categor
 	}
 	only := slices.IndexFunc(s.categories, func(c Category) bool { return c.Name == category })
 	for i := range s.categories {
-		decision := &grant.Categories[i]
+		decision := grant.For(s.categories[i].Name)
 		if (only < 0 || only == i) && (decision.Allowed || decision.Failed) {
 			response.add(&s.categories[i]).prepare(query, grant.Identity, decision)
 		}

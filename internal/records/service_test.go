@@ -38,7 +38,11 @@ var open = access.Decision{Allowed: true, Scope: backendtest.Staff}
 
 func search(t *testing.T, categories []records.Category, decisions []access.Decision, q, only string) *records.Response {
 	t.Helper()
-	response := records.NewService(categories).Search(t.Context(), &access.Grant{Categories: decisions}, q, only)
+	grant := &access.Grant{Categories: map[string]*access.Decision{}}
+	for i := range decisions {
+		grant.Categories[categories[i].Name] = &decisions[i]
+	}
+	response := records.NewService(categories).Search(t.Context(), grant, q, only)
 	t.Cleanup(response.Release)
 	return response
 }
@@ -68,6 +72,7 @@ func TestSearch(t *testing.T) {
 		{"one category", both, "acme", "orgs", "Acme Labs, Pacme, @orgs"},
 		{"an unknown category is ignored", usersOnly, "acme", "invoices", "acme, Acme Admin, @users"},
 		{"a forbidden category is silent", usersOnly, "acme", "orgs", ""},
+		{"a category that the grant does not name is closed", []access.Decision{open}, "acme", "", "Acme Labs, Pacme, @orgs"},
 		{"an empty scope is searched, and empty", []access.Decision{{}, {Allowed: true}}, "acme", "", "@users"},
 		{"a failed lookup fails what it closed", []access.Decision{{Failed: true, Scope: backendtest.Staff}, open}, "labs", "", "!orgs, @users"},
 		{"one character", both, " a ", "", ""},

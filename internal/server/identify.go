@@ -10,11 +10,15 @@ import (
 )
 
 func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
-	return s.api.Authenticate(x.r.Context(), bearerToken(x.r))
+	return s.api.Authenticate(x.r.Context(), bearerToken(x.r), x.Client)
 }
 
 func (s *Server) identifyReader(x *exchange) (*api.Caller, error) {
-	return s.api.AuthenticateReader(x.r.Context(), bearerToken(x.r), clientAddress(x.r, s.config.TrustedProxies))
+	return s.api.AuthenticateReader(x.r.Context(), bearerToken(x.r), x.Client)
+}
+
+func (s *Server) clientOf(r *http.Request, channel api.Channel) api.Client {
+	return api.Client{Channel: channel, Address: clientAddress(r, s.config.TrustedProxies), UserAgent: r.UserAgent()}
 }
 
 // bearerToken is empty unless there is exactly one: of two, a proxy may have read the other.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,82 +9,85 @@ import (
 	"net/http"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
 	"github.com/dowser-search/dowser/internal/jsonenc"
-	"github.com/dowser-search/dowser/internal/mcptools"
 )
 
-func (s *Server) serveSearch(x *exchange) error {
-	args, err := x.args()
+// An operation appends the JSON answer of a REST call to dst.
+type operation func(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error)
+
+func (s *Server) search(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
+	response, err := s.api.Search(ctx, call, args)
+	if err != nil {
+		return dst, err
+	}
+	defer response.Release()
+	return response.AppendJSON(dst), nil
+}
+
+func (s *Server) searchDocs(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
+	answer, err := s.api.SearchDocs(ctx, call, args)
+	if err != nil {
+		return dst, err
+	}
+	return answer.AppendJSON(dst), nil
+}
+
+func (s *Server) readDocs(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
+	reading, err := s.api.ReadDocs(ctx, call, args)
+	if err != nil {
+		return dst, err
+	}
+	encoded, err := json.Marshal(reading)
+	return append(dst, encoded...), err
+}
+
+// serve runs the operation in its caller's turn, which lasts from before the body is read until the reply is sent.
+func (op operation) serve(x *exchange) error {
+	turn, err := x.Caller.Admit(fair.Call)
 	if err != nil {
 		return err
 	}
-	response, err := s.api.Search(x.r.Context(), x.Call, args)
-	if err != nil {
+	defer turn.End()
+	var body []byte
+	if x.r.Method == http.MethodPost && x.r.ContentLength != 0 {
+		if body, err = x.body(); err != nil {
+			return err
+		}
+	}
+
+	ctx := fair.WithTurn(x.r.Context(), turn)
+	if err := turn.Start(ctx); err != nil {
 		return err
+	}
+	args := api.QueryArgs(x.r.URL.RawQuery)
+	if body != nil {
+		if args, err = api.JSONArgs(body); err != nil {
+			return err
+		}
 	}
 	buf := jsonenc.NewBuffer()
-	buf.Bytes = response.AppendJSON(buf.Bytes)
-	response.Release() // before a slow client can keep an old index alive
+	defer buf.Release()
+	if buf.Bytes, err = op(ctx, x.Call, args, buf.Bytes); err != nil {
+		return err
+	}
+
+	turn.Pause()
 	x.sendJSON(http.StatusOK, buf.Bytes)
-	buf.Release()
 	return nil
-}
-
-func (s *Server) serveDocsSearch(x *exchange) error {
-	args, err := x.args()
-	if err != nil {
-		return err
-	}
-	answer, err := s.api.SearchDocs(x.r.Context(), x.Call, args)
-	if err != nil {
-		return err
-	}
-	buf := jsonenc.NewBuffer()
-	buf.Bytes = answer.AppendJSON(buf.Bytes)
-	x.sendJSON(http.StatusOK, buf.Bytes)
-	buf.Release()
-	return nil
-}
-
-func (s *Server) serveDocsRead(x *exchange) error {
-	args, err := x.args()
-	if err != nil {
-		return err
-	}
-	reading, err := s.api.ReadDocs(x.r.Context(), x.Call, args)
-	if err != nil {
-		return err
-	}
-	body, err := json.Marshal(reading)
-	if err == nil {
-		x.sendJSON(http.StatusOK, body)
-	}
-	return err
-}
-
-// args reads a POST's arguments from its body, and any other request's from its URL.
-func (x *exchange) args() (api.Args, error) {
-	if x.r.Method != http.MethodPost || x.r.ContentLength == 0 {
-		return api.QueryArgs(x.r.URL.RawQuery), nil
-	}
-	body, err := x.body()
-	if err != nil {
-		return api.Args{}, err
-	}
-	return api.JSONArgs(body)
 }
 
 var errTooLarge = &api.Error{
 	Status: http.StatusRequestEntityTooLarge, Code: "too_large", Title: "Request too large",
-	Detail:   fmt.Sprintf("The body is longer than %d bytes.", mcptools.MaxMessageBytes),
+	Detail:   fmt.Sprintf("The body is longer than %d bytes.", api.MaxBodyBytes),
 	Recovery: "Send a shorter request.",
 }
 
 func (x *exchange) body() ([]byte, error) {
-	if x.r.ContentLength > mcptools.MaxMessageBytes {
+	if x.r.ContentLength > api.MaxBodyBytes {
 		return nil, errTooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, mcptools.MaxMessageBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, api.MaxBodyBytes))
 	if err == nil {
 		return body, nil
 	}

@@ -13,8 +13,9 @@ type route struct {
 	reach reach
 	// methods is nil where serve decides.
 	methods []string
-	// identify is nil where there is no caller to know.
+	// identify is nil, and channel empty, where there is no caller to know.
 	identify func(*exchange) (*api.Caller, error)
+	channel  api.Channel
 	serve    func(*exchange) error
 	// resource is the MCP endpoint whose metadata a 401 points to; empty for the server as a whole.
 	resource string
@@ -42,13 +43,13 @@ func (s *Server) addRoutes(extra http.Handler) {
 	identify := s.identifyReader
 	if s.api.HasRecords() {
 		identify = s.identifyBearer
-		s.routes["/api/search"] = &route{methods: getOrPost, identify: identify, serve: s.serveSearch}
+		s.addREST("/api/search", identify, s.search)
 	}
 	s.addMCP("/mcp", identify, mcptools.AllTools(s.api))
 
 	if s.api.HasDocs() {
-		s.routes["/api/docs/search"] = &route{methods: getOrPost, identify: s.identifyReader, serve: s.serveDocsSearch}
-		s.routes["/api/docs/read"] = &route{methods: getOrPost, identify: s.identifyReader, serve: s.serveDocsRead}
+		s.addREST("/api/docs/search", s.identifyReader, s.searchDocs)
+		s.addREST("/api/docs/read", s.identifyReader, s.readDocs)
 		s.addMCP("/mcp/docs", s.identifyReader, mcptools.DocsTools(s.api))
 		s.addMCP("/mcp/research", s.identifyReader, mcptools.ResearchTools(s.api))
 	}
@@ -63,12 +64,16 @@ func (s *Server) addRoutes(extra http.Handler) {
 	}
 }
 
+func (s *Server) addREST(path string, identify func(*exchange) (*api.Caller, error), answer operation) {
+	s.routes[path] = &route{methods: getOrPost, identify: identify, channel: api.REST, serve: answer.serve}
+}
+
 func (s *Server) addMCP(path string, identify func(*exchange) (*api.Caller, error), tools []mcptools.Tool) {
 	endpoint := mcptools.NewEndpoint(s.api, s.version, tools)
-	s.routes[path] = &route{methods: post, identify: identify, resource: path, serve: func(x *exchange) error {
+	s.routes[path] = &route{methods: post, identify: identify, channel: api.MCP, resource: path, serve: func(x *exchange) error {
 		body, err := x.body()
 		if err == nil {
-			x.status = endpoint.Serve(x.w, x.r, x.Call, body)
+			x.status, err = endpoint.Serve(x.w, x.r, x.Call, body)
 		}
 		return err
 	}}

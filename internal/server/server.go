@@ -97,6 +97,7 @@ func (s *Server) dispatch(x *exchange, route *route) (err error) {
 	}
 	// A client that probes with another method still learns where to sign in.
 	if route.identify != nil {
+		x.Client = s.clientOf(x.r, route.channel)
 		if x.Caller, err = route.identify(x); err != nil {
 			return err
 		}

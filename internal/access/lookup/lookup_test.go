@@ -58,7 +58,7 @@ func identity(issuer, token string, claims map[string]any) *access.Identity {
 
 func scopeOf(t *testing.T, p *access.Policy, id *access.Identity) string {
 	t.Helper()
-	decision := p.Grant(t.Context(), id).Categories[0]
+	decision := p.Grant(t.Context(), id).For("users")
 	if decision.Failed {
 		return "failed"
 	}

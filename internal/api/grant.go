@@ -1,0 +1,96 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/fair"
+)
+
+// An evaluation is one run of the rules. Calls that need a grant meanwhile wait for it.
+type evaluation struct {
+	began time.Time
+	done  chan struct{}
+	// grant may be read once done is closed. It stays nil if the call that ran the rules was abandoned.
+	grant *access.Grant
+}
+
+// holdsFor reports whether the grant is fresh enough for a call that was made at this time.
+func (e *evaluation) holdsFor(asked time.Time) bool {
+	return e.grant != nil && (asked.Before(e.grant.Expires) || !e.began.Before(asked))
+}
+
+// grant returns what the caller may see. It fails only where ctx has ended.
+func (a *API) grant(ctx context.Context, caller *Caller) (*access.Grant, error) {
+	if kept := caller.grant.Load(); kept != nil && time.Until(kept.Expires) > 0 {
+		return kept, nil
+	}
+	for asked := time.Now(); ; {
+		own := &evaluation{began: time.Now(), done: make(chan struct{})}
+		if caller.evaluating.CompareAndSwap(nil, own) {
+			return a.evaluate(ctx, caller, own), nil
+		}
+		other := caller.evaluating.Load()
+		if other == nil {
+			continue
+		}
+		if err := other.wait(ctx); err != nil {
+			return nil, err
+		}
+		if other.holdsFor(asked) {
+			return other.grant, nil
+		}
+	}
+}
+
+func (e *evaluation) wait(ctx context.Context) error {
+	turn := fair.TurnOf(ctx)
+	turn.Pause()
+	select {
+	case <-e.done:
+		return turn.Start(ctx)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (a *API) evaluate(ctx context.Context, caller *Caller, e *evaluation) *access.Grant {
+	defer close(e.done)
+	defer caller.evaluating.Store(nil)
+	if kept := caller.grant.Load(); kept != nil && time.Until(kept.Expires) > 0 {
+		e.grant = kept // Another evaluation ended just now.
+		return kept
+	}
+	grant := a.policy.Grant(ctx, caller.identity)
+	if ctx.Err() == nil {
+		e.grant = grant
+	}
+	if time.Until(grant.Expires) <= 0 {
+		return grant
+	}
+	caller.grant.Store(grant)
+	if grant.Size() > usualGrant {
+		// A lookup can give a short token thousands of ids, and the cache weighs an entry only when it is written.
+		a.callers.ComputeIfPresent(caller.identity.Token, func(c *Caller) (*Caller, otter.ComputeOp) { return c, otter.WriteOp })
+	}
+	return grant
+}
+
+type keptStore struct {
+	access.Store
+	expires time.Time
+}
+
+func (a *API) store(ctx context.Context, caller *Caller) access.Store {
+	if kept := caller.store.Load(); kept != nil && time.Until(kept.expires) > 0 {
+		return kept.Store
+	}
+	store, expires := a.policy.Store(ctx, caller.identity)
+	if caller.identity != nil {
+		caller.store.Store(&keptStore{store, expires})
+	}
+	return store
+}
