@@ -199,7 +199,7 @@ func (db *database) memberships(keys ...string) (relation, string) {
 	return relation{}, ""
 }
 
-func (db *database) lookup() *Lookup {
+func (db *database) lookup() *config.Statement {
 	members, subject := db.memberships(subjectNames...)
 	if subject == "" {
 		return nil
@@ -208,12 +208,6 @@ func (db *database) lookup() *Lookup {
 	if org != "org_id" {
 		org += " as org_id"
 	}
-	subject = db.identifier(subject)
-	lookup, condition := &Lookup{Args: []string{"claims.sub"}}, subject+" = "+db.Param(1)
-	if db.Dialect == sqldb.MySQL {
-		// MySQL finds the number 7 equal to the text 7f3a, and sam to SAM. The first test is for the index.
-		lookup.Args, condition = append(lookup.Args, "claims.sub"), fmt.Sprintf("%s and cast(cast(%s as char) as binary) = ?", condition, subject)
-	}
-	lookup.URL, lookup.Query = db.url, fmt.Sprintf("select %s from %s m where %s%s", org, members.sql, condition, db.current(members))
-	return lookup
+	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param(1), db.current(members))
+	return &config.Statement{URL: db.url, Query: query}
 }

@@ -32,7 +32,7 @@ type Draft struct {
 	Docs       []config.DocsSource
 	Categories []Category
 	// Lookup finds a caller's organizations, where a database has a table of memberships.
-	Lookup *Lookup
+	Lookup *config.Statement
 	// Skipped names the tables that were left out.
 	Skipped []string
 	// Variables names the environment variables that must hold a database's URL.
@@ -47,12 +47,6 @@ type Category struct {
 	Scope string
 	File  string
 	SQL   *config.SQL
-}
-
-// Lookup is a query for a caller's memberships, and the CEL of its arguments.
-type Lookup struct {
-	config.Statement
-	Args []string
 }
 
 var openAPI = regexp.MustCompile(`^\W*\{\s*"(openapi|swagger)"\s*:`)

@@ -2,14 +2,10 @@ package sqldb
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
-	"database/sql/driver"
 	"net"
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/google/uuid"
@@ -30,11 +26,7 @@ func openMySQL(address string, size int) (pool, error) {
 	if err != nil {
 		return nil, errURL
 	}
-	db := sql.OpenDB(readOnlyConnector{connector, cfg.Timeout})
-	db.SetMaxOpenConns(size)
-	db.SetMaxIdleConns(size)
-	db.SetConnMaxIdleTime(idleTimeout)
-	return &standard{db: db, name: cfg.Addr, reader: mysqlReader}, nil
+	return newMySQLPool(connector, cfg, size), nil
 }
 
 func parseMySQL(address string) (*url.URL, error) {
@@ -90,29 +82,6 @@ func mysqlConfig(u *url.URL) (*mysql.Config, error) {
 	cfg.TLSConfig, cfg.Timeout, cfg.Logger = tls, cmp.Or(cfg.Timeout, connectTimeout), &mysql.NopLogger{}
 	cfg.ParseTime, cfg.MultiStatements, cfg.AllowAllFiles = false, false, false
 	return cfg, nil
-}
-
-// readOnlyConnector makes a whole session read-only: a statement such as DROP
-// would otherwise end the read-only transaction around it, and then run.
-type readOnlyConnector struct {
-	driver.Connector
-	// timeout covers the handshake too, where the driver's covers only the dial.
-	timeout time.Duration
-}
-
-func (c readOnlyConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	//nolint:forcetypeassert // the driver's connections all execute
-	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "set session transaction read only", nil); err != nil {
-		_ = conn.Close()
-		return nil, err
-	}
-	return conn, nil
 }
 
 // mysqlReader takes text as untyped, since MariaDB's JSON is text on the wire.

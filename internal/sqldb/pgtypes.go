@@ -1,9 +1,11 @@
 package sqldb
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/dowser-search/dowser/internal/table"
@@ -14,25 +16,44 @@ type pgType struct {
 	kind    Type
 	array   bool
 	convert convert
+	// spells reports whether a text is the only spelling of an id of this type. It is nil where that is not known.
+	spells func(text string) bool
 }
 
 var pgTypes = map[uint32]pgType{
-	pgtype.TextOID:        {convert: asText},
-	pgtype.VarcharOID:     {convert: asText},
-	pgtype.BPCharOID:      {convert: asPadded},
-	pgtype.BoolOID:        {convert: asBool},
-	pgtype.Int2OID:        {kind: Integer, convert: asInteger},
-	pgtype.Int4OID:        {kind: Integer, convert: asInteger},
-	pgtype.Int8OID:        {kind: Integer, convert: asInteger},
-	pgtype.NumericOID:     {convert: table.FromNumber},
+	pgtype.TextOID:        {convert: asText, spells: anyText},
+	pgtype.NameOID:        {convert: asText, spells: anyText},
+	pgtype.VarcharOID:     {convert: asText, spells: anyText},
+	pgtype.BPCharOID:      {convert: asPadded, spells: isUnpadded},
+	pgtype.BoolOID:        {convert: asBool, spells: anyText},
+	pgtype.Int2OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
+	pgtype.Int4OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
+	pgtype.Int8OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
+	pgtype.NumericOID:     {convert: table.FromNumber, spells: IsInteger},
 	pgtype.Float4OID:      {convert: table.FromNumber},
 	pgtype.Float8OID:      {convert: table.FromNumber},
-	pgtype.UUIDOID:        {kind: UUID, convert: asText},
-	pgtype.JSONOID:        {kind: JSON, convert: table.FromJSON},
-	pgtype.JSONBOID:       {kind: JSON, convert: table.FromJSON},
-	pgtype.DateOID:        {kind: LocalTime, convert: asText},
-	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime},
-	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant},
+	pgtype.UUIDOID:        {kind: UUID, convert: asText, spells: IsUUID},
+	pgtype.JSONOID:        {kind: JSON, convert: table.FromJSON, spells: anyText},
+	pgtype.JSONBOID:       {kind: JSON, convert: table.FromJSON, spells: anyText},
+	pgtype.DateOID:        {kind: LocalTime, convert: asText, spells: anyText},
+	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime, spells: anyText},
+	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant, spells: anyText},
+}
+
+func anyText(string) bool { return true }
+
+func isUnpadded(text string) bool { return !strings.HasSuffix(text, " ") }
+
+// IsInteger accepts only the spelling that PostgreSQL itself writes: 007 is not 7.
+func IsInteger(text string) bool {
+	n, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) == text
+}
+
+// IsUUID accepts only the spelling that PostgreSQL itself writes, in lower case and with hyphens.
+func IsUUID(text string) bool {
+	parsed, err := uuid.Parse(text)
+	return err == nil && parsed.String() == text
 }
 
 func asInteger(text string) table.Value { return table.Value{Kind: table.Number, Text: text} }

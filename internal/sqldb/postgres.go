@@ -76,20 +76,27 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Val
 		return nil, oneLine(err)
 	}
 	defer acquired.Release()
+	conn := acquired.Conn().PgConn()
+	opening := p.begin(ctx, s)
+
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	conn := acquired.Conn().PgConn()
-	// If this fails the connection is still in its transaction, and the pool discards it.
-	defer func() { _ = conn.Exec(ctx, "rollback").Close() }()
-
-	if err := begin(ctx, conn, slices.Concat(p.settings, s.Settings)); err != nil {
-		return nil, err
+	driverCtx, finish := supervise(ctx, conn.CancelRequest)
+	defer func() {
+		finish()
+		// If this fails the connection is still in its transaction, and the pool discards it.
+		ctx, cancel := context.WithTimeout(driverCtx, stopTimeout)
+		defer cancel()
+		_ = conn.Exec(ctx, "rollback").Close()
+	}()
+	if err := conn.ExecBatch(driverCtx, opening).Close(); err != nil {
+		return nil, fmt.Errorf("begin a read-only transaction: %w", err)
 	}
-	columns, converts, err := p.describe(ctx, conn, s.SQL)
+	columns, converts, err := p.describe(driverCtx, conn, s)
 	if err != nil || visit == nil {
 		return columns, err
 	}
-	result := conn.ExecParams(ctx, s.SQL, encodeArgs(s.Args), nil, nil, nil)
+	result := conn.ExecParams(driverCtx, s.SQL, encodeArgs(s.Args), nil, nil, nil)
 	var row rowBuffer
 	for result.NextRow() {
 		for i, raw := range result.Values() {
@@ -100,32 +107,89 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Val
 			}
 		}
 		if !visit(row.take()) {
-			abandon() // drops the connection, which is quicker than reading the rest
+			if s.Unless != nil {
+				break // Cancelling would end the transaction before Unless has run.
+			}
+			abandon()
 			_, _ = result.Close()
 			return columns, nil
 		}
 	}
-	_, err = result.Close()
-	return columns, err
+	if _, err := result.Close(); err != nil || s.Unless == nil {
+		return columns, err
+	}
+	return columns, refute(driverCtx, conn, s.Unless)
 }
 
-func begin(ctx context.Context, conn *pgconn.PgConn, settings []Setting) error {
+const (
+	// shortenTimeout never lengthens a timeout, which an administrator may have set.
+	shortenTimeout = `select set_config('statement_timeout', $1, true)
+		where current_setting('statement_timeout')::interval not between '1ms' and $1::text::interval`
+	// watchClient makes the server notice that Dowser has been killed. Older servers lack it, and some systems refuse it.
+	watchClient = `select set_config('client_connection_check_interval', '1s', true)
+		where current_setting('client_connection_check_interval', true) = '0' and version() like '%linux%'`
+)
+
+// begin returns the commands that open a statement's transaction.
+func (p *postgres) begin(ctx context.Context, s Statement) *pgconn.Batch {
 	var batch pgconn.Batch
-	batch.ExecParams("begin read only", nil, nil, nil, nil)
+	command := "begin read only"
+	if s.Unless != nil {
+		command += " isolation level repeatable read"
+	}
+	batch.ExecParams(command, nil, nil, nil, nil)
+	settings := slices.Concat(p.settings, s.Settings)
+	if s.Caller != (Caller{}) { // Parallel workers would let one connection take several of the server's cores.
+		settings = append(settings, Setting{"max_parallel_workers_per_gather", "0"})
+	}
+	set(&batch, settings)
+	if milliseconds, limited := timeLeft(ctx); limited {
+		batch.ExecParams(shortenTimeout, [][]byte{fmt.Appendf(nil, "%dms", milliseconds)}, nil, nil, nil)
+	}
+	batch.ExecParams(watchClient, nil, nil, nil, nil)
+	return &batch
+}
+
+func set(batch *pgconn.Batch, settings []Setting) {
 	for _, s := range settings {
 		batch.ExecParams("select set_config($1, $2, true)", encodeArgs([]any{s.Name, s.Value}), nil, nil, nil)
 	}
-	if err := conn.ExecBatch(ctx, &batch).Close(); err != nil {
-		return fmt.Errorf("begin a read-only transaction: %w", err)
+}
+
+// refute runs a statement's Unless.
+func refute(ctx context.Context, conn *pgconn.PgConn, unless *Statement) error {
+	var batch pgconn.Batch
+	set(&batch, unless.Settings)
+	batch.ExecParams(unless.SQL, encodeArgs(unless.Args), nil, nil, nil)
+	results, err := conn.ExecBatch(ctx, &batch).ReadAll()
+	settingsHeld := len(results) >= len(unless.Settings)
+	switch {
+	case len(results) > len(unless.Settings) && len(results[len(unless.Settings)].Rows) > 0:
+		return ErrRefuted
+	case settingsHeld && RaisedByQuery(err):
+		return nil
 	}
-	return nil
+	return err
 }
 
 // describe comes before the rows, since the catalogue cannot be read in the midst of them.
-func (p *postgres) describe(ctx context.Context, conn *pgconn.PgConn, sql string) ([]Column, []convert, error) {
-	described, err := conn.Prepare(ctx, "", sql, nil)
+func (p *postgres) describe(ctx context.Context, conn *pgconn.PgConn, s Statement) ([]Column, []convert, error) {
+	described, err := conn.Prepare(ctx, "", s.SQL, nil)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, arg := range s.unseen {
+		t, err := p.typeOf(ctx, conn, described.ParamOIDs[arg])
+		if err != nil {
+			return nil, nil, err
+		}
+		if t.spells == nil {
+			return nil, nil, fmt.Errorf("the query passes on $%d as a type that may compare loosely, which could match another "+
+				"person's rows: pass it as text, an integer or a uuid, or compare it with a column, as in `user_id = $%[1]d`", arg+1)
+		}
+		if text, ok := s.Args[arg].(string); ok && !t.spells(text) {
+			return nil, nil, errMisspelt
+		}
 	}
 	columns, converts := make([]Column, len(described.Fields)), make([]convert, len(described.Fields))
 	for i, field := range described.Fields {
@@ -148,7 +212,7 @@ func (p *postgres) typeOf(ctx context.Context, conn *pgconn.PgConn, oid uint32) 
 		return t, nil
 	}
 	const query = `select case when typtype = 'd' then typbasetype when typcategory = 'A' then typelem else 0 end,
-		typtype <> 'd' and typcategory = 'A' from pg_catalog.pg_type where oid = $1`
+		typtype <> 'd' and typcategory = 'A', typtype = 'e' from pg_catalog.pg_type where oid = $1`
 	result := conn.ExecParams(ctx, query, encodeArgs([]any{oid}), nil, nil, nil).Read()
 	if result.Err != nil {
 		return pgType{}, result.Err
@@ -164,6 +228,9 @@ func (p *postgres) typeOf(ctx context.Context, conn *pgconn.PgConn, oid uint32) 
 		}
 		if string(row[1]) == "t" {
 			t = t.arrayOf()
+		}
+		if string(row[2]) == "t" {
+			t.spells = anyText
 		}
 	}
 	p.types.Store(oid, t)

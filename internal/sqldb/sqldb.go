@@ -4,11 +4,11 @@ package sqldb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/jsonenc"
 	"github.com/dowser-search/dowser/internal/table"
 )
 
@@ -24,6 +24,9 @@ type DB struct {
 	*Dialect
 	pool  pool
 	turns *turns
+	// open ends when the DB is closed, and every statement with it.
+	open context.Context //nolint:containedctx // it is a lifetime, not a request
+	shut context.CancelFunc
 }
 
 type pool interface {
@@ -38,7 +41,18 @@ type Statement struct {
 	Args []any
 	// Settings hold for this statement's transaction, in order. Only PostgreSQL has them.
 	Settings []Setting
+	// Caller bounds the connections that one person can hold.
+	Caller Caller
+	// Unless runs next, in the same transaction and snapshot, after its own settings. If it returns a row, the
+	// statement fails with ErrRefuted. An error that its own logic raises counts as no row. Only PostgreSQL has it.
+	Unless *Statement
+
+	// unseen has the arguments of a Lookup that only their types can keep exact.
+	unseen []int
 }
+
+// ErrRefuted means that a statement's Unless returned a row.
+var ErrRefuted = errors.New("the statement's condition does not hold")
 
 // Setting is a PostgreSQL run-time parameter.
 type Setting struct{ Name, Value string }
@@ -78,30 +92,25 @@ func Open(url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DB{dialect, connections, newTurns(size)}, nil
+	db := &DB{Dialect: dialect, pool: connections, turns: newTurns(size)}
+	db.open, db.shut = context.WithCancel(context.Background())
+	return db, nil
 }
 
-// Close ends the connections, without waiting long for a server that hangs.
+// Close stops the statements and ends the connections, without waiting long for a server that hangs.
 func (db *DB) Close() {
-	closed := make(chan struct{})
+	db.shut()
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
 	go func() {
+		defer cancel()
+		// A statement keeps its turn until the server has stopped it.
+		if err := db.turns.connections.Acquire(ctx, db.turns.size); err == nil {
+			defer db.turns.connections.Release(db.turns.size)
+		}
 		db.pool.close()
-		close(closed)
 	}()
-	select {
-	case <-closed:
-	case <-time.After(closeTimeout):
-	}
-}
-
-// Scan streams a statement's rows to visit, until that returns false. The slice
-// is reused for the next row. A result that is cut off is an error.
-func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []table.Value) bool) ([]Column, error) {
-	columns, err := db.pool.scan(ctx, s, visit)
-	if err != nil && ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return columns, err
+	<-ctx.Done()
 }
 
 // All returns the rows of a statement that is known to have few.
@@ -111,44 +120,10 @@ func (db *DB) All(ctx context.Context, s Statement) ([][]table.Value, error) {
 		rows = append(rows, slices.Clone(row))
 		return true
 	})
-	return rows, err
-}
-
-// Objects returns each row of a query as a JSON object. More than limit rows is an error.
-func (db *DB) Objects(ctx context.Context, limit int, query string, args ...any) ([]table.Value, error) {
-	var rows [][]table.Value
-	columns, err := db.Scan(ctx, Statement{SQL: query, Args: args}, func(row []table.Value) bool {
-		rows = append(rows, slices.Clone(row))
-		return len(rows) <= limit
-	})
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) > limit {
-		return nil, fmt.Errorf("the query's result is %w of %d rows", table.ErrLimit, limit)
-	}
-	names := Names(columns)
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return nil, fmt.Errorf("the query has two columns named %q: rename one with `as`", name)
-		}
-	}
-	objects := make([]table.Value, len(rows))
-	for i, row := range rows {
-		objects[i] = object(names, row)
-	}
-	return objects, nil
-}
-
-func object(names []string, row []table.Value) table.Value {
-	b := []byte{'{'}
-	for i, value := range row {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = value.AppendJSON(append(jsonenc.AppendString(b, names[i]), ':'))
-	}
-	return table.Value{Kind: table.Object, Text: string(append(b, '}'))}
+	return rows, nil
 }
 
 // Describe returns a query's columns without reading its rows.

@@ -1,7 +1,6 @@
 package sqldb_test
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -121,25 +119,10 @@ func TestTypes(t *testing.T) {
 	})
 }
 
-func TestObjects(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
-		d.Exec(t, "create table m (subject varchar(20), org int); insert into m values ('o''b', 1), ('o''b', 2), ('x', 3)")
-		db := open(t, d.URL)
-		query := "select org from m where subject = " + db.Param(1) + " order by org"
-		if _, err := db.Objects(t.Context(), 1, query, "o'b"); !errors.Is(err, table.ErrLimit) {
-			t.Errorf("past the limit: %v", err)
-		}
-		rows, err := db.Objects(t.Context(), 2, query, "o'b")
-		if err != nil || len(rows) != 2 || rows[1].Text != `{"org":2}` {
-			t.Errorf("got %v, %v", rows, err)
-		}
-	})
-}
-
 func TestListArgument(t *testing.T) {
 	db := open(t, dbtest.Postgres(t).URL)
-	rows, err := db.Objects(t.Context(), 1, "select $1::text[] as a, $2::text as b", []any{`a","b`, `\`, nil, int64(1)}, "")
-	if want := `{"a":["a\",\"b","\\",null,"1"],"b":""}`; err != nil || rows[0].Text != want {
+	rows, err := db.All(t.Context(), sqldb.Statement{SQL: "select $1::text[]", Args: []any{[]any{`a","b`, `\`, nil, int64(1)}}})
+	if want := `["a\",\"b","\\",null,"1"]`; err != nil || rows[0][0].Text != want {
 		t.Errorf("got %v, %v; want %s", rows, err, want)
 	}
 }

@@ -1,14 +1,20 @@
 package sqldb
 
 import (
+	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	_ "modernc.org/sqlite" // registers the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/dowser-search/dowser/internal/table"
 )
 
 // SQLitePath returns the file that a SQLite URL names.
@@ -22,19 +28,80 @@ func sqlitePath(address string) string {
 	return path
 }
 
-func openSQLite(address string, size int) (pool, error) {
-	path := sqlitePath(address)
-	if path == "" {
+// busyTimeout is how long a statement waits for the application to release a lock.
+const busyTimeout = 5 * time.Second
+
+// sqlitePool opens a connection for each statement, since an idle one would go on reading a file that has been replaced.
+type sqlitePool struct {
+	path string
+	db   *sql.DB
+	// immutable takes no lock and creates no file.
+	immutable *sql.DB
+	// locksPerFile is set where a lock belongs to an open file. Elsewhere it belongs to the process, and closing
+	// the database anywhere in the process drops it, so a guest may look at the file only before the first statement.
+	locksPerFile bool
+	startedInWAL bool
+}
+
+func openSQLite(address string, _ int) (pool, error) {
+	p := &sqlitePool{path: sqlitePath(address)}
+	if p.path == "" {
 		return nil, errors.New("a SQLite URL names a file, as in sqlite:app.db")
 	}
-	escaped := (&url.URL{Path: filepath.ToSlash(filepath.Clean(path))}).EscapedPath()
-	db, err := sql.Open("sqlite", "file:"+escaped+"?mode=ro&_pragma=busy_timeout(5000)&_pragma=query_only(1)")
-	if err != nil {
+	_, err := sqlite.OFDLocking(true)
+	p.locksPerFile = err == nil
+	if !p.locksPerFile && isGuest(p.path) {
+		if file, err := os.Open(p.path); err == nil {
+			p.startedInWAL = inWALMode(file)
+			_ = file.Close()
+		}
+	}
+	escaped := (&url.URL{Path: filepath.ToSlash(filepath.Clean(p.path))}).EscapedPath()
+	name := fmt.Sprintf("file:%s?mode=ro&_pragma=busy_timeout(%d)&_pragma=query_only(1)", escaped, busyTimeout.Milliseconds())
+	if p.db, err = sql.Open("sqlite", name); err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(size)
-	db.SetMaxIdleConns(0) // an idle connection would go on reading a file that has been replaced
-	return &standard{db: db, name: path, reader: sqliteReader}, nil
+	if p.immutable, err = sql.Open("sqlite", name+"&immutable=1"); err != nil {
+		return nil, err
+	}
+	p.db.SetMaxIdleConns(0)
+	p.immutable.SetMaxIdleConns(0)
+	return p, nil
+}
+
+func (p *sqlitePool) close() { _, _ = p.db.Close(), p.immutable.Close() }
+
+func (p *sqlitePool) scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+	// SQLite keeps its other files beside the target of a link.
+	if path, err := filepath.EvalSymlinks(p.path); err == nil && isGuest(path) {
+		return p.scanAsGuest(ctx, path, s, visit)
+	}
+	return p.scanWith(ctx, p.db, s, visit)
+}
+
+func (p *sqlitePool) scanWith(ctx context.Context, db *sql.DB, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", p.path, withAdvice(err))
+	}
+	defer func() { _ = conn.Close() }()
+	columns, err := scanStandard(ctx, conn, s, sqliteReader, visit, func() {})
+	return columns, withAdvice(err)
+}
+
+// withAdvice says what to do about the errors of a reader that has fewer rights than the application.
+func withAdvice(err error) error {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch failure.Code() {
+	case sqlite3.SQLITE_CANTOPEN:
+		return fmt.Errorf("%w: the file must exist, and Dowser's user must be able to read it and any -wal and -shm file beside it", err)
+	case sqlite3.SQLITE_READONLY_ROLLBACK, sqlite3.SQLITE_READONLY_RECOVERY, sqlite3.SQLITE_READONLY_CANTINIT:
+		return fmt.Errorf("%w: the file needs recovery after a crash, so open it once with its application", err)
+	}
+	return err
 }
 
 // sqliteReader goes by the declared type only for what SQLite has no storage class for.

@@ -18,23 +18,15 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
-// standard reads through database/sql: MySQL, MariaDB and SQLite.
-type standard struct {
-	db *sql.DB
-	// name says which database failed, where the driver does not.
-	name string
-	// reader says how to read a column of the named type.
-	reader func(typeName string) columnReader
-}
-
-func (s *standard) close() { _ = s.db.Close() }
-
-func (s *standard) scan(ctx context.Context, st Statement, visit func([]table.Value) bool) ([]Column, error) {
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+// scanStandard runs a statement through database/sql, for MySQL, MariaDB and SQLite. If visit
+// wants no more rows, it calls abandon first, since a driver reads the rest before it returns.
+func scanStandard(
+	ctx context.Context, conn *sql.Conn, st Statement,
+	readerOf func(typeName string) columnReader, visit func([]table.Value) bool, abandon func(),
+) ([]Column, error) {
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
-		return nil, fmt.Errorf("connect to %s: %w", s.name, err)
+		return nil, fmt.Errorf("begin a read-only transaction: %w", err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	rows, err := tx.QueryContext(ctx, st.SQL, flatten(st.Args)...)
@@ -49,7 +41,7 @@ func (s *standard) scan(ctx context.Context, st Statement, visit func([]table.Va
 	var row rowBuffer
 	columns, readers := make([]Column, len(types)), make([]any, len(types))
 	for i, t := range types {
-		reader := s.reader(t.DatabaseTypeName())
+		reader := readerOf(t.DatabaseTypeName())
 		reader.row = &row
 		columns[i], readers[i] = Column{Name: t.Name(), Type: reader.kind}, &reader
 	}
@@ -58,7 +50,7 @@ func (s *standard) scan(ctx context.Context, st Statement, visit func([]table.Va
 			return nil, err
 		}
 		if !visit(row.take()) {
-			abandon() // drops the connection, which is quicker than reading the rest
+			abandon()
 			return columns, nil
 		}
 	}

@@ -2,7 +2,9 @@ package sqldb
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -16,15 +18,39 @@ const (
 	Poll
 )
 
-// turns divides a pool's connections. Of ten, full reads may hold four and polls two, which leaves
-// four that only searches and lookups use. Each kind gets at least one turn, however small the pool.
+// ErrBusy means that a statement ran out of time behind others of the same subject.
+// It says nothing about the state of the database.
+var ErrBusy = errors.New("the caller's earlier statements used up its share of the database's connections")
+
+// Caller says on whose behalf a statement runs. The zero value is Dowser itself.
+type Caller struct {
+	Issuer, Subject string
+	// Source is the category or the lookup that asks.
+	Source string
+}
+
+// turns divides a pool's connections, first come first served.
+//
+// Of ten, full reads may hold four and polls two, which leaves four that only searches and
+// lookups use. One subject may hold two, and only one for each source, so that a slow
+// category leaves room for the subject's others. No part is less than one connection.
 type turns struct {
-	background map[Work]*semaphore.Weighted
+	size        int64
+	connections *semaphore.Weighted
+	background  map[Work]*semaphore.Weighted
+	subjects    shares
+	sources     shares
 }
 
 func newTurns(size int) *turns {
-	fifths := func(n int) *semaphore.Weighted { return semaphore.NewWeighted(int64(max(1, size*n/5))) }
-	return &turns{background: map[Work]*semaphore.Weighted{FullRead: fifths(2), Poll: fifths(1)}}
+	tenths := func(n int) int64 { return int64(max(1, size*n/10)) }
+	return &turns{
+		size:        int64(size),
+		connections: semaphore.NewWeighted(int64(size)),
+		background:  map[Work]*semaphore.Weighted{FullRead: semaphore.NewWeighted(tenths(4)), Poll: semaphore.NewWeighted(tenths(2))},
+		subjects:    shares{size: tenths(2), held: map[Caller]*share{}},
+		sources:     shares{size: tenths(1), held: map[Caller]*share{}},
+	}
 }
 
 // Reserve waits, first come first served, for a turn to run statements of one kind, one
@@ -35,4 +61,82 @@ func (db *DB) Reserve(ctx context.Context, kind Work) (release func(), err error
 		return nil, context.Cause(ctx)
 	}
 	return sync.OnceFunc(func() { lane.Release(1) }), nil
+}
+
+// turn holds the functions that give back what one statement has taken.
+type turn []func()
+
+// take waits for the caller's share, and then for a connection. The turn must be released even after an error.
+//
+// It returns the context in which the statement is to run. Where the caller's own statements have
+// cost this one over a tenth of its time, that is hurried, which ends with ErrBusy.
+func (t *turns) take(ctx, hurried context.Context, caller Caller) (_ context.Context, taken turn, err error) {
+	if caller != (Caller{}) {
+		start := time.Now()
+		behindSource := t.sources.take(hurried, caller, &taken)
+		behindSubject := t.subjects.take(hurried, Caller{Issuer: caller.Issuer, Subject: caller.Subject}, &taken)
+		deadline, _ := ctx.Deadline()
+		if hurried.Err() != nil || (behindSource || behindSubject) && time.Since(start) > deadline.Sub(start)/10 {
+			ctx = hurried
+		}
+	}
+	if err := t.connections.Acquire(ctx, 1); err != nil {
+		return ctx, taken, err
+	}
+	return ctx, append(taken, func() { t.connections.Release(1) }), nil
+}
+
+func (t turn) release() {
+	for _, release := range t {
+		release()
+	}
+}
+
+// hurry returns a context that ends with ErrBusy a tenth sooner than ctx would. Whoever
+// waits for the same deadline then hears the cause, instead of taking it for an outage.
+func hurry(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, limited := ctx.Deadline()
+	if !limited {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadlineCause(ctx, deadline.Add(-time.Until(deadline)/10), ErrBusy)
+}
+
+// shares has a semaphore for each caller that holds or awaits a place.
+type shares struct {
+	size int64
+	mu   sync.Mutex
+	held map[Caller]*share
+}
+
+type share struct {
+	places *semaphore.Weighted
+	users  int64
+}
+
+// take adds a place to a turn, unless ctx ends first. It reports whether all places were taken at first.
+func (s *shares) take(ctx context.Context, caller Caller, taken *turn) (waited bool) {
+	s.mu.Lock()
+	own := s.held[caller]
+	if own == nil {
+		own = &share{places: semaphore.NewWeighted(s.size)}
+		s.held[caller] = own
+	}
+	own.users++
+	waited = own.users > s.size
+	s.mu.Unlock()
+
+	err := own.places.Acquire(ctx, 1)
+	*taken = append(*taken, func() {
+		if err == nil {
+			own.places.Release(1)
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		own.users--
+		if own.users == 0 {
+			delete(s.held, caller)
+		}
+	})
+	return waited
 }

@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
@@ -31,32 +33,31 @@ func openSource(cfg *config.Lookup, pools *sqldb.Pools) (source, error) {
 		return api{endpoint.New(cfg.HTTP), cfg.HTTP}, nil
 	}
 	db, err := pools.Open(cfg.SQL.URL)
-	return database{db, cfg.SQL.Query, len(cfg.Args)}, err
+	if err != nil {
+		return nil, err
+	}
+	query, err := db.Lookup(cfg.SQL.Query, len(cfg.Args), access.MaxIDs)
+	return database{query, len(cfg.Args)}, err
 }
 
 type database struct {
-	db    *sqldb.DB
-	query string
+	query *sqldb.Lookup
 	arity int
 }
 
-func (d database) read(ctx context.Context, _ *access.Identity, args []any) ([]table.Value, error) {
+func (d database) read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error) {
 	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
 	defer cancel()
-	parameters := make([]any, len(args))
-	for i, arg := range args {
-		switch parameters[i] = arg; arg.(type) {
-		case int64, uint64:
-			// Text suits an integer column too, while MySQL finds the number 7 equal to the text "7a".
-			parameters[i] = fmt.Sprint(arg)
-		}
+	rows, err := d.query.Objects(ctx, sqldb.Caller{Issuer: id.Issuer, Subject: id.Subject, Source: "lookup"}, args)
+	if errors.Is(err, sqldb.ErrBusy) {
+		return nil, runner.Excuse(err)
 	}
-	return d.db.Objects(ctx, access.MaxIDs, d.query, parameters...)
+	return rows, err
 }
 
 // probe runs the query for nobody, with null arguments, which shows a wrong name or a missing grant.
 func (d database) probe(ctx context.Context) error {
-	_, err := d.read(ctx, nil, make([]any, d.arity))
+	_, err := d.read(ctx, &access.Identity{}, make([]any, d.arity))
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
 )
@@ -25,14 +26,17 @@ type Backend struct {
 	guarded bool
 
 	verdict atomic.Pointer[verdict]
-	// foundBy is the pattern of a search that found rows, and witnessed is set once the proof has held for one.
-	foundBy   atomic.Pointer[string]
-	witnessed atomic.Bool
+	// refutedBy is the pattern of a search whose proof failed, for a query that gives rows only for some patterns.
+	refutedBy atomic.Pointer[string]
+	// onceSecured has every table that Load has seen with row-level security.
+	onceSecured map[string]bool
 }
 
-// verdict is the query's columns, in the mapper's order, or why it may not be searched.
+// verdict is what Load has learnt of the query, or why it may not be searched.
 type verdict struct {
+	// columns are in the mapper's order.
 	columns []sqldb.Column
+	secured []string
 	err     error
 }
 
@@ -49,7 +53,7 @@ func New(category *config.Category, pools *sqldb.Pools) (*Backend, error) {
 	}
 	b := &Backend{
 		cfg: category.LiveSQL, mapper: table.NewMapper(category), db: db,
-		guarded: category.Scope.Kind == config.ScopeSource,
+		guarded: category.Scope.Kind == config.ScopeSource, onceSecured: map[string]bool{},
 	}
 	b.verdict.Store(&verdict{err: errors.New("the query has not been checked yet")})
 	return b, nil
@@ -68,27 +72,69 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	if err != nil {
 		return err
 	}
-	statement := searchStatement(b.cfg.Query, v.columns, b.mapper.Roles, s)
-	pattern := likePattern(s.Query)
-	statement.Settings = b.settings(string(claims), pattern)
-	rows, err := b.db.All(ctx, statement)
-	if err == nil && len(rows) > 0 {
-		err = b.witness(ctx, pattern)
+	// One id more than the cap shows that there are more. Where bad rows take
+	// places, the search goes deeper, and looks at the other rows of their ids too.
+	found, err := b.fetch(ctx, s, v, string(claims), window{rows: records.Cap + 1, bestOfEachID: true})
+	for rows := deeper * records.Cap; err == nil && !found.complete; rows *= deeper {
+		found, err = b.fetch(ctx, s, v, string(claims), window{rows: rows})
 	}
 	if err != nil {
 		return err
 	}
-	ranking := records.NewRanking(s)
-	for _, row := range rows {
-		var record records.Record
-		if err := b.mapper.Map(row, &record); err == nil {
-			ranking.Add(&record)
-		} else if !errors.Is(err, table.ErrLimit) {
-			return err
-		}
-	}
-	ranking.Finish()
+	found.ranking.Finish()
+	s.LeftOut = records.LeftOut{Count: found.bad.Count, Named: found.bad.First}
 	return nil
+}
+
+// deeper is the factor by which a search's window grows.
+const deeper = 10
+
+// page is what one statement found.
+type page struct {
+	ranking *records.Ranking
+	bad     table.BadRows
+	// complete is set unless a good row could have been pushed out by a bad one.
+	complete bool
+}
+
+func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, claims string, w window) (*page, error) {
+	statement, pattern := searchStatement(b.cfg.Query, v, b.mapper.Roles, s, w), likePattern(s.Query)
+	statement.Settings = b.settings(claims, pattern)
+	statement.Caller = sqldb.Caller{Issuer: s.Identity.Issuer, Subject: s.Identity.Subject, Source: "category " + s.Category}
+	if b.guarded {
+		statement.Unless = b.withoutClaims(pattern, 1)
+	}
+	found, ids := &page{ranking: records.NewRanking(s)}, map[string]bool{}
+	rows, secured := 0, true
+	_, err := b.db.Scan(ctx, statement, func(row []table.Value) bool {
+		rows++
+		secured = secured && row[len(row)-1].Text == "true"
+		if len(ids) > records.Cap {
+			return true
+		}
+		var record records.Record
+		if err := b.mapper.Map(row, &record); err != nil {
+			found.bad.Add(table.WithID(row, err))
+			return true
+		}
+		ids[record.ID] = true
+		found.ranking.Add(&record)
+		return true
+	})
+	switch {
+	case errors.Is(err, sqldb.ErrRefuted):
+		b.refutedBy.Store(&pattern)
+		return nil, b.shut(errRowsWithoutClaims)
+	case !secured:
+		return nil, b.shut(errUnguarded)
+	case errors.Is(err, sqldb.ErrBusy):
+		return nil, runner.Excuse(err)
+	case w.bestOfEachID:
+		found.complete = found.bad.Count == 0
+	default:
+		found.complete = len(ids) > records.Cap || rows < w.rows
+	}
+	return found, err
 }
 
 var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)

@@ -120,12 +120,21 @@ func TestScopeColumnsOfEveryType(t *testing.T) {
 	}
 }
 
-func TestARowWithNoIDIsLeftOut(t *testing.T) {
+func TestABadRowCostsOnlyThatRow(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
-	d.Exec(t, people+"; insert into people (id, name) values (null, 'Sam'), ('', 'Sam'), ('1', 'Sam')")
-	if got, err := askAs(t.Context(), mustOpen(t, category(d.URL, "select * from people", "", config.ScopeNone)), "", "sam"); got != "1" {
-		t.Errorf("got %q, %v", got, err)
+	// The bad rows have the shorter titles, and so come first. One shares its id with a good row.
+	d.Exec(t, people+`; insert into people (id, name) values (null, 'Sam'), ('', 'Sam');
+		insert into people (id, name, email) select n, 'Sam', repeat('x', 20000) from generate_series(10, 160) n;
+		insert into people (id, name) values ('10', 'Sam Lee');
+		insert into people (id, name) select 'good' || n, 'Sam Lee' from generate_series(1, 9) n`)
+	b := mustOpen(t, category(d.URL, "select * from people", "", config.ScopeNone))
+	for _, more := range []bool{false, true} {
+		answer, err := backendtest.Ask(b, backendtest.Staff, "sam")
+		if err != nil || len(answer.Hits) != records.Cap || answer.Hits[0].ID != "10" || answer.More != more || answer.LeftOut.Count != 153 {
+			t.Errorf("got %s, with %d left out, %v", backendtest.Summary(answer), answer.LeftOut.Count, err)
+		}
+		d.Exec(t, "insert into people (id, name) values ('last', 'Sam Lee')")
 	}
 }
 
@@ -210,6 +219,54 @@ func TestProof(t *testing.T) {
 	}
 }
 
+func TestATableInAJoinMustKeepItsSecurity(t *testing.T) {
+	t.Parallel()
+	d, role := secured(t, ownRows)
+	d.Exec(t, `create table members as select 'a' as org; grant select on members to `+role+`;
+		alter table members enable row level security; create policy own on members using (org = claim())`)
+	b := mustOpen(t, category(d.URL, "select people.* from people, members", role, config.ScopeSource))
+	d.Exec(t, "alter table people rename to old; create table people as table old; grant select on people to "+role)
+	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if err := check(t, b); err == nil || !strings.Contains(err.Error(), "people has lost") {
+		t.Errorf("the check gives %v", err)
+	}
+}
+
+func TestNoSearchFallsBetweenAChangeAndTheProof(t *testing.T) {
+	t.Parallel()
+	for name, changes := range map[string][2]string{
+		"security": {"alter table people disable row level security", "alter table people enable row level security"},
+		"policy":   {"alter policy own on people using (true)", "alter policy own on people using (" + ownRows + ")"},
+		"role":     {"alter role ROLE bypassrls", "alter role ROLE nobypassrls"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d, role := secured(t, ownRows)
+			b := mustOpen(t, category(d.URL, "select * from people", role, config.ScopeSource))
+			ctx, stop := context.WithCancel(t.Context())
+			var searching sync.WaitGroup
+			defer searching.Wait()
+			defer stop()
+			searching.Go(func() {
+				for ctx.Err() == nil {
+					got, err := askAs(ctx, b, "a", "sam")
+					if err != nil {
+						_, _ = b.Load(ctx)
+					} else if got != "1" {
+						t.Errorf("got %q", got)
+					}
+				}
+			})
+			for i := range 400 {
+				d.Exec(t, strings.ReplaceAll(changes[i%2], "ROLE", role))
+				time.Sleep(time.Duration(i%7) * time.Millisecond) // so that changes meet every step of a search
+			}
+		})
+	}
+}
+
 func TestATimeoutProvesNothing(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, "pg_sleep(60) is null")
@@ -252,19 +309,11 @@ func TestACallerWhoLeavesCancelsTheStatement(t *testing.T) {
 	c := category(d.URL, "select * from people", role, config.ScopeSource)
 	c.LiveSQL.Timeout = time.Hour
 	b := mustOpen(t, c)
-	awaitSleepers := func(want int) {
-		for sleepers, deadline := -1, time.Now().Add(time.Minute); sleepers != want; time.Sleep(10 * time.Millisecond) {
-			const query = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
-			if err := d.DB.QueryRowContext(t.Context(), query).Scan(&sleepers); err != nil || time.Now().After(deadline) {
-				t.Fatalf("%d statements are running, want %d (%v)", sleepers, want, err)
-			}
-		}
-	}
 	ctx, leave := context.WithCancel(t.Context())
 	go func() { _, _ = askAs(ctx, b, "slow", "sam") }()
-	awaitSleepers(1)
+	d.AwaitSleepers(t, 1)
 	leave()
-	awaitSleepers(0)
+	d.AwaitSleepers(t, 0)
 	if got, err := askAs(t.Context(), b, "a", "sam"); got != "1" {
 		t.Errorf("the next search gives %q, %v", got, err)
 	}

@@ -10,6 +10,15 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
+// With `scope: source`, each search proves two things in its own transaction:
+//
+//  1. Row-level security applies to the role on each table where it did before. The
+//     search's own statement asks this, since no lock keeps a role from being altered.
+//  2. The query shows nothing to a caller with no claims. This comes after the search,
+//     whose snapshot it shares, and whose locks keep tables, views and policies as they were.
+//
+// Load learns the tables, and says why the proof fails.
+
 const (
 	proofInterval = time.Minute
 	// proofSlack is what a check may take beyond its statement's timeout, for connecting.
@@ -18,66 +27,100 @@ const (
 	anyText    = "%"
 )
 
-var errRowsWithoutClaims = errors.New("the query returns rows to a caller with no claims, so `scope: source` would show " +
-	"them to everyone: enable row-level security on its tables, with policies that read request.jwt.claims")
+var (
+	errRowsWithoutClaims = errors.New("the query returns rows to a caller with no claims, so `scope: source` would show " +
+		"them to everyone: enable row-level security on its tables, with policies that read request.jwt.claims")
+	errUnguarded = errors.New("row-level security no longer applies to the role on all of the query's secured tables")
+)
 
 // Load implements runner.Source. It checks the query, and with `scope: source` proves that row-level security guards it.
 func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout+proofSlack)
 	defer cancel()
-	columns, err := b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
-	if err == nil {
-		err = b.try(ctx)
+	var v verdict
+	v.columns, v.err = b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
+	if v.err == nil {
+		v.secured, v.err = b.try(ctx)
 	}
-	b.verdict.Store(&verdict{columns, err})
-	return runner.Result{Schedule: runner.Schedule{Next: proofInterval}}, err
+	b.verdict.Store(&v)
+	return runner.Result{Schedule: runner.Schedule{Next: proofInterval}}, v.err
 }
 
-func (b *Backend) try(ctx context.Context) error {
+// try runs the query for nobody, and returns the tables on which row-level security must go on applying.
+func (b *Backend) try(ctx context.Context) (secured []string, err error) {
 	if !b.guarded {
 		_, err := b.rowsWithoutClaims(ctx, anyText, 0) // only running it shows a missing grant
-		return err
+		return nil, err
 	}
-	if err := b.checkRole(ctx); err != nil {
-		return err
+	tables, err := b.tables(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if err := b.prove(ctx, anyText); err != nil {
-		return err
+		return nil, err
 	}
-	if pattern := b.foundBy.Load(); pattern != nil { // that search may have had no time left for its witness
-		return b.witness(ctx, *pattern)
+	if pattern := b.refutedBy.Load(); pattern != nil {
+		if err := b.prove(ctx, *pattern); err != nil {
+			return nil, err
+		}
+		b.refutedBy.CompareAndSwap(pattern, nil)
 	}
-	return nil
+	for _, t := range tables {
+		// In a join, another table's policy may hide every row from a caller with no claims.
+		if b.onceSecured[t.name] && !t.secured {
+			return nil, fmt.Errorf("the table %s has lost its row-level security: enable it again, or restart Dowser if that was meant", t.name)
+		}
+		if t.secured {
+			b.onceSecured[t.name] = true
+			secured = append(secured, t.name)
+		}
+	}
+	return secured, nil
 }
 
-// roleQuery finds the tables of a query by the locks that parsing it takes, and never runs it.
-const roleQuery = `with unused as %s
-	select current_user::text, rolsuper, rolbypassrls, (
-		select min(c.oid::regclass::text) from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
-		where l.pid = pg_backend_pid() and c.relrowsecurity and not row_security_active(c.oid))
-	from pg_catalog.pg_roles where rolname = current_user`
+// tablesQuery finds the tables of a query by the locks that parsing it takes, and never runs it. A name follows
+// a table that is swapped for a copy. The number serves where the role may not look names up, as behind a view.
+const tablesQuery = `with unused as %s
+	select current_user::text, rolsuper, rolbypassrls, t.* from pg_catalog.pg_roles left join (
+		select case when has_schema_privilege(c.relnamespace, 'usage') then c.oid::regclass::text else c.oid::text end,
+			c.relrowsecurity, row_security_active(c.oid)
+		from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
+		where l.pid = pg_backend_pid() and c.relkind in ('r', 'p')
+	) t on true where rolname = current_user order by 4`
 
-// checkRole refuses a role to which row-level security does not apply.
-func (b *Backend) checkRole(ctx context.Context) error {
-	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(roleQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims, anyText)})
+type relation struct {
+	name    string
+	secured bool
+}
+
+// tables returns those that the query reads. It refuses a role to which row-level security does not apply.
+func (b *Backend) tables(ctx context.Context) ([]relation, error) {
+	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(tablesQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims, anyText)})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(rows) == 0 {
-		return errors.New("the current role no longer exists")
+		return nil, errors.New("the current role no longer exists")
 	}
-	var exemption string
-	switch role, superuser, bypasses, owned := rows[0][0].Text, rows[0][1].Text, rows[0][2].Text, rows[0][3].Text; {
-	case superuser == "true":
-		exemption = fmt.Sprintf("the role %q is a superuser", role)
-	case bypasses == "true":
-		exemption = fmt.Sprintf("the role %q has BYPASSRLS", role)
-	case owned != "":
-		exemption = fmt.Sprintf("the role %q is an owner of the table %s, which does not force it", role, owned)
-	default:
-		return nil
+	var tables []relation
+	for _, row := range rows {
+		is := func(column int) bool { return row[column].Text == "true" }
+		role, superuser, bypasses, t, applies := row[0].Text, is(1), is(2), relation{row[3].Text, is(4)}, is(5)
+		var exemption string
+		switch {
+		case superuser:
+			exemption = "is a superuser"
+		case bypasses:
+			exemption = "has BYPASSRLS"
+		case t.secured && !applies:
+			exemption = fmt.Sprintf("is an owner of the table %s, which does not force it", t.name)
+		default:
+			tables = append(tables, t)
+			continue
+		}
+		return nil, fmt.Errorf("row-level security does not apply, as the role %q %s: set `role` to an ordinary role", role, exemption)
 	}
-	return fmt.Errorf("row-level security does not apply, as %s: set `role` to an ordinary role", exemption)
+	return tables, nil
 }
 
 // prove shows that a caller with no claims sees no row.
@@ -92,30 +135,27 @@ func (b *Backend) prove(ctx context.Context, pattern string) error {
 	return nil
 }
 
-// witness repeats the proof for the first search that finds rows, before
-// they go out, since a proof made where there were none to see shows nothing.
-func (b *Backend) witness(ctx context.Context, pattern string) error {
-	if !b.guarded || b.witnessed.Load() {
-		return nil
-	}
-	b.foundBy.Store(&pattern)
-	err := b.prove(ctx, pattern)
-	if err == nil {
-		b.witnessed.Store(true)
-	} else if errors.Is(err, errRowsWithoutClaims) {
-		b.verdict.Store(&verdict{err: err}) // or failing only where there are rows would tell of them
-	}
-	return err
-}
-
 // rowsWithoutClaims counts up to limit. A policy that raises an error shows none.
 func (b *Backend) rowsWithoutClaims(ctx context.Context, pattern string, limit int) (int, error) {
-	rows, err := b.db.All(ctx, sqldb.Statement{
-		SQL:      fmt.Sprintf("select 1 from %s q limit %d", sqldb.Subquery(b.cfg.Query), limit),
-		Settings: b.settings(noClaims, pattern),
-	})
+	rows, err := b.db.All(ctx, *b.withoutClaims(pattern, limit))
 	if sqldb.RaisedByQuery(err) {
 		return 0, nil
 	}
 	return len(rows), err
+}
+
+// withoutClaims keeps the limit from the planner. It would expect to find
+// a row soon, and so scan the whole table where an index shows that there is none.
+func (b *Backend) withoutClaims(pattern string, limit int) *sqldb.Statement {
+	return &sqldb.Statement{
+		SQL:      fmt.Sprintf("with seen as materialized (select from %s q) select 1 from seen limit %d", sqldb.Subquery(b.cfg.Query), limit),
+		Settings: b.settings(noClaims, pattern),
+	}
+}
+
+// shut stops the category until Load passes. Otherwise some searches would fail and
+// others not, and which of them do would tell callers about rows that they may not see.
+func (b *Backend) shut(cause error) error {
+	b.verdict.Store(&verdict{err: cause})
+	return cause
 }

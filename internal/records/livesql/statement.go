@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/table"
@@ -24,9 +22,16 @@ type builder struct {
 	placeholders map[string]string
 }
 
-// searchStatement selects the best row of each id in scope, by tier, and one id more than the cap.
-// A row with no id is left out, as it is from a full read.
-func searchStatement(query string, columns []sqldb.Column, roles []table.Role, s *records.Search) sqldb.Statement {
+// window is how much of the matches a statement selects.
+type window struct {
+	rows         int
+	bestOfEachID bool
+}
+
+// searchStatement selects the best rows in scope, by tier. A last column says whether
+// row-level security applied to all of the secured tables when the statement began.
+func searchStatement(query string, v *verdict, roles []table.Role, s *records.Search, w window) sqldb.Statement {
+	columns := v.columns
 	b := &builder{columns: columns, roles: roles, query: s.Query, placeholders: map[string]string{}}
 	var aliased, aliases []string
 	var title, subtitle string
@@ -41,16 +46,25 @@ func searchStatement(query string, columns []sqldb.Column, roles []table.Role, s
 		}
 	}
 	order := fmt.Sprintf(`tier, length(%[1]s::text), %[1]s::text collate "C", %[2]s::text collate "C"`, title, cmp.Or(subtitle, title))
-	sql := fmt.Sprintf(`select %[1]s from (
-		select distinct on (c0::text collate "C") * from (
-			select %[2]s, case when %[3]s then 0 when %[4]s then 1 else 2 end as tier
-			from %[5]s q where %[9]s::text <> '' and %[6]s and %[7]s
-		) matches order by c0::text collate "C", %[8]s
-	) best order by %[8]s, c0::text collate "C" limit %[10]d`,
-		strings.Join(aliases, ", "), strings.Join(aliased, ", "),
-		b.matches("%s = %s"), b.matches("starts_with(%s, %s)"),
-		sqldb.Subquery(query), b.inScope(s), b.matches("strpos(%s, %s) > 0"), order, reference(columns[0]), records.Cap+1)
+	matches := fmt.Sprintf("select %s, case when %s then 0 when %s then 1 else 2 end as tier from %s q where %s and %s",
+		strings.Join(aliased, ", "), b.matches("%s = %s"), b.matches("starts_with(%s, %s)"),
+		sqldb.Subquery(query), b.inScope(s), b.matches("strpos(%s, %s) > 0"))
+	if w.bestOfEachID {
+		matches = fmt.Sprintf(`select distinct on (c0::text collate "C") * from (%s) matches order by c0::text collate "C", %s`, matches, order)
+	}
+	// The condition is always true. It makes the server work the proof out before it reads any row.
+	sql := fmt.Sprintf(`with dowser_proof as materialized (select %s as holds)
+		select %s, (select holds from dowser_proof) from (%s) best where (select holds from dowser_proof) is not null
+		order by %s, c0::text collate "C" limit %d`, b.allSecured(v.secured), strings.Join(aliases, ", "), matches, order, w.rows)
 	return sqldb.Statement{SQL: sql, Args: b.args}
+}
+
+func (b *builder) allSecured(tables []string) string {
+	conditions := []string{"true"}
+	for _, name := range tables {
+		conditions = append(conditions, fmt.Sprintf("row_security_active(%s)", b.arg(name, "regclass")))
+	}
+	return strings.Join(conditions, " and ")
 }
 
 func reference(column sqldb.Column) string { return "q." + sqldb.Postgres.Quote(column.Name) }
@@ -113,9 +127,9 @@ func (b *builder) inScope(s *records.Search) string {
 	sqlType, fits := "text", func(id string) bool { return !strings.ContainsRune(id, 0) }
 	switch column.Type {
 	case sqldb.Integer:
-		sqlType, fits = "bigint", isInteger
+		sqlType, fits = "bigint", sqldb.IsInteger
 	case sqldb.UUID:
-		sqlType, fits = "uuid", isUUID
+		sqlType, fits = "uuid", sqldb.IsUUID
 	default:
 	}
 	ids := []any{}
@@ -132,15 +146,4 @@ func (b *builder) inScope(s *records.Search) string {
 		return fmt.Sprintf("%s = any(%s)", reference(column), list)
 	}
 	return anyValue(column, func(value string) string { return fmt.Sprintf("%s = any(%s)", value, list) })
-}
-
-// isInteger and isUUID accept only the spelling that PostgreSQL itself writes: 007 is not 7.
-func isInteger(id string) bool {
-	n, err := strconv.ParseInt(id, 10, 64)
-	return err == nil && strconv.FormatInt(n, 10) == id
-}
-
-func isUUID(id string) bool {
-	parsed, err := uuid.Parse(id)
-	return err == nil && parsed.String() == id
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/testenv"
 )
@@ -127,6 +128,21 @@ func (d *Database) Exec(t testing.TB, statements string, args ...any) {
 	t.Helper()
 	if _, err := d.DB.ExecContext(t.Context(), statements, args...); err != nil {
 		t.Fatalf("%v\n%s", err, statements)
+	}
+}
+
+// AwaitSleepers waits until the server runs so many statements with the word "sleep" in this database.
+func (d *Database) AwaitSleepers(t testing.TB, want int) {
+	t.Helper()
+	query := "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"
+	if d.Kind == "mariadb" {
+		query = "select count(*) from information_schema.processlist where db = database() and id <> connection_id() and info like '%sleep%'"
+	}
+	for sleepers, deadline := -1, time.Now().Add(time.Minute); sleepers != want; time.Sleep(10 * time.Millisecond) {
+		err := d.DB.QueryRowContext(t.Context(), query).Scan(&sleepers)
+		if err != nil || time.Now().After(deadline) {
+			t.Fatalf("%d statements are running, want %d (%v)", sleepers, want, err)
+		}
 	}
 }
 

@@ -1,0 +1,126 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/dowser-search/dowser/internal/jsonenc"
+	"github.com/dowser-search/dowser/internal/table"
+)
+
+// Lookup is a query whose arguments say who is asking. An argument matches
+// only a value that is spelt exactly as it is, whatever the column's type and collation.
+type Lookup struct {
+	db    *DB
+	sql   string
+	limit int
+	// args and unseen are the rewriter's.
+	args, unseen []int
+}
+
+// errMisspelt means that an argument is not how PostgreSQL would write a value of its type.
+var errMisspelt = errors.New("an argument is not in its type's own spelling")
+
+// Lookup prepares a query that takes arity arguments and may return up to limit rows.
+// It refuses one whose comparisons it cannot make exact, and connects to nothing.
+func (db *DB) Lookup(query string, arity, limit int) (*Lookup, error) {
+	parsed, taken, err := db.parse(query)
+	if err != nil {
+		return nil, err
+	}
+	if taken != arity {
+		return nil, fmt.Errorf("the query takes %d arguments but is given %d: write one placeholder, such as %s, for each", taken, arity, db.Param(1))
+	}
+	if db.Dialect == Postgres { // The other dialects refuse to pass an argument on.
+		db.markAliases(parsed)
+	}
+	r := rewriter{Dialect: db.Dialect}
+	if db.Dialect != MySQL { // Numbered placeholders keep their numbers.
+		for arg := range arity {
+			r.args = append(r.args, arg)
+		}
+	}
+	sql := r.rewrite(parsed, true)
+	if r.err != nil {
+		return nil, r.err
+	}
+	if db.Dialect == SQLite { // The driver can interrupt a statement only until its first row, so all the work comes first.
+		sql = fmt.Sprintf("with dowser_rows as materialized (select * from %s limit %d) select * from dowser_rows", Subquery(sql), limit+1)
+	}
+	return &Lookup{db: db, sql: sql, limit: limit, args: r.args, unseen: r.unseen}, nil
+}
+
+// Objects returns each row as a JSON object. An argument that its column could not even hold finds none.
+func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]table.Value, error) {
+	s := Statement{SQL: l.sql, Args: make([]any, len(l.args)), Caller: caller, unseen: l.unseen}
+	for i, arg := range l.args {
+		s.Args[i] = args[arg]
+		switch args[arg].(type) {
+		case int64, uint64: // Text suits a column of any type.
+			s.Args[i] = fmt.Sprint(args[arg])
+		}
+	}
+	var rows [][]table.Value
+	columns, err := l.db.Scan(ctx, s, func(row []table.Value) bool {
+		rows = append(rows, slices.Clone(row))
+		return len(rows) <= l.limit
+	})
+	switch {
+	case errors.Is(err, errMisspelt) || isBadValue(err) && l.blamesArguments(ctx, s):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case len(rows) > l.limit:
+		return nil, fmt.Errorf("the query's result is %w of %d rows", table.ErrLimit, l.limit)
+	}
+	return objects(Names(columns), rows)
+}
+
+// blamesArguments tells a bad argument from a bad row or a bad query, which raise the same errors.
+// Only an argument fails a statement that reads no row, and passes once the arguments are null.
+func (l *Lookup) blamesArguments(ctx context.Context, s Statement) bool {
+	s.SQL = "select * from " + Subquery(s.SQL) + " q limit 0"
+	if _, err := l.db.All(ctx, s); !isBadValue(err) {
+		return false
+	}
+	s.Args = make([]any, len(s.Args))
+	_, err := l.db.All(ctx, s)
+	return err == nil
+}
+
+// isBadValue reports whether a value did not fit a type or a character set.
+func isBadValue(err error) bool {
+	if raised, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const dataException, domainCheck = "22", "23514"
+		return raised.Code == domainCheck || strings.HasPrefix(raised.Code, dataException)
+	}
+	const mixOfTwo, mixOfThree, mixOfMany, wrongValue, impossibleConversion = 1267, 1270, 1271, 1411, 3988
+	raised, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && slices.Contains([]uint16{mixOfTwo, mixOfThree, mixOfMany, wrongValue, impossibleConversion}, raised.Number)
+}
+
+func objects(names []string, rows [][]table.Value) ([]table.Value, error) {
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return nil, fmt.Errorf("the query has two columns named %q: rename one with `as`", name)
+		}
+	}
+	objects := make([]table.Value, len(rows))
+	for i, row := range rows {
+		b := []byte{'{'}
+		for j, value := range row {
+			if j > 0 {
+				b = append(b, ',')
+			}
+			b = value.AppendJSON(append(jsonenc.AppendString(b, names[j]), ':'))
+		}
+		objects[i] = table.Value{Kind: table.Object, Text: string(append(b, '}'))}
+	}
+	return objects, nil
+}
