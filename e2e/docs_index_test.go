@@ -77,7 +77,7 @@ func TestFolderReloadsAndOutlivesItsRemoval(t *testing.T) {
 	p.write("docs/b.md", "# Berries\n")
 	s.awaitDocs(t, "berries", "b")
 	must(t, os.Rename(p.path("docs"), p.path("gone")))
-	s.await("documentation not loaded")
+	s.await(`"msg":"source failed","source":"docs"`)
 	s.awaitDocs(t, "berries", "b")
 	p.write("docs/c.md", "# Berries\n")
 	s.awaitDocs(t, "berries", "c")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"regexp"
@@ -14,7 +15,7 @@ import (
 // command returns dowser, ready to start in the project's folder.
 func (p *project) command(args ...string) *exec.Cmd {
 	p.t.Helper()
-	cmd := exec.Command(binary(p.t), args...)
+	cmd := exec.Command(cmp.Or(p.binary, binary(p.t)), args...)
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
 	return cmd
 }

@@ -87,6 +87,8 @@ type project struct {
 	dir    string
 	env    []string
 	issuer *issuer.Issuer
+	// binary, if set, is run in place of the usual one.
+	binary string
 }
 
 // newProject returns an empty folder whose commands find the issuer's URL in ${ISSUER}.

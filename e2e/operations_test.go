@@ -11,13 +11,6 @@ import (
 	"testing"
 )
 
-func (s *server) adminPage(path string) string {
-	s.t.Helper()
-	r := request(s.t, http.MethodGet, s.adminURL+path, "", "")
-	same(s.t, r.status, http.StatusOK)
-	return r.body
-}
-
 func TestQueriesAndTokensStayPrivate(t *testing.T) {
 	t.Parallel()
 	shop := newSignShop(t, "audit: true\nadmin_listen: 127.0.0.1:0")
@@ -80,7 +73,9 @@ func TestAdminPages(t *testing.T) {
 	}
 
 	status := s.adminPage("/")
-	contains(t, status, "<td>users</td><td>ok</td><td>28</td>", "<td>vouchers</td><td>failed</td>", "vouchers.csv", "&lt;b&gt;zeppelin&lt;/b&gt;</td><td>2</td>")
+	contains(t, s.statusOf("users").text, "ok", "28 rows")
+	contains(t, s.statusOf("vouchers").text, "failed", "vouchers.csv")
+	contains(t, status, "&lt;b&gt;zeppelin&lt;/b&gt;</td><td>2</td>")
 	lacks(t, status, "replays", "<b>")
 
 	// A request is counted after its reply has gone.

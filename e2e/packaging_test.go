@@ -35,7 +35,7 @@ func TestKubernetesManifestFitsTheServer(t *testing.T) {
 	mustBeAConfig(t, configMap.Data["dowser.yaml"])
 
 	s := newShop(t).serve()
-	for _, probe := range findInCheckout(t, "packaging/kubernetes.yaml", `httpGet: \{path: ([^,]+)`) {
+	for _, probe := range findInCheckout(t, "packaging/kubernetes.yaml", `httpGet: \{path: "?([^,"]+)`) {
 		same(t, s.get(probe, "").status, http.StatusOK)
 	}
 }

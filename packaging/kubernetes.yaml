@@ -52,7 +52,8 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            # A new pod takes no old one's place until each of its sources has loaded.
+            httpGet: {path: "/readyz?strict=start", port: http}
             periodSeconds: 2
           resources:
             requests: {cpu: 250m, memory: 1Gi}

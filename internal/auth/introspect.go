@@ -34,7 +34,7 @@ func newIntrospector(issuer string, cfg *config.Introspection, run *runner.Runne
 		prefix:  cfg.Prefix,
 		answers: lease.NewCache[claims](32 << 20),
 	}
-	i.monitor = run.Add(runner.Spec{Name: "issuer/" + issuer, Kind: "introspection", Role: runner.Live}, i)
+	i.monitor = run.Add(runner.Spec{Name: SourcePrefix + issuer, Kind: "introspection", Role: runner.Live}, i)
 	return i
 }
 
@@ -51,9 +51,11 @@ func (i *introspector) Load(ctx context.Context) (result runner.Result, err erro
 }
 
 func (p *provider) introspect(ctx context.Context, token string) (*access.Identity, error) {
-	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (lease.Lease[claims], error) {
-		answer, err := p.introspector.ask(ctx, token)
-		p.introspector.monitor.Observe(err)
+	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (answer lease.Lease[claims], err error) {
+		err = p.introspector.monitor.Call(func() (err error) {
+			answer, err = p.introspector.ask(ctx, token)
+			return err
+		})
 		return answer, err
 	})
 	switch issuer, named := answer.Value["iss"]; {
@@ -79,6 +81,9 @@ func (i *introspector) ask(ctx context.Context, token string) (lease.Lease[claim
 	var c claims
 	if err := i.client.Post(ctx, url.Values{"token": {token}, "token_type_hint": {"access_token"}}, &c); err != nil {
 		return lease.Lease[claims]{}, err
+	}
+	if _, said := c["active"]; !said {
+		return lease.Lease[claims]{}, errors.New("the answer does not say whether the token is `active`")
 	}
 	if active, _ := c["active"].(bool); !active {
 		return lease.Lease[claims]{Expires: began.Add(inactiveFor)}, nil

@@ -45,7 +45,7 @@ type keySet struct {
 
 func newKeySet(issuer, jwksURL string, run *runner.Runner) *keySet {
 	k := &keySet{issuer: issuer, jwksURL: jwksURL, ration: rate.NewLimiter(rate.Every(readEvery), readBurst)}
-	k.monitor = run.Add(runner.Spec{Name: "issuer/" + issuer, Kind: "issuer's keys", Unit: "key"}, k)
+	k.monitor = run.Add(runner.Spec{Name: SourcePrefix + issuer, Kind: "issuer's keys", Unit: "key"}, k)
 	return k
 }
 

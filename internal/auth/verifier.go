@@ -22,6 +22,9 @@ var ErrUnavailable = errors.New("the identity provider is unavailable")
 // ErrDocsOnly is why an identity with DocsOnly is refused where records are served.
 var ErrDocsOnly = errors.New("the token's audience (aud) is a docs endpoint, which opens no records")
 
+// SourcePrefix goes before an issuer, in the name of its source. No category's name holds a colon.
+const SourcePrefix = "issuer:"
+
 const (
 	// recheck is the longest that an identity is believed before its token is verified again.
 	recheck = time.Minute

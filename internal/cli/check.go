@@ -10,7 +10,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser/internal/access/lookup"
 	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/runner"
 )
@@ -48,11 +50,31 @@ only if nothing failed and every case was checked.`,
 
 func checkSources(ctx context.Context, a *app.App, list *checklist) {
 	sources := a.Runner.Monitors()
-	for i, err := range load(ctx, sources) {
-		if sources[i].After != nil && errors.Is(err, runner.ErrNotLoaded) {
-			continue // The failure of the source that it follows says it all.
+	errs := load(ctx, sources)
+	// The issuers share one line, and so do their lookups.
+	failuresOf := func(prefix string) (failures []error, found bool) {
+		for i, source := range sources {
+			name, ok := strings.CutPrefix(source.Name, prefix)
+			if ok && errs[i] != nil {
+				failures = append(failures, fmt.Errorf("issuer %s: %w", name, errs[i]))
+			}
+			found = found || ok
 		}
-		list.addSource(sources[i].Status(), err)
+		return failures, found
+	}
+	if failures, _ := failuresOf(auth.SourcePrefix); len(a.Config.Auth) > 0 {
+		list.add("auth", counted(len(a.Config.Auth), "issuer"), errors.Join(failures...))
+	}
+	if failures, found := failuresOf(lookup.SourcePrefix); found {
+		list.add("lookup", "", errors.Join(failures...))
+	}
+	for i, source := range sources {
+		switch {
+		case strings.HasPrefix(source.Name, auth.SourcePrefix), strings.HasPrefix(source.Name, lookup.SourcePrefix):
+		case source.After != nil && errors.Is(errs[i], runner.ErrNotLoaded): // The failure of the source that it follows says it all.
+		default:
+			list.addSource(source.Status(), errs[i])
+		}
 	}
 }
 
@@ -88,13 +110,11 @@ func (c *checklist) addSource(status *runner.Status, err error) {
 		c.add(status.Name, note, err)
 		return
 	}
+	note += ", but see " + counted(len(status.Warnings), "warning") + " above"
 	if status.LeftOut > 0 {
-		note += ", " + humanize.Comma(int64(status.LeftOut)) + " left out"
+		note += " (" + humanize.Comma(int64(status.LeftOut)) + " left out)"
 	}
 	note += "\n" + status.Warnings[0]
-	if more := len(status.Warnings) - 1; more > 0 {
-		note += "\nand " + counted(more, "more warning") + " above"
-	}
 	c.print("warning", status.Name, note)
 }
 

@@ -157,11 +157,11 @@ func (m *Monitor) isStuck() bool {
 	}
 }
 
-// recovering turns a panic into an error, so that it costs one load and not the process.
+// recovering turns a panic into an error, so that it costs one load or call, and not the process.
 func (m *Monitor) recovering(work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("the load panicked: %v", value)
+			err = fmt.Errorf("it panicked: %v", value)
 			m.log.Error("source panicked", "error", err, "stack", string(debug.Stack()))
 		}
 	}()

@@ -70,6 +70,13 @@ func (m *Monitor) Observe(err error) {
 	})
 }
 
+// Call makes a call to a live source and observes its outcome, which a panic is too.
+func (m *Monitor) Call(call func() error) error {
+	err := m.recovering(call)
+	m.Observe(err)
+	return err
+}
+
 // LeftOut takes the bad rows of one answer from a live source: how many there were, and the first by name.
 func (m *Monitor) LeftOut(count int, named []string) {
 	if count == 0 {

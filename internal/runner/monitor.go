@@ -131,10 +131,10 @@ func (m *Monitor) record(result Result, err error, began time.Time) {
 		if err != nil {
 			m.logFailure(s, err)
 			s.fail(err, began)
+			m.calls.probeFailed = true
 		} else if m.calls.acceptsProbe() {
 			m.endOutage(s)
 		}
-		m.calls.probeFailed = err != nil
 		s.Calls = s.Calls.unlessOld()
 	})
 }

@@ -19,6 +19,9 @@ import (
 	"github.com/dowser-search/dowser/internal/table"
 )
 
+// SourcePrefix goes before an issuer, in the name of its lookup's source.
+const SourcePrefix = "lookup:"
+
 const (
 	// cacheBytes bounds each issuer's cached answers.
 	cacheBytes = 64 << 20
@@ -61,7 +64,7 @@ func newLookup(issuer string, source source, ttl time.Duration, run *runner.Runn
 		answers: lease.NewCache[access.Rows](cacheBytes),
 		slow:    otter.Must(&otter.Options[cacheKey, struct{}]{MaximumSize: maxSlow}),
 	}
-	l.monitor = run.Add(runner.Spec{Name: "lookup/" + issuer, Kind: "lookup", Role: runner.Live}, l)
+	l.monitor = run.Add(runner.Spec{Name: SourcePrefix + issuer, Kind: "lookup", Role: runner.Live}, l)
 	return l
 }
 
@@ -98,11 +101,14 @@ func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (acc
 	answer, err := l.answers.Get(ctx, string(key[:]), func(ctx context.Context) (lease.Lease[access.Rows], error) {
 		// A membership may be removed just after the source has read it, so the ttl runs from here.
 		expires := time.Now().Add(l.ttl)
-		rows, err := l.source.read(ctx, id, args)
-		if err == nil && len(rows) > access.MaxIDs {
-			err = fmt.Errorf("the answer has over %d rows", access.MaxIDs)
-		}
-		l.monitor.Observe(err)
+		var rows []table.Value
+		err := l.monitor.Call(func() (err error) {
+			rows, err = l.source.read(ctx, id, args)
+			if err == nil && len(rows) > access.MaxIDs {
+				err = fmt.Errorf("the answer has over %d rows", access.MaxIDs)
+			}
+			return err
+		})
 		if err != nil {
 			return lease.Lease[access.Rows]{}, err
 		}

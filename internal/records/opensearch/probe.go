@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -30,12 +31,12 @@ func (p indexProbe) Load(ctx context.Context) (runner.Result, error) {
 		return result, err
 	}
 	st, err := p.category.readState(&replies[0])
-	if err != nil {
-		return result, err
+	var failure error
+	if told, _, _ := readNote[trouble](&replies[1]); time.Since(told.Written) < heartbeatLost {
+		failure = fmt.Errorf("`dowser sync` is failing: %s", told.Cause)
 	}
-	told, _, err := readNote[trouble](&replies[1])
 	if err != nil {
-		return result, err
+		return result, cmp.Or(failure, err)
 	}
 
 	result.Size, result.LeftOut, result.Warnings, result.Lag = st.Rows, st.LeftOut, st.Warnings, st.Lag
@@ -44,12 +45,9 @@ func (p indexProbe) Load(ctx context.Context) (runner.Result, error) {
 	}
 	silence := time.Since(st.Written)
 	result.Lag += silence
-	switch {
-	case time.Since(told.Written) < heartbeatLost:
-		err = fmt.Errorf("`dowser sync` is failing: %s", told.Cause)
-	case !st.Expires.IsZero() && silence > heartbeatLost:
-		err = fmt.Errorf("`dowser sync` has not reported since %s: is it running?", st.Written.UTC().Format(time.RFC3339))
+	if failure == nil && !st.Expires.IsZero() && silence > heartbeatLost {
+		failure = fmt.Errorf("`dowser sync` has not reported since %s: is it running?", st.Written.UTC().Format(time.RFC3339))
 	}
-	result.Partial = err != nil
-	return result, err
+	result.Partial = failure != nil
+	return result, failure
 }
