@@ -19,7 +19,8 @@ func TestACutOffFileShowsNoRowToAnotherTenant(t *testing.T) {
 	twelve := p.token(claims{"sub": "u1", "orgs": []string{"12"}})
 	s := p.serve()
 
-	p.write("users.csv", whole[:strings.Index(whole, "34")])
+	cut, _, _ := strings.Cut(whole, "34")
+	p.write("users.csv", cut)
 	s.await(`users\.csv:3: the file may be cut off`)
 	same(t, ids(s.search(twelve, "secret", "").Results), []string{"users.csv/1"})
 
