@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -39,7 +40,28 @@ func pace(last cycle) {
 	live, marked := float64(max(samples[0].Value.Uint64(), 4<<20)), float64(samples[1].Value.Uint64())
 	spaced := last.headroom * float64(spacing) / float64(time.Since(last.began)+1)
 	next := cycle{time.Now(), max(marked, min(max(spaced, minHeadroom), maxHeadroom))}
+	if sparing.Load() > 0 {
+		next.headroom = max(marked/3, minHeadroom)
+	}
 	debug.SetGCPercent(int(max(100*next.headroom/live, 2)))
 	// The next collection frees this, and so calls again.
 	runtime.AddCleanup(new(*byte), pace, next)
+}
+
+var sparing atomic.Int32
+
+// Spare trades time for memory until done is called. It is for work that makes
+// garbage quickly and has a stated limit on its memory.
+func Spare() (done func()) {
+	sparing.Add(1)
+	return func() { sparing.Add(-1) }
+}
+
+// Return gives free memory back to the system, unless the heap is too small for that to matter.
+func Return() {
+	inUse := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(inUse)
+	if inUse[0].Value.Uint64() > maxHeadroom/2 {
+		debug.FreeOSMemory()
+	}
 }

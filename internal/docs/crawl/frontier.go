@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 )
 
@@ -42,6 +41,7 @@ type crawl struct {
 	scope  scope
 	client *client
 	robots robots
+	budget *budget.Source
 	// followsLinks is false where the user named a list of pages.
 	followsLinks bool
 
@@ -59,7 +59,7 @@ type crawl struct {
 func newCrawl(site *Site, scope scope) *crawl {
 	return &crawl{
 		site: site, scope: scope, client: newClient(scope.user, site.limits), followsLinks: roleOf(scope.start) == rolePage,
-		seen: map[target]bool{}, guessed: map[target]error{}, fetched: map[target]*resource{},
+		seen: map[target]bool{}, guessed: map[target]error{}, fetched: map[target]*resource{}, budget: budget.NewSource(),
 	}
 }
 
@@ -75,16 +75,9 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 	for len(c.queue) > 0 {
 		wave := c.queue
 		c.queue = nil
-		resources, errs := make([]*resource, len(wave)), make([]error, len(wave))
-		var group errgroup.Group
-		group.SetLimit(workers)
-		for i, v := range wave {
-			group.Go(func() error {
-				resources[i], errs[i] = c.fetch(ctx, v.target)
-				return nil
-			})
-		}
-		_ = group.Wait()
+		resources, errs := budget.Each(c.budget, len(wave), workers, func(i int, cost *budget.Page) (*resource, error) {
+			return c.fetch(ctx, wave[i].target, cost)
+		})
 		for i, v := range wave {
 			c.receive(v, resources[i], errs[i])
 		}
@@ -188,7 +181,7 @@ func (c *crawl) receive(v visit, r *resource, err error) {
 		return
 	}
 	c.fetched[v.target], c.order = r, append(c.order, v.target)
-	c.problems = append(c.problems, r.problems...)
+	c.problems = append(c.problems, r.problems[:min(len(r.problems), max(0, maxProblems-len(c.problems)))]...)
 	if r.redirect != "" {
 		c.followRedirect(v, r.redirect)
 		return

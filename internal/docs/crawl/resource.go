@@ -11,11 +11,13 @@ import (
 	"mime"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/html"
@@ -29,6 +31,8 @@ var errWebPage = errors.New("the site answered with a web page in its place")
 type resource struct {
 	etag, modified string
 	sum            [sha256.Size]byte
+	// receipt is what it cost, which a later crawl that finds it unchanged pays again.
+	receipt budget.Receipt
 
 	redirect string
 	noIndex  bool
@@ -44,7 +48,7 @@ type resource struct {
 }
 
 // fetch gets and parses a target. It is safe for concurrent use.
-func (c *crawl) fetch(ctx context.Context, t target) (*resource, error) {
+func (c *crawl) fetch(ctx context.Context, t target, cost *budget.Page) (*resource, error) {
 	known, maxBytes := c.site.known[t], c.site.limits.listBytes
 	if t.role == rolePage && !isData(t.url) {
 		maxBytes = c.site.limits.pageBytes
@@ -54,16 +58,32 @@ func (c *crawl) fetch(ctx context.Context, t target) (*resource, error) {
 	case err != nil:
 		return nil, err
 	case answer.status == http.StatusNotModified && known != nil:
-		return known, nil
+		return known, cost.Repeat(&known.receipt)
 	case answer.status/100 == 3 && answer.header.Get("Location") != "":
 		return &resource{redirect: answer.header.Get("Location")}, nil
 	case answer.status != http.StatusOK:
 		return nil, statusError(answer.status)
 	}
 	r := &resource{etag: answer.header.Get("ETag"), modified: answer.header.Get("Last-Modified"), sum: sha256.Sum256(answer.body)}
-	if err := c.parse(r, t, answer); err != nil {
+	cost.Earn(len(answer.body))
+	err = cost.Try(func() error {
+		if err := c.parse(r, t, answer, cost); err != nil {
+			return err
+		}
+		// The crawl remembers each URL that it meets, made absolute.
+		const linkBytes = 150
+		for _, link := range slices.Concat(r.links, r.sitemaps) {
+			cost.Keep(linkBytes + len(link))
+			if r.html == nil && !strings.Contains(link, "://") {
+				cost.Keep(len(t.url))
+			}
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
+	r.receipt = cost.Receipt()
 	if t.role == rolePage {
 		r.obey(answer.header.Values("X-Robots-Tag"))
 	}
@@ -91,7 +111,7 @@ func (r *resource) obey(tags []string) {
 	}
 }
 
-func (c *crawl) parse(r *resource, t target, answer *response) error {
+func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page) error {
 	contentType := answer.header.Get("Content-Type")
 	mediaType, _, _ := mime.ParseMediaType(contentType)
 	sniffed := http.DetectContentType(answer.body)
@@ -100,9 +120,9 @@ func (c *crawl) parse(r *resource, t target, answer *response) error {
 	case t.role != rolePage && (isWebPage || strings.Contains(mediaType, "html") && strings.HasPrefix(sniffed, "text/html")):
 		return errWebPage
 	case t.role == roleSitemap:
-		return r.parseSitemap(answer.body, c.site.limits.listBytes)
+		return r.parseSitemap(answer.body, c.site.limits.listBytes, cost)
 	case t.role == rolePage && (isWebPage || strings.Contains(mediaType, "html") && !markdown.IsMarkdown(t.url)):
-		return r.parseHTML(t.url, answer.body, contentType)
+		return r.parseHTML(t.url, answer.body, contentType, cost)
 	case !strings.HasPrefix(sniffed, "text/"):
 		return fmt.Errorf("it is %s, not a page", sniffed)
 	}
@@ -110,15 +130,17 @@ func (c *crawl) parse(r *resource, t target, answer *response) error {
 	style := generator.Style(c.site.config.Style)
 	switch {
 	case t.role == roleIndex:
-		r.pages, r.problems = markdown.Standalone(style, t.url, text)
-		r.links = append(linksOf(r.pages), bareURLs(text)...)
+		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
+		if len(r.pages) > 0 {
+			r.links = append(linksOf(r.pages), bareURLs(text)...)
+		}
 	case t.role == roleBundle:
-		r.pages, r.problems = markdown.Bundle(style, t.url, text)
+		r.pages, r.problems = markdown.Bundle(style, t.url, text, cost)
 	case markdown.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
-		r.pages, r.problems = markdown.Standalone(style, t.url, text)
+		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
 		r.links, r.isMarkdown = linksOf(r.pages), true
 	case openapi.Announces(text):
-		r.parseAPI(t.url, text)
+		r.parseAPI(t.url, text, cost)
 	default:
 		return fmt.Errorf("it is %s, not a page", mediaType)
 	}
@@ -127,8 +149,8 @@ func (c *crawl) parse(r *resource, t target, answer *response) error {
 
 var looksLikeHTML = regexp.MustCompile(`(?i)^\x{FEFF}?\s*<(?:!doctype\s+html|html[\s>])`)
 
-func (r *resource) parseHTML(address string, body []byte, contentType string) (err error) {
-	if r.html, err = html.Parse(address, bytes.NewReader(body), contentType); err != nil {
+func (r *resource) parseHTML(address string, body []byte, contentType string, cost *budget.Page) (err error) {
+	if r.html, err = html.Parse(address, body, contentType, cost); err != nil {
 		return err
 	}
 	r.redirect, r.noIndex = r.html.Redirect, r.html.NoIndex
@@ -138,9 +160,9 @@ func (r *resource) parseHTML(address string, body []byte, contentType string) (e
 	return nil
 }
 
-func (r *resource) parseAPI(address, text string) {
+func (r *resource) parseAPI(address, text string, cost *budget.Page) {
 	var api *openapi.API
-	if api, r.problems = openapi.Read(alone{}, address, text, openapi.Links{Page: address}); api != nil {
+	if api, r.problems = openapi.Read(alone{}, address, text, openapi.Links{Page: address}, cost); api != nil {
 		r.pages = api.Pages()
 	}
 }
@@ -154,12 +176,15 @@ func (alone) Referenced(string) (string, error) {
 	return "", errors.New("a crawl does not follow references to other files")
 }
 
-func (r *resource) parseSitemap(body []byte, maxBytes int64) error {
+func (r *resource) parseSitemap(body []byte, maxBytes int64, cost *budget.Page) error {
 	if unzipped, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
 		if body, err = readAtMost(unzipped, maxBytes); err != nil {
 			return err
 		}
+		cost.Earn(len(body))
 	}
+	const elementBytes = 120 // or an attribute's
+	cost.Use(3*len(body) + elementBytes*(bytes.Count(body, []byte("<"))+bytes.Count(body, []byte("="))))
 	var sitemap struct {
 		Pages    []string `xml:"url>loc"`
 		Sitemaps []string `xml:"sitemap>loc"`

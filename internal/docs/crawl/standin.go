@@ -68,7 +68,7 @@ func (s *Site) unlikePages(like likeness) (first, second target, ok bool) {
 func (c *crawl) gives(ctx context.Context, t target, like likeness, want string) bool {
 	r := c.fetched[t]
 	if u, ok := locate(t.url, ""); r == nil && ok && c.robots.allows(u) {
-		r, _ = c.fetch(ctx, t) // a page that fails gives nothing
+		r, _ = c.fetch(ctx, t, c.budget.Next()) // a page that fails gives nothing
 	}
 	if r != nil && r.redirect != "" {
 		if next, ok := locate(t.url, r.redirect); ok {

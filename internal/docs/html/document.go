@@ -4,26 +4,23 @@
 package html
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
-	"io"
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
 // maxBase bounds in bytes the URL of a base element, which every link repeats.
 const maxBase = 2000
+
+// The bytes that a block and a link take besides their text, until a site's pages have been compared.
+const blockBytes, linkBytes = 400, 100
 
 // Document is a page that has not yet been compared with the others of its site.
 type Document struct {
@@ -68,45 +65,46 @@ type block struct {
 type region struct{ start, end int }
 
 // Parse reads the page that is published at pageURL. contentType may be empty.
-func Parse(pageURL string, r io.Reader, contentType string) (*Document, error) {
+func Parse(pageURL string, data []byte, contentType string, cost *budget.Page) (*Document, error) {
 	base, err := url.Parse(pageURL)
 	if err != nil {
 		return nil, err
 	}
-	root, err := parseTree(r, contentType)
+	doc := &Document{url: pageURL}
+	err = cost.Try(func() error {
+		root, err := parseTree(data, contentType, cost)
+		if err != nil {
+			return err
+		}
+		s := survey{doc: doc, cost: cost, base: base, resolved: make(map[string]string)}
+		for node := range root.Descendants() {
+			s.visit(node)
+		}
+		content, marked := s.content(root)
+		w := writer{doc: doc, cost: cost, resolve: s.resolve, inContent: marked, seen: make(map[string]bool)}
+		w.write(content)
+		return nil
+	})
 	if err != nil {
-		return nil, fmt.Errorf("reading HTML: %w", err)
+		return nil, err
 	}
-	s := survey{doc: &Document{url: pageURL}, base: base, resolved: make(map[string]string)}
-	for node := range root.Descendants() {
-		s.visit(node)
-	}
-	content, marked := s.content(root)
-	w := writer{doc: s.doc, resolve: s.resolve, inContent: marked, seen: make(map[string]bool)}
-	w.write(content)
-	return s.doc, nil
+	return doc, cost.Try(func() error {
+		doc.index(cost)
+		return nil
+	})
 }
 
-func parseTree(r io.Reader, contentType string) (*html.Node, error) {
-	var data bytes.Buffer
-	if _, err := io.Copy(&data, r); err != nil {
-		return nil, err
-	}
-	// Left to itself, charset takes an unlabelled page for Windows-1252 unless its first kilobyte shows otherwise.
-	if utf8.Valid(data.Bytes()) {
-		return html.Parse(bytes.NewReader(bytes.TrimPrefix(data.Bytes(), []byte("\ufeff"))))
-	}
-	decoded, err := charset.NewReader(&data, contentType)
-	if err != nil {
-		return nil, err
-	}
-	// A page that charset guesses to be UTF-8 comes through unchecked.
-	return html.Parse(transform.NewReader(decoded, runes.ReplaceIllFormed()))
+// index spends what the page would take if none of it turned out to be furniture.
+func (d *Document) index(cost *budget.Page) {
+	page, _ := d.page(&template{})
+	page.Keywords = d.keywords
+	cost.Index(&page)
 }
 
 // A survey is the first pass over a page: its head, its links and where its content lies.
 type survey struct {
 	doc      *Document
+	cost     *budget.Page
 	base     *url.URL
 	resolved map[string]string
 	mains    []*html.Node
@@ -169,6 +167,7 @@ func (s *survey) resolve(href string) string {
 	if !known && href != "" {
 		if u, err := s.base.Parse(page); err == nil && u.Opaque == "" && u.Scheme != "javascript" {
 			absolute = u.String()
+			s.cost.Keep(linkBytes + len(absolute))
 			s.doc.Links = append(s.doc.Links, absolute)
 		}
 		s.resolved[page] = absolute
@@ -176,6 +175,7 @@ func (s *survey) resolve(href string) string {
 	if absolute == "" || href == "" {
 		return ""
 	}
+	s.cost.Use(len(absolute))
 	return absolute + href[len(page):]
 }
 

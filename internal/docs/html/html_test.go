@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/html"
 )
 
@@ -17,7 +18,7 @@ const site = "https://docs.example/guide/"
 
 func parse(t *testing.T, name, source string) *html.Document {
 	t.Helper()
-	d, err := html.Parse(site+name, strings.NewReader(source), "")
+	d, err := html.Parse(site+name, []byte(source), "", budget.NewSource().Next())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +170,7 @@ func TestWhatACrawlerNeeds(t *testing.T) {
 }
 
 func TestNestingPastTheLimitIsRefused(t *testing.T) {
-	if _, err := html.Parse(site, strings.NewReader(strings.Repeat("<div>", 100_000)), ""); err == nil {
+	if _, err := html.Parse(site, []byte(strings.Repeat("<div>", 1000)), "", budget.NewSource().Next()); err == nil {
 		t.Error("no error")
 	}
 }
@@ -179,7 +180,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("<dl><dt><a href=x><code>`</code><br></a><dd><em><div>x</div> </em><h2><a name=b></a></h2>")
 	f.Add("<h1>Café</h1><p>cut short \xe8")
 	f.Fuzz(func(t *testing.T, source string) {
-		d, err := html.Parse(site, strings.NewReader(source), "")
+		d, err := html.Parse(site, []byte(source), "", budget.NewSource().Next())
 		if err != nil {
 			return
 		}

@@ -131,8 +131,9 @@ func isLayout(row *html.Node) bool {
 
 // codeLanguage returns what the classes of a pre element, or of one close to it, call its language.
 func codeLanguage(pre *html.Node) string {
+	const longest = 1000 // bytes of classes, which are read again for each pre below their element
 	for _, n := range [...]*html.Node{pre, pre.FirstChild, pre.Parent, pre.Parent.Parent} {
-		if n == nil {
+		if n == nil || len(attr(n, "class")) > longest {
 			continue
 		}
 		for class := range strings.FieldsSeq(attr(n, "class")) {

@@ -61,7 +61,7 @@ func (d *Document) page(t *template) (page docs.Page, ok bool) {
 // titleBlock returns the heading that the title element starts with, or else the first top heading; or -1.
 // One that the template repeats is the site's name, unless the title element has nothing else.
 func (d *Document) titleBlock(t *template) int {
-	best := -1
+	best, ownTitle := -1, withoutSiteName(d.Title)
 	for i := range d.blocks {
 		b := &d.blocks[i]
 		if b.level == 0 {
@@ -69,7 +69,7 @@ func (d *Document) titleBlock(t *template) int {
 		}
 		repeats, isNamed := t.has(b), d.titleStartsWith(b.text)
 		switch {
-		case repeats && (b.plain == 0 || b.text != withoutSiteName(d.Title)):
+		case repeats && (b.plain == 0 || b.text != ownTitle):
 		case isNamed && !repeats && (best < 0 || b.level == 1):
 			return i
 		case (isNamed || b.level == 1) && (best < 0 || t.has(&d.blocks[best])):

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
 // maxIndent bounds the Markdown that deep nesting adds to every line.
@@ -19,6 +20,7 @@ const maxIndent = 40
 // A writer flattens a page's content into blocks.
 type writer struct {
 	doc     *Document
+	cost    *budget.Page
 	resolve func(href string) string
 	seen    map[string]bool // ids: only the first of a name leads anywhere
 
@@ -142,8 +144,10 @@ func (w *writer) endBlock() {
 	}
 	b := w.take()
 	if w.indent != "" {
+		w.cost.Use(len(w.indent) * strings.Count(b.markdown, "\n"))
 		b.markdown = cmp.Or(w.marker, w.indent) + strings.ReplaceAll(b.markdown, "\n", "\n"+w.indent)
 	}
+	w.cost.Keep(blockBytes + len(b.text) + len(b.markdown))
 	b.slot, b.identity, b.tight = w.slot, w.slot*31+xxhash.Sum64String(b.text), w.tight
 	w.marker, w.tight = "", false
 	n := len(w.doc.blocks)

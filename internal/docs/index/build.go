@@ -2,56 +2,81 @@ package index
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sort"
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/heap"
 )
 
-// buildTables indexes the catalog's pages on all cores. The result does not depend on how many there are.
+// maxWorkers bounds the cores that a build uses, since each keeps a vocabulary of its own.
+const maxWorkers = 8
+
+// buildTables indexes the catalog's pages on several cores. The result does not depend on how many there are.
 func buildTables(c *catalog, stem stemmer) *tables {
-	gatherers := gather(c, stem)
+	defer heap.Spare()()
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	gatherers := gather(c, stem, workers)
+	forms := distinctForms(gatherers)
 
 	merged := make([]postings, shards)
-	workers := runtime.GOMAXPROCS(0)
-	var wg sync.WaitGroup
-	for w := range workers {
-		wg.Go(func() {
-			m := newMerger(c, gatherers)
-			for n := w; n < shards; n += workers {
-				merged[n] = m.merge(n)
-			}
-		})
-	}
-	forms := distinctForms(gatherers)
-	wg.Wait()
-
+	inParallel(workers, func(worker int) {
+		m := newMerger(c, gatherers)
+		for n := worker; n < shards; n += workers {
+			merged[n] = m.merge(n)
+		}
+	})
+	// The hits lay in small pieces, which the long arrays cannot be fitted into.
+	heap.Return()
 	t := &tables{postings: concat(merged)}
+	heap.Return()
 	t.vocabulary = newVocabulary(forms, &t.postings)
 	return t
 }
 
-// gather gives each core a run of pages with an equal share of the text.
-func gather(c *catalog, stem stemmer) []*gatherer {
+// inParallel waits for all workers. If one panics, so does inParallel, on the
+// caller's goroutine, where the load can recover.
+func inParallel(workers int, work func(worker int)) {
+	panics := make(chan string, workers)
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				}
+			}()
+			work(worker)
+		})
+	}
+	group.Wait()
+	if len(panics) > 0 {
+		panic(<-panics)
+	}
+}
+
+// gather gives each worker a run of pages with an equal share of the text.
+func gather(c *catalog, stem stemmer, workers int) []*gatherer {
 	links := c.backlinks()
 	before := make([]int, len(c.pages)+1) // bytes of text before each page
 	for i := range c.pages {
 		before[i+1] = before[i] + 1 + textLength(&c.pages[i])
 	}
-	gatherers := make([]*gatherer, runtime.GOMAXPROCS(0))
-	cut := func(i int) int { return sort.SearchInts(before, before[len(c.pages)]*i/len(gatherers)) }
-	var wg sync.WaitGroup
-	for i := range gatherers {
-		gatherers[i] = newGatherer(stem)
-		wg.Go(func() {
-			for page, end := cut(i), cut(i+1); page < end; page++ {
-				gatherers[i].addPage(c, page, links)
-			}
-		})
-	}
-	wg.Wait()
+	cut := func(i int) int { return sort.SearchInts(before, before[len(c.pages)]*i/workers) }
+	gatherers := make([]*gatherer, workers)
+	inParallel(workers, func(i int) {
+		g := newGatherer(stem)
+		for page, end := cut(i), cut(i+1); page < end; page++ {
+			g.addPage(c, page, links)
+		}
+		g.words = nil
+		clear(g.recent[:])
+		gatherers[i] = g
+	})
 	return gatherers
 }
 
@@ -62,13 +87,18 @@ func textLength(page *docs.Page) (n int) {
 	return n
 }
 
-// distinctForms returns in order what the vocabulary should hold.
+// distinctForms takes from the gatherers, in order, what the vocabulary should hold.
 func distinctForms(gatherers []*gatherer) []form {
-	var forms []form
+	count := 0
+	for _, g := range gatherers {
+		count += len(g.stems)
+	}
+	forms := make([]form, 0, count)
 	for _, g := range gatherers {
 		for text, stem := range g.stems {
 			forms = append(forms, form{text: text, key: stem})
 		}
+		g.stems = nil
 	}
 	slices.SortFunc(forms, func(a, b form) int { return cmp.Compare(a.text, b.text) })
 	return slices.Compact(forms)
@@ -112,22 +142,23 @@ func relativeLengths(n int, length func(int) int) []float32 {
 	return lengths
 }
 
-func (m *merger) merge(n int) postings {
+func (m *merger) merge(number int) postings {
 	m.hits = m.hits[:0]
 	for _, g := range m.gatherers {
-		for _, chunk := range append(g.hits[n].full, g.hits[n].open) {
+		for _, chunk := range append(g.hits[number].full, g.hits[number].open) {
 			m.hits = append(m.hits, chunk...)
 		}
-		g.hits[n] = shard{}
+		g.hits[number] = shard{}
 	}
 	m.sort()
 
 	m.out.reset()
 	for rest := m.hits; len(rest) > 0; {
-		k, n := rest[0].key(), 1
-		for n < len(rest) && rest[n].key() == k {
+		low, n := rest[0].lowKey(), 1
+		for n < len(rest) && rest[n].lowKey() == low {
 			n++
 		}
+		k := key(number)<<(keyBits-8) | low
 		m.listSections(k, rest[:n])
 		if k.kind() == kindStem {
 			m.listPages(k|kindPageStem, rest[:n])
@@ -141,21 +172,21 @@ func (m *merger) merge(n int) postings {
 func (m *merger) sort() {
 	const digitBits = 10
 	if len(m.hits) < 1<<digitBits/16 { // too few to be worth counting digits for
-		slices.SortStableFunc(m.hits, func(a, b hit) int { return cmp.Compare(a.key(), b.key()) })
+		slices.SortStableFunc(m.hits, func(a, b hit) int { return cmp.Compare(a.lowKey(), b.lowKey()) })
 		return
 	}
 	m.spare = slices.Grow(m.spare[:0], len(m.hits))[:len(m.hits)]
 	for shift := 0; shift < keyBits-8; shift += digitBits {
 		var next [1 << digitBits]uint32
 		for _, h := range m.hits {
-			next[h.key()>>shift%(1<<digitBits)]++
+			next[h.lowKey()>>shift%(1<<digitBits)]++
 		}
 		var start uint32
 		for digit, count := range next {
 			next[digit], start = start, start+count
 		}
 		for _, h := range m.hits {
-			digit := h.key() >> shift % (1 << digitBits)
+			digit := h.lowKey() >> shift % (1 << digitBits)
 			m.spare[next[digit]] = h
 			next[digit]++
 		}

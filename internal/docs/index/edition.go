@@ -20,11 +20,13 @@ type editions struct {
 
 func newEditions(c *catalog) editions {
 	var e editions
+	numbers := make(map[edition]int)
 	for i := range c.pages {
 		own := edition{c.pages[i].Version, strings.ReplaceAll(c.pages[i].Language, "_", "-")}
-		n := slices.Index(e.all, own)
-		if n < 0 {
+		n, ok := numbers[own]
+		if !ok {
 			n, e.all = len(e.all), append(e.all, own)
+			numbers[own] = n
 		}
 		e.ofPage = append(e.ofPage, n)
 	}

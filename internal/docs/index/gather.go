@@ -6,20 +6,29 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// A hit is one occurrence of a key in a section.
+// A hit is one or more like occurrences of a key in a section.
 type hit struct {
-	// tag holds, from the top, the key, the field and the weight.
+	// tag holds, from the top, the number of repeats, the key without the byte
+	// that its shard stands for, the field and the weight.
 	tag     uint64
 	section uint32
 	// at is the byte offset in the section's text, for a hit in fieldText.
 	at uint32
 }
 
-const fullWeight = 1<<12 - 1
+const (
+	fullWeight = 1<<12 - 1
+	oneRepeat  = 1 << 56
+	maxRepeats = 255
+)
 
-func (h hit) key() key        { return key(h.tag >> 16) }
+func (h hit) repeats() uint64 { return h.tag / oneRepeat }
+func (h hit) lowKey() key     { return key(h.tag % oneRepeat >> 16) }
 func (h hit) field() field    { return field(h.tag >> 12 & 15) }
-func (h hit) weight() float32 { return float32(h.tag&fullWeight) / fullWeight }
+
+func (h hit) weight() float32 {
+	return float32(h.tag&fullWeight) / fullWeight * float32(1+h.repeats())
+}
 
 // Hits are kept apart by the top byte of their key, so that each shard is sorted within the processor's cache.
 const shards = 256
@@ -30,7 +39,10 @@ type shard struct {
 	open []hit
 }
 
-const chunkHits = 256
+const chunkHits, recentHits = 256, 128
+
+// maxCachedWords is more words than most manuals use often.
+const maxCachedWords = 1 << 14
 
 // An indexedWord has, for maxRetryCount, the joins maxretry and retrycount, by which a part of it is found.
 type indexedWord struct {
@@ -45,6 +57,8 @@ type gatherer struct {
 	words map[string]*indexedWord
 	stems map[string]key
 	hits  [shards]shard
+	// recent has the last hit of some keys, so that a repeat need not take memory of its own.
+	recent [shards][recentHits]*hit
 
 	// standings has an entry for each section gathered.
 	standings []float32
@@ -80,10 +94,10 @@ func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
 		g.addNames(fieldTerm, s.Terms...)
 		g.addNames(fieldLink, links.texts[g.section]...)
 		g.addNames(fieldID, s.Aliases...)
-		g.addAncestor(page.Title)
+		g.add(fieldAncestor, asAncestor(page.Title))
 		for _, parent := range above.enter(s) {
 			if parent.Heading != page.Title {
-				g.addAncestor(parent.Heading)
+				g.add(fieldAncestor, asAncestor(parent.Heading))
 			}
 		}
 		if i == 0 {
@@ -94,10 +108,10 @@ func (g *gatherer) addPage(c *catalog, number int, links backlinks) {
 	}
 }
 
-// addAncestor is called for every section below, so a whole text that was made a heading by mistake is cut.
-func (g *gatherer) addAncestor(heading string) {
+// asAncestor cuts a whole text that was made a heading by mistake, since every section below repeats it.
+func asAncestor(heading string) string {
 	const longest = 500 // bytes
-	g.add(fieldAncestor, heading[:min(len(heading), longest)])
+	return heading[:min(len(heading), longest)]
 }
 
 // An outline is the sections that enclose the one being read.
@@ -198,16 +212,26 @@ func (g *gatherer) word(t token) *indexedWord {
 		for i := 1; i < len(w.parts) && len(w.parts) > 2; i++ {
 			w.joins = append(w.joins, g.join(w.parts[i-1:i+1]...).key)
 		}
+		if len(g.words) == maxCachedWords {
+			clear(g.words)
+		}
 		g.words[t.text] = w
 	}
 	return w
 }
 
 func (g *gatherer) emit(k key, at int) {
-	s := &g.hits[k>>(keyBits-8)]
-	if len(s.open) == chunkHits {
-		s.full, s.open = append(s.full, s.open), make([]hit, 0, chunkHits)
+	tag := uint64(k)<<16%oneRepeat | uint64(g.field)<<12 | uint64(g.weight*fullWeight)
+	// The key's low bits hold its kind, which alone tells a stem from the same word as it is spelt.
+	slot := &g.recent[k>>(keyBits-8)][k%recentHits]
+	if last := *slot; last != nil && last.section == g.section && last.tag%oneRepeat == tag && last.repeats() < maxRepeats {
+		last.tag += oneRepeat
+		return
 	}
-	tag := uint64(k)<<16 | uint64(g.field)<<12 | uint64(g.weight*fullWeight)
+	s := &g.hits[k>>(keyBits-8)]
+	if len(s.open) == cap(s.open) {
+		s.full, s.open = append(s.full, s.open), make([]hit, 0, min(16+2*cap(s.open), chunkHits))
+	}
 	s.open = append(s.open, hit{tag: tag, section: g.section, at: uint32(at)})
+	*slot = &s.open[len(s.open)-1]
 }

@@ -78,6 +78,7 @@ func (f *flattener) writeCode(margin int, line string) {
 	if line != "" {
 		f.indent(margin)
 	}
+	f.grow(len(line) + 1)
 	f.text = append(append(f.text, line...), '\n')
 }
 
@@ -105,11 +106,15 @@ var (
 
 // scanDirective handles a line that is a generator's own markup from end to end.
 func (s *scanner) scanDirective(indent int, line string) bool {
-	if line == "" || !strings.ContainsAny(line[:1], ":/!?=-<[*") {
+	const longest = 4096 // bytes; the patterns are slow
+	if line == "" || len(line) > longest || !strings.ContainsAny(line[:1], ":/!?=-<[*") {
 		return false
 	}
 	start := s.at
 	s.skipLine()
+	if s.isMDX && line[0] == ':' {
+		line = s.withoutPrograms(line)
+	}
 	if match := fencedCallout.FindStringSubmatch(line); match != nil {
 		s.writeFencedCallout(match[1], match[2]+match[3], parseAttributes(strings.Trim(match[4], "{}")))
 	} else if match := indentedCallout.FindStringSubmatch(line); match != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -20,12 +21,12 @@ var (
 
 // Bundle reads an llms-full.txt, which holds a whole site. Text that no page's
 // address stands above is published at the file's own URL.
-func Bundle(style generator.Style, fileURL, text string) ([]docs.Page, []docs.Problem) {
+func Bundle(style generator.Style, fileURL, text string, cost *budget.Page) ([]docs.Page, []docs.Problem) {
 	var pages []docs.Page
 	var problems []docs.Problem
 	add := func(address, text string) {
 		if strings.TrimSpace(text) != "" {
-			found, failures := Standalone(style, address, trailingRule.ReplaceAllString(text, "\n"))
+			found, failures := Standalone(style, address, trailingRule.ReplaceAllString(text, "\n"), cost)
 			pages, problems = append(pages, found...), append(problems, failures...)
 		}
 	}

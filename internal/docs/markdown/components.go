@@ -34,17 +34,28 @@ func (s *scanner) scanTag() bool {
 	return true
 }
 
-var closingTag = regexp.MustCompile(`(?:</|\{\{[<%]\s*/\s*|\{%-?\s*(?:/|end))([\w./-]+)`)
+var closingTag = regexp.MustCompile(`^(?:</|\{\{[<%]\s*/\s*|\{%-?\s*(?:/|end))([\w./-]+)`)
 
 // isClosed reports whether the file has a closing tag of that name.
 func (s *scanner) isClosed(name string) bool {
 	if s.closers == nil {
-		s.closers = map[string]bool{}
-		for _, match := range closingTag.FindAllStringSubmatch(s.file.text, -1) {
-			s.closers[match[1]] = true
-		}
+		s.closers = closedNames(s.file.text)
 	}
 	return s.closers[name]
+}
+
+func closedNames(text string) map[string]bool {
+	names := map[string]bool{}
+	for {
+		next := strings.IndexAny(text, "<{")
+		if next < 0 {
+			return names
+		}
+		if match := closingTag.FindStringSubmatch(text[next:]); match != nil {
+			names[match[1]] = true
+		}
+		text = text[next+1:]
+	}
 }
 
 // element passes on a piece of HTML that has a meaning, such as a link or a table's cell.
@@ -57,6 +68,9 @@ func (s *scanner) element(t tag) {
 		return
 	case t.name == "pre":
 		if code, ok := s.enclosed("", "</pre>"); ok && opensLine {
+			if s.isMDX {
+				code = s.withoutPrograms(code)
+			}
 			s.writeFenced("", html.UnescapeString(anyTag.ReplaceAllString(code, "")))
 			return
 		} else if ok {

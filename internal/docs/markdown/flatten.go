@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
@@ -36,6 +37,7 @@ type file struct {
 type flattener struct {
 	flattened
 	site   *Site
+	cost   *budget.Page
 	matter frontMatter
 	isMDX  bool
 	// margin is the indentation that the next new line gets.
@@ -51,6 +53,8 @@ type scanner struct {
 	file file
 	id   int
 	at   int
+	// lineFrom and lineEnd spare searching a long line for its end many times.
+	lineFrom, lineEnd int
 	// lookahead is how many more bytes may be searched in vain for the end of
 	// something, which keeps a file of unclosed tags from taking quadratic time.
 	lookahead int
@@ -64,8 +68,8 @@ type scanner struct {
 	wrapper string
 }
 
-func flatten(site *Site, name, where, text string, bodyAt int, matter frontMatter) *flattened {
-	f := flattener{site: site, matter: matter}
+func flatten(site *Site, name, where, text string, bodyAt int, matter frontMatter, cost *budget.Page) *flattened {
+	f := flattener{site: site, cost: cost, matter: matter}
 	f.text = make([]byte, 0, len(text)-bodyAt+1)
 	style := site.Generator.Style
 	f.isMDX = strings.EqualFold(path.Ext(name), ".mdx") || style == generator.Docusaurus || style == generator.Mintlify
@@ -94,8 +98,11 @@ func (s *scanner) rest() string { return s.file.text[s.at:] }
 
 // line returns the rest of the current line.
 func (s *scanner) line() string {
-	line, _, _ := strings.Cut(s.rest(), "\n")
-	return line
+	if s.at < s.lineFrom || s.at >= s.lineEnd {
+		line, _, _ := strings.Cut(s.rest(), "\n")
+		s.lineFrom, s.lineEnd = s.at, s.at+len(line)
+	}
+	return s.file.text[s.at:s.lineEnd]
 }
 
 func (s *scanner) skipLine() { s.at = min(s.at+len(s.line())+1, len(s.file.text)) }
@@ -169,10 +176,20 @@ func (f *flattener) write(text string) {
 		}
 		f.indent(f.margin)
 	}
+	f.grow(len(text))
 	f.text = append(f.text, text...)
 }
 
+// grow pays for bytes that are about to be added to the text.
+func (f *flattener) grow(bytes int) {
+	if len(f.text)+bytes > maxSize {
+		f.cost.Refuse(errTooLarge)
+	}
+	f.cost.Use(textCopies * bytes)
+}
+
 func (f *flattener) indent(width int) {
+	f.grow(width)
 	for range width {
 		f.text = append(f.text, ' ')
 	}

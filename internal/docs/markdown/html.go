@@ -22,6 +22,9 @@ type htmlState struct {
 }
 
 func (w *writer) rawHTML(raw []byte) {
+	// Any word may be an attribute, and a tag's attributes are all read at once.
+	const attributeBytes = 60
+	w.cost.Use(attributeBytes * countWords(raw))
 	tokens := html.NewTokenizer(bytes.NewReader(raw))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		written := bytes.Clone(tokens.Raw())
@@ -43,6 +46,13 @@ func (w *writer) rawHTML(raw []byte) {
 	}
 }
 
+func countWords(text []byte) (count int) {
+	for range bytes.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || r == '/' || r == '"' || r == '\'' }) {
+		count++
+	}
+	return count
+}
+
 // holdsMarkdown reports whether text between tags has the code, bold text or links that MDX would render.
 func holdsMarkdown(text []byte) bool {
 	has := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
@@ -52,7 +62,7 @@ func holdsMarkdown(text []byte) bool {
 func (w *writer) markdownInHTML(text string) {
 	trimmed := strings.TrimSpace(text)
 	before, after, _ := strings.Cut(text, trimmed)
-	inner := Section(trimmed)
+	inner := Section(trimmed, w.cost)
 	w.words([]byte(before + inner.Text + after))
 	w.section.Links = append(w.section.Links, inner.Links...)
 }

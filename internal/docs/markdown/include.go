@@ -51,6 +51,7 @@ func (s *scanner) scanIncluded(included file, props map[string]string) {
 	for name, value := range props {
 		bindings[name] = binding{excerpt: excerpt{file: file{text: value}}}
 	}
+	payForFrontMatter(included.text, s.cost)
 	_, body, _ := cutFrontMatter(included.text)
 	margin, isInline := s.margin, !s.atLineStart()
 	if isInline {
@@ -138,6 +139,10 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 		if place.folder == nil || place.name == "" || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		if info, err := place.folder.Stat(place.name); err == nil && info.Size() <= maxIncludedBytes {
+			s.cost.Include(place.folder.Path(path.Clean(place.name)), int(info.Size()))
+			s.cost.Use(2 * int(info.Size()))
+		}
 		var text string
 		if text, err = place.folder.Referenced(place.name); err == nil && s.spend(len(text)) {
 			found := s.inSource(file{place.folder, path.Clean(place.name), place.folder.Path(place.name), text})
@@ -194,11 +199,21 @@ func selectLines(text, span string) string {
 	if span == "" {
 		return text
 	}
-	lines := strings.SplitAfter(text, "\n")
 	from, to, _ := strings.Cut(span, ",")
 	first, _ := strconv.Atoi(from)
 	if last, err := strconv.Atoi(to); err == nil {
-		lines = lines[:min(last, len(lines))]
+		text = text[:linesLength(text, last)]
 	}
-	return strings.Join(lines[min(max(first-1, 0), len(lines)):], "")
+	return text[linesLength(text, first-1):]
+}
+
+// linesLength returns the bytes in the first count lines of text.
+func linesLength(text string, count int) (length int) {
+	for line := range strings.Lines(text) {
+		if count <= 0 {
+			break
+		}
+		length, count = length+len(line), count-1
+	}
+	return length
 }

@@ -73,7 +73,7 @@ func (s *scanner) scanMarkup(rest string) bool {
 		}
 		return s.scanTag()
 	default:
-		return s.scanTemplate() || s.scanAttributeList() || s.scanExpression()
+		return !s.seesTemplate() && s.skipProgram() || s.scanTemplate() || s.scanAttributeList() || s.scanExpression()
 	}
 }
 
@@ -112,6 +112,19 @@ func (s *scanner) comment(text string) {
 	} else if match := idComment.FindStringSubmatch(text); match != nil && s.inHeading {
 		s.write("{#" + match[1] + "}")
 	}
+}
+
+// seesTemplate reports whether the braces at the scanner's position are for scanTemplate.
+// A comment is not, if an expression goes on after it.
+func (s *scanner) seesTemplate() bool {
+	rest := s.rest()
+	if strings.HasPrefix(rest, "{/*") {
+		end := s.find("*/")
+		s.lookahead -= max(end, 0)
+		return end < 0 || strings.HasPrefix(rest[end:], "*/}")
+	}
+	return strings.HasPrefix(rest, "{{<") || strings.HasPrefix(rest, "{{%") || strings.HasPrefix(rest, "{%") ||
+		strings.HasPrefix(rest, "{!") && s.site.Generator.Style == generator.MkDocs
 }
 
 // scanTemplate handles the tags of Hugo, Jinja, Liquid and Markdoc, and JSX comments.
@@ -156,8 +169,8 @@ func (s *scanner) scanAttributeList() bool {
 	return list != ""
 }
 
-// scanExpression writes the value of {name} or {{ name }}, where it is known,
-// and drops JavaScript. Other braces, as in /users/{id}, are text.
+// scanExpression writes the value of {name} or {{ name }}, where it is known.
+// Other braces, as in /users/{id}, are text.
 func (s *scanner) scanExpression() bool {
 	length := bracedLength(s.ahead())
 	if length < 0 {
@@ -166,7 +179,7 @@ func (s *scanner) scanExpression() bool {
 	}
 	expression := strings.Trim(s.rest()[:length], "{} \n")
 	value, known := s.evaluate(expression)
-	if !known && (!s.isMDX || !strings.Contains(expression, "=>")) {
+	if !known {
 		s.lookahead -= length
 		return false
 	}

@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
@@ -48,10 +49,43 @@ type Document struct {
 }
 
 // Parse reads one of the site's files. It is safe for concurrent use.
-func (s *Site) Parse(name, text string) *Document {
-	document, matter := s.parse(name, s.Files.Path(name), text)
-	document.Page.URL = s.Address(s.Generator.Path(matter.address(name)))
+func (s *Site) Parse(name, text string, cost *budget.Page) *Document {
+	return s.read(name, s.Files.Path(name), text, cost, func(document *Document, matter frontMatter) {
+		document.Page.URL = s.Address(s.Generator.Path(matter.address(name)))
+	})
+}
+
+// read parses a file within its budget. locate gives the page its URL.
+func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Document, frontMatter)) *Document {
+	var document *Document
+	var matter frontMatter
+	err := cost.Try(func() error {
+		// The parser's nodes are free again before the page is indexed.
+		cost.Borrow(func() { document, matter = s.parse(name, where, text, cost) })
+		locate(document, matter)
+		if len(document.Page.URL) > maxURL {
+			return errURL
+		}
+		if !document.hidden {
+			cost.Index(&document.Page)
+			cost.Keep(linkGrowth(&document.Page))
+		}
+		return nil
+	})
+	if err != nil {
+		return &Document{Name: name, hidden: true, Problems: []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}}
+	}
 	return document
+}
+
+// linkGrowth estimates the bytes that a page gains when its links are made absolute.
+func linkGrowth(page *docs.Page) (bytes int) {
+	for _, section := range page.Sections {
+		if len(section.Links) > 0 {
+			bytes += (len(section.Links) + strings.Count(section.Markdown, "](")) * len(page.URL)
+		}
+	}
+	return bytes
 }
 
 // Address returns the URL of a path in the site.
@@ -59,7 +93,11 @@ func (s *Site) Address(route string) string {
 	return s.URL + (&url.URL{Path: "/" + route}).EscapedPath()[1:]
 }
 
-func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
+func (s *Site) parse(name, where, text string, cost *budget.Page) (*Document, frontMatter) {
+	if len(text) > maxSize {
+		cost.Refuse(errTooLarge)
+	}
+	payForFrontMatter(text, cost)
 	document := &Document{Name: name, hidden: true}
 	matter, body, problem := cutFrontMatter(text)
 	if problem != nil {
@@ -70,14 +108,14 @@ func (s *Site) parse(name, where, text string) (*Document, frontMatter) {
 	if matter.hides(s.Generator.Style) {
 		return document, nil
 	}
-	flat := flatten(s, name, where, text, len(text)-len(body), matter)
+	flat := flatten(s, name, where, text, len(text)-len(body), matter, cost)
 	document.Problems, document.includes = flat.problems, flat.includes
 	if flat.refused {
 		return document, nil
 	}
 	document.hidden = false
 	document.Operation = cmp.Or(matter.text("openapi"), matter.text("openapi-schema"))
-	document.Page = outline(s.Generator, flat, matter.title())
+	document.Page = outline(s.Generator, flat, matter.title(), cost)
 	document.Page.Keywords = matter.keywords()
 	if document.Titled = document.Page.Title != ""; !document.Titled {
 		document.SetTitle(titleFromName(name))
@@ -102,17 +140,18 @@ func (d *Document) Show(content docs.Section) {
 
 // Standalone reads a page that has no files around it, such as one that was
 // fetched. It returns no page for a draft.
-func Standalone(style generator.Style, pageURL, text string) ([]docs.Page, []docs.Problem) {
+func Standalone(style generator.Style, pageURL, text string, cost *budget.Page) ([]docs.Page, []docs.Problem) {
 	site := Site{Generator: &generator.Site{Style: style}}
 	address, err := url.Parse(pageURL)
 	if err != nil {
 		return nil, []docs.Problem{{Where: pageURL, Reason: "skipped: it is not a URL"}}
 	}
-	document, _ := site.parse(strings.Trim(address.Path, "/"), pageURL, text)
+	document := site.read(strings.Trim(address.Path, "/"), pageURL, text, cost, func(document *Document, _ frontMatter) {
+		document.Page.URL = pageURL
+	})
 	if document.hidden {
 		return nil, document.Problems
 	}
-	document.Page.URL = pageURL
 	resolveLinks(&document.Page, func(link *url.URL) string { return address.ResolveReference(link).String() })
 	return []docs.Page{document.Page}, document.Problems
 }

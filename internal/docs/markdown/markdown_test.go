@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 )
@@ -16,7 +17,7 @@ import (
 // parse reads text in which ´ stands for a backtick.
 func parse(t *testing.T, style generator.Style, text string) docs.Page {
 	t.Helper()
-	pages, problems := markdown.Standalone(style, "https://docs.example/01-first-steps.md", strings.ReplaceAll(text, "´", "`"))
+	pages, problems := markdown.Standalone(style, "https://docs.example/01-first-steps.md", strings.ReplaceAll(text, "´", "`"), budget.NewSource().Next())
 	if len(pages) != 1 || len(problems) > 0 {
 		t.Fatalf("%d pages, problems %v", len(pages), problems)
 	}
@@ -150,7 +151,7 @@ func TestShapesThatWouldStallTheParserAreRefused(t *testing.T) {
 		"cells": strings.Repeat("|-", 1000) + strings.Repeat("\na", 1000), "TOML": "+++\n" + strings.Repeat("a.", 10_000) + "a = 1\n+++\n",
 		"definitions": strings.Repeat("[a]: b\n", 100_000),
 	} {
-		pages, problems := markdown.Standalone(plain, "https://docs.example/", text)
+		pages, problems := markdown.Standalone(plain, "https://docs.example/", text, budget.NewSource().Next())
 		if len(pages) > 0 || len(problems) != 1 || problems[0].Line == 0 || !strings.Contains(problems[0].Reason, reason) {
 			t.Errorf("%s: %d pages, problems %v", reason, len(pages), problems)
 		}
@@ -171,7 +172,7 @@ func TestPipesInATablesCode(t *testing.T) {
 func TestBundle(t *testing.T) {
 	for _, start := range []string{"# %s\nSource: https://docs.example/%s.md\n", "# %s (/%s)\n", "---\ntitle: %s\nurl: /%s\n---\n"} {
 		pages, _ := markdown.Bundle(plain, "https://docs.example/llms-full.txt", "# Site\n\nAbout\n\n"+
-			fmt.Sprintf(start, "One", "one")+"\nFirst\n\n# Still one\n\n---\n\n"+fmt.Sprintf(start, "Two", "two")+"Second")
+			fmt.Sprintf(start, "One", "one")+"\nFirst\n\n# Still one\n\n---\n\n"+fmt.Sprintf(start, "Two", "two")+"Second", budget.NewSource().Next())
 		var got []string
 		for _, page := range pages {
 			got = append(got, fmt.Sprintf("%s %s %s %d", strings.TrimPrefix(page.URL, "https://docs.example"), page.Title, page.Sections[0].Text, len(page.Sections)))
@@ -186,7 +187,7 @@ func FuzzMarkdown(f *testing.F) {
 		f.Add(strings.ReplaceAll(c.text, "´", "`"), uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, style uint8) {
-		pages, _ := markdown.Bundle(styles[int(style)%len(styles)], "https://docs.example/a", text)
+		pages, _ := markdown.Bundle(styles[int(style)%len(styles)], "https://docs.example/a", text, budget.NewSource().Next())
 		for _, page := range pages {
 			for _, section := range page.Sections {
 				if section.Heading == "" || section.Level < 1 || utf8.ValidString(text) && !utf8.ValidString(section.Heading+section.Text+section.Markdown) {

@@ -46,11 +46,16 @@ func (s *scanner) cutExport(text string) (name, value string, length int) {
 	if match == nil {
 		return "", "", 0
 	}
-	depth, inTemplate := 0, false
+	depth, inTemplate, isConditional := 0, false, false
 	ahead := text[:max(0, min(len(text), s.lookahead))]
 	for line := range strings.Lines(ahead) {
 		length += len(line)
 		depth += strings.Count(line, "{") + strings.Count(line, "[") - strings.Count(line, "}") - strings.Count(line, "]")
+		// Prose may leave a parenthesis open, so they count only where ending early would show too much.
+		isConditional = isConditional || strings.Contains(line, "user") && readsUser.MatchString(line)
+		if isConditional {
+			depth += strings.Count(line, "(") - strings.Count(line, ")")
+		}
 		inTemplate = inTemplate != (strings.Count(line, "`")%2 == 1)
 		next := text[length:]
 		continues := next != "" && strings.IndexByte(" \t)", next[0]) >= 0 || strings.HasSuffix(strings.TrimSpace(line), "(")
@@ -67,8 +72,13 @@ func (s *scanner) cutExport(text string) (name, value string, length int) {
 func exported(from file, name, value string) binding {
 	from.where += "#" + name
 	from.text, _ = stringLiteral(value)
-	if match := returnedJSX.FindStringSubmatch(value); match != nil {
-		from.text = match[1]
+	if match := returnedJSX.FindStringSubmatchIndex(value); match != nil {
+		from.text = value[match[2]:match[3]]
+		if readsUser.MatchString(value[:match[2]]) {
+			from.text = "" // it may return other markup, or none, for some users
+		}
+	} else if strings.Contains(value, "${") && readsUser.MatchString(value) {
+		from.text = ""
 	}
 	return binding{excerpt: excerpt{file: from}}
 }

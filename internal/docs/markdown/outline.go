@@ -9,24 +9,28 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
 // Section reads Markdown as the body of one section, whatever headings it holds.
-func Section(markdown string) docs.Section {
-	w := writer{source: []byte(markdown)}
+func Section(markdown string, cost *budget.Page) docs.Section {
+	cost.Use(textCopies * len(markdown))
+	w := writer{source: []byte(markdown), cost: cost}
 	if _, reason := overLimit(markdown); reason != "" {
 		w.words(w.source)
 	} else {
-		w.blocks(commonMark.Parse(text.NewReader(w.source)))
+		w.blocks(parseCommonMark(w.source, cost))
 	}
 	section := w.take()
 	section.Markdown = strings.TrimSpace(markdown)
 	return section
 }
+
+// sectionBytes is what a section takes while its page is read, with its anchors.
+const sectionBytes = 500
 
 // outliner cuts a page into sections at its headings.
 type outliner struct {
@@ -45,11 +49,11 @@ type outliner struct {
 
 // outline returns a page's title and sections. The first section is the one
 // under the title, and is there even where the page has no title or text.
-func outline(site *generator.Site, flat *flattened, title string) docs.Page {
+func outline(site *generator.Site, flat *flattened, title string, cost *budget.Page) docs.Page {
 	o := outliner{site: site, flat: flat, anchors: map[int]*generator.Anchors{}}
-	o.source, o.onHeading = flat.text, o.startSection
+	o.source, o.cost, o.onHeading = flat.text, cost, o.startSection
 	o.page.Title, o.heading = title, docs.Section{Heading: title, Level: 1}
-	o.blocks(commonMark.Parse(text.NewReader(o.source)))
+	o.blocks(parseCommonMark(o.source, cost))
 	o.endSection(len(o.source))
 	if site.Style == generator.Plain {
 		addLikelyAliases(o.page.Sections)
@@ -69,7 +73,11 @@ func (o *outliner) startSection(node *ast.Heading) {
 		return
 	}
 	start, end := headingSpan(node, o.source)
-	inner := writer{source: o.source, inHeading: true}
+	if end-start > maxHeading {
+		o.cost.Refuse(errHeading)
+	}
+	o.cost.Use(sectionBytes)
+	inner := writer{source: o.source, cost: o.cost, inHeading: true}
 	written := inner.headingText(node)
 	if strings.TrimSpace(written) == "" {
 		return
@@ -78,7 +86,7 @@ func (o *outliner) startSection(node *ast.Heading) {
 	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.section.Aliases}
 	if o.site.Style == generator.VitePress {
 		// It makes anchors after it has drawn emoji, and before it decodes entities.
-		encoded := writer{source: o.source, inHeading: true, keepsEntities: true}
+		encoded := writer{source: o.source, cost: o.cost, inHeading: true, keepsEntities: true}
 		written = withoutEmoji(encoded.headingText(node))
 	}
 	o.name(&heading, written, string(node.Lines().Value(o.source)), start)

@@ -1,55 +1,148 @@
 package markdown
 
 import (
+	"bytes"
+
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
+// The bytes that the parser takes for a node, and for a line of each open block, as fitted to resident memory.
+const nodeBytes, lineBytes = 210, 70
+
 // commonMark has GitHub's extensions and definition lists, at their usual
-// priorities. It is put together here to leave out what takes quadratic time:
-// unbounded marks, and the pass that unescapes the pipes in a table's code.
+// priorities. It is put together here so that each part pays for the nodes that
+// it makes, and to leave out what takes quadratic time: unbounded marks, and
+// the pass that unescapes the pipes in a table's code.
 var commonMark = parser.NewParser(
-	parser.WithBlockParsers(append(parser.DefaultBlockParsers(),
+	parser.WithBlockParsers(meterBlocks(append(parser.DefaultBlockParsers(),
 		util.Prioritized(extension.NewDefinitionListParser(), 101),
 		util.Prioritized(extension.NewDefinitionDescriptionParser(), 102),
-	)...),
+	))...),
 	parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(),
-		util.Prioritized(extension.NewTableParagraphTransformer(), 200),
+		util.Prioritized(meteredTable{extension.NewTableParagraphTransformer()}, 200),
 	)...),
 	parser.WithInlineParsers(
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
-		util.Prioritized(parser.NewCodeSpanParser(), 100),
-		util.Prioritized(rationed{parser.NewLinkParser()}, 200),
-		util.Prioritized(parser.NewAutoLinkParser(), 300),
-		util.Prioritized(parser.NewRawHTMLParser(), 400),
-		util.Prioritized(rationed{parser.NewEmphasisParser()}, 500),
-		util.Prioritized(rationed{extension.NewStrikethroughParser()}, 500),
+		util.Prioritized(rationed{InlineParser: parser.NewCodeSpanParser(), isFreeOnMatch: true}, 100),
+		util.Prioritized(rationed{InlineParser: parser.NewLinkParser()}, 200),
+		util.Prioritized(rationed{InlineParser: parser.NewAutoLinkParser(), isFreeOnMatch: true}, 300),
+		util.Prioritized(rationed{InlineParser: parser.NewRawHTMLParser(), isFreeOnMatch: true}, 400),
+		util.Prioritized(rationed{InlineParser: parser.NewEmphasisParser()}, 500),
+		util.Prioritized(rationed{InlineParser: extension.NewStrikethroughParser()}, 500),
 	),
 )
 
-// rationed takes the brackets and stars of a paragraph past its first maxMarks for text.
-type rationed struct{ parser.InlineParser }
-
-// A ration counts the marks of the block being parsed.
-type ration struct {
-	block ast.Node
-	marks int
+// A meter is what the parts of the parser share about one text.
+type meter struct {
+	cost *budget.Page
+	// marks counts block's brackets and stars, and misses its unmatched backticks and angle brackets.
+	block         ast.Node
+	marks, misses int
 }
 
-var rationKey = parser.NewContextKey()
+var meterKey = parser.NewContextKey()
+
+func meterOf(state parser.Context) *meter { return state.Get(meterKey).(*meter) }
+
+func parseCommonMark(source []byte, cost *budget.Page) ast.Node {
+	state := parser.NewContext()
+	state.Set(meterKey, &meter{cost: cost})
+	return commonMark.Parse(text.NewReader(source), parser.WithContext(state))
+}
+
+func (m *meter) addNodes(count int) { m.cost.UseNodes(count, count*nodeBytes) }
+
+type meteredBlock struct{ parser.BlockParser }
+
+func meterBlocks(parsers []util.PrioritizedValue) []util.PrioritizedValue {
+	for i := range parsers {
+		parsers[i].Value = meteredBlock{parsers[i].Value.(parser.BlockParser)}
+	}
+	return parsers
+}
+
+func (p meteredBlock) Open(parent ast.Node, source text.Reader, state parser.Context) (ast.Node, parser.State) {
+	node, next := p.BlockParser.Open(parent, source, state)
+	switch {
+	case node == nil:
+	case node.Kind() == ast.KindParagraph || node.Kind() == ast.KindHeading:
+		meterOf(state).addNodes(2) // with its first line's text
+	default:
+		meterOf(state).addNodes(1)
+	}
+	return node, next
+}
+
+func (p meteredBlock) Continue(node ast.Node, source text.Reader, state parser.Context) parser.State {
+	next := p.BlockParser.Continue(node, source, state)
+	if node.Kind() == ast.KindParagraph && next&parser.Continue != 0 {
+		meterOf(state).addNodes(1)
+	}
+	meterOf(state).cost.Use(lineBytes)
+	return next
+}
+
+// meteredTable pays for a table beforehand, since all its cells are made in one call.
+type meteredTable struct{ parser.ParagraphTransformer }
+
+func (t meteredTable) Transform(node *ast.Paragraph, source text.Reader, state parser.Context) {
+	lines := node.Lines()
+	for i := 1; i < lines.Len(); i++ {
+		segment := lines.At(i)
+		line := segment.Value(source.Source())
+		if isRule := len(bytes.Trim(line, "|-: \t\n")) == 0 && bytes.IndexByte(line, '-') >= 0; isRule {
+			// Every row gets as many cells as the rule has, each with a node for its text.
+			columns := 1 + bytes.Count(bytes.Trim(line, "| \t\n"), []byte("|"))
+			meterOf(state).addNodes(2 * columns * (lines.Len() - i))
+			break
+		}
+	}
+	t.ParagraphTransformer.Transform(node, source, state)
+}
+
+// rationed takes a paragraph's marks for text once there were too many, since
+// each may make the parser search all of the paragraph.
+type rationed struct {
+	parser.InlineParser
+	// isFreeOnMatch is set for a part that searches no further than it consumes, if it matches.
+	isFreeOnMatch bool
+}
 
 func (p rationed) Parse(block ast.Node, source text.Reader, state parser.Context) ast.Node {
-	r := state.ComputeIfAbsent(rationKey, func() any { return new(ration) }).(*ration)
-	if r.block != block {
-		*r = ration{block: block}
+	m := meterOf(state)
+	if m.block != block {
+		m.block, m.marks, m.misses = block, 0, 0
 	}
-	if r.marks++; r.marks > maxMarks {
+	spent := &m.marks
+	if p.isFreeOnMatch {
+		spent = &m.misses
+	}
+	if *spent >= ration(block) {
 		return nil
 	}
-	return p.InlineParser.Parse(block, source, state)
+	node := p.InlineParser.Parse(block, source, state)
+	isMatch := node != nil && node.Kind() != ast.KindText
+	if !isMatch || !p.isFreeOnMatch {
+		*spent++
+	}
+	if node != nil {
+		m.addNodes(2) // with the text before it
+	}
+	return node
+}
+
+// ration returns how many marks a block may have. A very long one may have fewer.
+func ration(block ast.Node) int {
+	const searched = 128 << 20 // bytes
+	lines := block.Lines()
+	length := lines.At(lines.Len()-1).Stop - lines.At(0).Start
+	return min(maxMarks, searched/max(length, 1))
 }
 
 func (p rationed) CloseBlock(block ast.Node, source text.Reader, state parser.Context) {

@@ -84,7 +84,7 @@ func parseShortcode(inner string) tag {
 func parseAttributes(text string) attributeList {
 	list := attributeList{named: map[string]string{}}
 	for {
-		if text = strings.TrimLeft(text, " \t\n="); text == "" {
+		if text = strings.TrimLeft(text, " \t\n="); text == "" || len(list.named)+len(list.bare) == maxAttributes {
 			return list
 		}
 		name, rest := cutValue(text, " \t\n=")
@@ -112,6 +112,9 @@ func cutValue(text, stops string) (value, rest string) {
 	value = text[1 : length-1]
 	if text[0] == '{' {
 		value, _ = stringLiteral(strings.TrimSpace(value))
+		if strings.Contains(value, "${") && readsUser.MatchString(value) {
+			value = ""
+		}
 	}
 	return html.UnescapeString(value), text[length:]
 }
@@ -119,7 +122,8 @@ func cutValue(text, stops string) (value, rest string) {
 // valueLength measures the quoted or braced value that opens text; it is -1 for one that never ends.
 func valueLength(text string) int {
 	if text[0] == '{' {
-		return bracedLength(text)
+		length, _ := expressionLength(text)
+		return length
 	}
 	if end := strings.IndexByte(text[1:], text[0]); end >= 0 {
 		return end + 2

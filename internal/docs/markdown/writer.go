@@ -10,11 +10,13 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
 // writer turns parsed Markdown into a section's plain text, terms, links and aliases.
 type writer struct {
 	source []byte
+	cost   *budget.Page
 	// onHeading takes the headings; where it is nil they are text.
 	onHeading     func(*ast.Heading)
 	inHeading     bool
@@ -214,6 +216,7 @@ func (w *writer) link(start int, destination string) {
 		return
 	}
 	if label := docs.OneLine(string(w.text[min(start, len(w.text)):])); label != "" {
+		w.cost.Use(len(label) + len(destination))
 		w.section.Links = append(w.section.Links, docs.Link{Text: label, URL: destination})
 	}
 }

@@ -22,6 +22,8 @@ type Links struct {
 
 // newEntry reserves a place, numbering the anchor if it is taken.
 func (r *reader) newEntry(page, anchor string) *entry {
+	const entryBytes = 400
+	r.cost.Keep(entryBytes + len(page) + len(anchor))
 	anchor = strings.Join(strings.Fields(anchor), "-")
 	for wanted := anchor; r.taken[page+"#"+anchor] > 0; {
 		r.taken[page+"#"+wanted]++

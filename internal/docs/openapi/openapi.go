@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 	"github.com/dowser-search/dowser/internal/docs/tree"
@@ -73,19 +74,34 @@ type reader struct {
 	pending []value // schemas that have an entry and no text yet
 	// described holds the response headers that some operation has written out.
 	described map[*tree.Node]bool
+	// unpublishedNames holds the tags, schemes and scopes that only hidden operations have.
+	unpublishedNames map[name]bool
 }
 
 // Read reads the description in a file of files, whose text is given. It
 // returns nil where the file is broken or is some other YAML or JSON.
-func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
-	l := &loader{folder: files, files: map[string]*file{}, reported: map[*tree.Node]bool{}}
+func Read(files Files, name, text string, links Links, cost *budget.Page) (*API, []docs.Problem) {
+	l := &loader{folder: files, cost: cost, files: map[string]*file{}, reported: map[*tree.Node]bool{}}
+	var api *API
+	err := cost.Try(func() error {
+		api = l.read(name, text, links)
+		return nil
+	})
+	if err != nil {
+		return nil, []docs.Problem{{Where: files.Path(name), Reason: "skipped: " + err.Error()}}
+	}
+	return api, l.problems
+}
+
+func (l *loader) read(name, text string, links Links) *API {
 	top := l.parse(name, text)
 	root := value{node: top.root, file: top}
 	if cmp.Or(root.text("openapi"), root.text("swagger")) == "" || !root.get("info").exists() && !root.get("paths").exists() {
-		return nil, l.problems
+		return nil
 	}
 	r := reader{loader: l, root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
 	r.title, r.byKey = cmp.Or(docs.OneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
+	r.findUnpublished()
 	r.addOverview()
 	r.addSecuritySchemes()
 	r.declareSchemas()
@@ -94,7 +110,8 @@ func Read(files Files, name, text string, links Links) (*API, []docs.Problem) {
 	if r.isSpent() {
 		top.report(0, fmt.Sprintf("read in part: its references expand to over %d times its size", maxGrowth))
 	}
-	return &r.API, l.problems
+	api := r.API // a copy, which does not hold on to the reader and its trees
+	return &api
 }
 
 // Take returns the section of "GET /path", "webhook name" or a schema's name,
@@ -142,7 +159,8 @@ func (r *reader) addOverview() {
 	}
 	r.addProse(w.String(), "")
 	for _, tag := range r.root.get("tags").all() {
-		if description := tag.text("description"); description != "" && !isHidden(tag) && !r.isSpent() {
+		isShown := !isHidden(tag) && !r.unpublishedNames[name{"tag", tag.text("name")}]
+		if description := tag.text("description"); description != "" && isShown && !r.isSpent() {
 			name := docs.OneLine(cmp.Or(tag.text("x-displayName"), tag.text("name")))
 			r.addProse("# "+name+"\n\n"+description, "tag-"+slug(tag.text("name")))
 		}
@@ -152,7 +170,10 @@ func (r *reader) addOverview() {
 // addProse adds a text under a title, and a section for each of its headings.
 func (r *reader) addProse(text, anchor string) {
 	r.spent += len(text)
-	pages, _ := markdown.Standalone(generator.Plain, r.links.Page, text)
+	pages, problems := markdown.Standalone(generator.Plain, r.links.Page, text, r.cost)
+	if len(pages) == 0 && len(problems) > 0 {
+		r.root.file.report(0, "a description is "+problems[0].Reason)
+	}
 	for _, page := range pages {
 		for i, section := range page.Sections {
 			if i > 0 {
@@ -171,18 +192,21 @@ func (r *reader) addProse(text, anchor string) {
 
 func (r *reader) addSecuritySchemes() {
 	for _, schemes := range []value{r.root.get("securityDefinitions"), r.root.get("components").get("securitySchemes")} {
-		for name, scheme := range schemes.all() {
+		for key, scheme := range schemes.all() {
+			if isHidden(scheme) || r.unpublishedNames[name{"scheme", key}] {
+				continue
+			}
 			w := r.newWriter()
 			w.paragraph(scheme.text("description"))
-			for _, key := range []string{"type", "scheme", "bearerFormat", "in", "name", "openIdConnectUrl"} {
-				w.fact(key, scheme.get(key).texts())
+			for _, fact := range []string{"type", "scheme", "bearerFormat", "in", "name", "openIdConnectUrl"} {
+				w.fact(fact, scheme.get(fact).texts())
 			}
 			w.flow(scheme)
 			for kind, flow := range scheme.get("flows").all() {
 				w.fact("flow", []string{kind})
 				w.flow(flow)
 			}
-			r.finish(r.newEntry(r.links.Page, "security-"+name), "Authentication: "+name, w)
+			r.finish(r.newEntry(r.links.Page, "security-"+key), "Authentication: "+key, w)
 		}
 	}
 }
@@ -193,20 +217,22 @@ func (w *writer) flow(flow value) {
 	}
 	w.label("Scopes")
 	for scope, description := range flow.get("scopes").all() {
-		w.item(0, code(scope), description.node.Text())
+		if !w.unpublishedNames[name{"scope", scope}] {
+			w.item(0, code(scope), description.node.Text())
+		}
 	}
 	w.label("")
 }
 
 // finish gives an entry its heading and text, and its place among the others.
 func (r *reader) finish(e *entry, heading string, w *writer) {
-	section := markdown.Section(w.String())
+	var section docs.Section
+	r.cost.Borrow(func() { section = markdown.Section(w.String(), r.cost) })
 	section.Heading, section.Level, section.Anchor = docs.OneLine(heading), 2, e.section.Anchor
 	section.Terms = append(w.terms, section.Terms...)
+	r.cost.Keep(len(e.page) * len(section.Links))
 	section.Links = absoluteLinks(e.page, section.Links)
+	r.cost.Index(&docs.Page{URL: e.page, Title: r.title, Sections: []docs.Section{section}})
 	e.section = section
 	r.entries = append(r.entries, e)
 }
-
-// isHidden reports whether an extension keeps something out of the published reference.
-func isHidden(v value) bool { return v.is("x-internal") || v.is("x-hidden") || v.is("x-excluded") }

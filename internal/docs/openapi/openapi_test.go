@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/openapi"
 )
 
@@ -26,7 +27,7 @@ func (f files) Referenced(name string) (string, error) {
 
 // read returns the sections of api.yaml by their URL, and its problems.
 func read(f files, template string) (map[string]docs.Section, string) {
-	api, problems := openapi.Read(f, "api.yaml", f["api.yaml"], openapi.Links{Page: "/api", Operation: template})
+	api, problems := openapi.Read(f, "api.yaml", f["api.yaml"], openapi.Links{Page: "/api", Operation: template}, budget.NewSource().Next())
 	sections := map[string]docs.Section{}
 	if api != nil {
 		for _, page := range api.Pages() {
@@ -178,7 +179,7 @@ func doubling(level string) string {
 
 func TestTupleItems(t *testing.T) {
 	const text = "swagger: '2.0'\ninfo: {title: API}\ndefinitions: {Pair: {items: [{enum: [left]}, {properties: {right: {type: string}}}]}}"
-	api, _ := openapi.Read(nil, "api.yaml", text, openapi.Links{})
+	api, _ := openapi.Read(nil, "api.yaml", text, openapi.Links{}, budget.NewSource().Next())
 	if pair, _, _ := api.Take("Pair"); !slices.Equal(pair.Terms, []string{"left", "right"}) {
 		t.Errorf("got %+v", pair)
 	}

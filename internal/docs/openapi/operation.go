@@ -10,6 +10,9 @@ import (
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
+// operationGroups are the keys under which a description lists its paths.
+var operationGroups = []string{"paths", "webhooks", "x-webhooks"}
+
 // operation is a method on a path, or on a webhook's name.
 type operation struct {
 	value
@@ -44,19 +47,24 @@ func (op operation) heading() string {
 }
 
 func (r *reader) addOperations() {
-	for _, group := range []string{"paths", "webhooks", "x-webhooks"} {
-		for path, item := range r.root.get(group).all() {
+	for _, group := range operationGroups {
+		paths := r.root.get(group)
+		for path, item := range paths.all() {
 			if !strings.HasPrefix(path, "x-") {
-				r.addPathItem(path, item, group != "paths")
+				r.addPathItem(paths, path, item, group != "paths")
 			}
 		}
 	}
 }
 
-func (r *reader) addPathItem(path string, item value, isWebhook bool) {
+func (r *reader) addPathItem(paths value, path string, item value, isWebhook bool) {
 	for _, method := range methods {
 		op := operation{item.get(method), item, strings.ToUpper(method), path, isWebhook}
-		if !op.exists() || isHidden(op.value) || isHidden(item) || r.isSpent() {
+		if !op.exists() || r.isSpent() {
+			continue
+		}
+		if isHidden(op.value) || isHidden(item) || isHidden(paths) {
+			r.withhold(op, paths)
 			continue
 		}
 		e := r.operationEntry(op)
@@ -74,7 +82,7 @@ func (r *reader) addCallbacks(op operation) {
 	for name, callback := range op.get("callbacks").all() {
 		for _, item := range callback.all() {
 			if r.spend(0) {
-				r.addPathItem(name, item, true)
+				r.addPathItem(callback, name, item, true)
 			}
 		}
 	}
@@ -97,7 +105,7 @@ func (w *writer) operation(op operation) {
 	w.requestBody(op.get("requestBody"))
 	w.label("Responses")
 	for status, response := range op.get("responses").all() {
-		if !strings.HasPrefix(status, "x-") {
+		if !strings.HasPrefix(status, "x-") && !isHidden(response) {
 			w.response(status, response)
 		}
 	}
@@ -150,12 +158,14 @@ func (w *writer) parameter(depth int, name, place string, parameter value) {
 }
 
 func (w *writer) requestBody(body value) {
-	if !body.exists() {
+	if !body.exists() || isHidden(body) {
 		return
 	}
 	w.label("Request body")
 	for mediaType, media := range body.get("content").all() {
-		w.field(0, field{place: mediaType, schema: media.get("schema"), expand: true, description: body.text("description")})
+		if !isHidden(media) {
+			w.field(0, field{place: mediaType, schema: media.get("schema"), expand: true, description: body.text("description")})
+		}
 	}
 }
 
@@ -172,6 +182,9 @@ func (w *writer) response(status string, response value) {
 	}
 	// A header that many responses share is described at the first, and named once in each other operation.
 	for name, header := range response.get("headers").all() {
+		if isHidden(header) {
+			continue
+		}
 		if !w.described[header.node] {
 			w.parameter(1, name, "header", header)
 		} else if w.spend(0) && !w.seen[header.node] {
@@ -184,6 +197,9 @@ func (w *writer) response(status string, response value) {
 // responseBody links to a named schema. Of an error it also gives the codes, wherever they are written.
 func (w *writer) responseBody(media value, isError bool) {
 	schema := media.get("schema")
+	if isHidden(media) || isHidden(schema) {
+		return
+	}
 	isNew := schema.exists() && !w.seen[schema.node]
 	if schema.exists() {
 		w.field(1, field{schema: schema, isBrief: true})
@@ -201,6 +217,9 @@ func (w *writer) responseBody(media value, isError bool) {
 	}
 	w.example(1, media.node.Get("example"))
 	for name, example := range media.get("examples").all() {
+		if isHidden(example) {
+			continue
+		}
 		if sample := example.node.Get("value"); sample != nil {
 			w.item(1, code(name), example.text("summary"))
 			w.example(2, sample)

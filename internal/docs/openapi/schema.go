@@ -19,8 +19,12 @@ const (
 
 var compositions = []string{"allOf", "oneOf", "anyOf"}
 
+func (r *reader) namedSchemas() []value {
+	return []value{r.root.get("definitions"), r.root.get("components").get("schemas")}
+}
+
 func (r *reader) declareSchemas() {
-	for _, schemas := range []value{r.root.get("definitions"), r.root.get("components").get("schemas")} {
+	for _, schemas := range r.namedSchemas() {
 		for name, schema := range schemas.all() {
 			if schema.name = name; schema.exists() && !isHidden(schema) {
 				r.declare(schema)
@@ -119,7 +123,7 @@ func constraints(schema value) []string {
 		}
 	}
 	for _, key := range []string{"default", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern"} {
-		if limit := schema.text(key); limit != "" {
+		if limit := schema.text(key); limit != "" && !isRestrictedValue(schema, limit) {
 			facts = append(facts, key+" "+code(limit))
 		}
 	}
@@ -128,10 +132,11 @@ func constraints(schema value) []string {
 
 // typeOf says in a few words what a schema is, linking to those that have a section.
 func (w *writer) typeOf(schema value, depth int) string {
-	if depth > maxReach || !w.spend(0) {
+	if depth > maxReach || isHidden(schema) || !w.spend(0) {
 		return ""
 	}
 	if e := w.sectionOf(schema); e != nil {
+		w.spend(len(e.summary) + len(e.page))
 		return "[" + code(e.summary) + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(e.url()) + ")"
 	}
 	if items := schema.get("items"); items.exists() {
@@ -157,7 +162,7 @@ func (w *writer) choices(schema value, depth int, inProperties bool) []string {
 		return nil
 	}
 	values := slices.Concat(schema.get("enum").texts(), schema.get("const").texts(), schema.get("x-extensible-enum").texts())
-	w.spend(len(values))
+	values = slices.DeleteFunc(values, func(text string) bool { return isRestrictedValue(schema, text) })
 	for _, item := range schema.get("items").each() {
 		values = append(values, w.choices(item, depth+1, inProperties)...)
 	}
@@ -209,6 +214,9 @@ func (w *writer) members(depth int, schema value, expand bool) {
 
 // part lists the members of a schema that is merged into its parent.
 func (w *writer) part(depth int, part value, expand bool) {
+	if isHidden(part) {
+		return
+	}
 	if e := w.sectionOf(part); e == nil || expand {
 		w.members(depth, part, expand)
 	} else if depth == 0 {
@@ -237,7 +245,10 @@ func (w *writer) describedValues(depth int, schema value) {
 	for _, key := range []string{"x-enumDescriptions", "x-enum-descriptions", "x-enum-varnames", "x-enumNames"} {
 		position := 0
 		for name, description := range schema.node.Get(key).All() {
-			w.item(depth, code(cmp.Or(name, schema.node.Get("enum").At(position).Text())), description.Text())
+			name = cmp.Or(name, schema.node.Get("enum").At(position).Text())
+			if w.spend(0) && !isRestrictedValue(schema, name) {
+				w.item(depth, code(name), description.Text())
+			}
 			position++
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/tree"
 )
@@ -20,11 +21,14 @@ const maxChain = 32
 // loader reads a description's files, each once.
 type loader struct {
 	folder Files
+	cost   *budget.Page
 	files  map[string]*file
 	// size is the bytes of the files, and spent the work and the text that they have caused.
 	size, spent int
 	problems    []docs.Problem
 	reported    map[*tree.Node]bool
+	// unpublished holds what only hidden parts refer to.
+	unpublished map[*tree.Node]bool
 }
 
 type file struct {
@@ -40,11 +44,19 @@ var (
 )
 
 func (l *loader) parse(name, text string) *file {
-	parse := tree.ParseYAML
+	parse, price := tree.ParseYAML, tree.YAMLCost
 	if strings.EqualFold(path.Ext(name), ".json") || jsonStart.MatchString(text) {
-		parse = tree.ParseJSON
+		parse, price = tree.ParseJSON, tree.JSONCost
 	}
-	root, problem := parse(text)
+	var root *tree.Node
+	var problem *docs.Problem
+	l.cost.Keep(len(text)) // the sections' strings may be parts of it
+	peak := len(text) + price(text)
+	l.cost.Borrow(func() {
+		l.cost.Use(peak)
+		root, problem = parse(text)
+	})
+	l.cost.Use(peak / 2) // the tree, without the parser's own nodes
 	f := &file{loader: l, name: name, root: root}
 	if problem != nil {
 		f.err = errBroken
@@ -63,6 +75,7 @@ func (l *loader) load(name string) *file {
 		l.files[name] = &file{err: err}
 		return l.files[name]
 	}
+	l.cost.Include(l.folder.Path(name), len(text))
 	if strings.EqualFold(path.Ext(name), ".md") {
 		text = strconv.Quote(text) // a description kept in a file of its own
 	}
@@ -79,7 +92,13 @@ func (l *loader) spend(bytes int) bool {
 func (l *loader) isSpent() bool { return l.spent > minBudget+maxGrowth*l.size }
 
 func (f *file) report(line int, reason string) {
-	f.problems = append(f.problems, docs.Problem{Where: f.folder.Path(f.name), Line: line, Reason: reason})
+	f.addProblem(docs.Problem{Where: f.folder.Path(f.name), Line: line, Reason: reason})
+}
+
+func (l *loader) addProblem(problem docs.Problem) {
+	const problemBytes = 200
+	l.cost.Keep(problemBytes + len(problem.Where) + len(problem.Reason))
+	l.problems = append(l.problems, problem)
 }
 
 // value is a node with its references followed. Real descriptions put $ref
@@ -109,7 +128,8 @@ func (v value) exists() bool { return v.node != nil }
 func (v value) all() iter.Seq2[string, value] {
 	return func(yield func(string, value) bool) {
 		for key, node := range v.node.All() {
-			if v.file.spent++; !yield(key, v.child(node)) {
+			v.file.spent += 1 + len(key)
+			if v.file.isSpent() || !yield(key, v.child(node)) {
 				return
 			}
 		}
@@ -131,7 +151,10 @@ func (v value) texts() []string {
 		texts = append(texts, text)
 	}
 	for _, item := range v.node.All() {
-		if v.file.spent++; item.Text() != "" {
+		if !v.file.spend(len(item.Text())) {
+			break
+		}
+		if item.Text() != "" {
 			texts = append(texts, item.Text())
 		}
 	}
@@ -165,6 +188,7 @@ func (v value) child(node *tree.Node) value {
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (f *file) follow(reference string) (value, error) {
+	f.spent += len(reference) / 16 // a long one takes time, though it adds no text
 	name, pointer, _ := strings.Cut(docs.Unescaped(reference), "#")
 	if strings.Contains(name, "://") || path.IsAbs(name) {
 		return value{}, folder.ErrOutside

@@ -52,7 +52,7 @@ func (r *reading) showOperation(document *markdown.Document, apis []parsed) {
 			if !document.Titled {
 				document.SetTitle(cmp.Or(summary, section.Heading))
 			}
-			document.Show(section)
+			r.show(document, candidate.name, section)
 			return
 		}
 	}

@@ -7,18 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/html"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 	"github.com/dowser-search/dowser/internal/docs/openapi"
-	"github.com/dowser-search/dowser/internal/runner"
 )
 
 type format int
@@ -67,19 +64,8 @@ func (p parsed) isSound() bool {
 
 func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 	names, unpublished := r.wanted()
-	files := make([]parsed, len(names))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				files[i] = r.parse(name)
-				runner.AttemptOf(ctx).Advance(1)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	files := r.parseAll(ctx, names)
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	pages := r.assemble(files)
@@ -126,7 +112,7 @@ func (r *reading) wanted() (names []string, unpublished int) {
 	return names, unpublished
 }
 
-func (r *reading) parse(name string) parsed {
+func (r *reading) parse(name string, cost *budget.Page) parsed {
 	file, where := parsed{name: name}, r.site.Files.Path(name)
 	skip := func(line int, err error) parsed {
 		return parsed{problems: []docs.Problem{{Where: where, Line: line, Reason: "skipped: " + err.Error()}}}
@@ -135,13 +121,14 @@ func (r *reading) parse(name string) parsed {
 	if err != nil {
 		return skip(0, err)
 	}
+	cost.Earn(len(data))
 	// A file that was named itself keeps that name, also where it is a link.
 	format := formatOf(name)
 	if r.isFile {
 		format = cmp.Or(formatOf(r.config.Path), format)
 	}
 	if format == formatHTML {
-		if file.html, err = html.Parse(r.address(name), bytes.NewReader(data), ""); err != nil {
+		if file.html, err = html.Parse(r.address(name), data, "", cost); err != nil {
 			return skip(0, err)
 		}
 		return file
@@ -151,12 +138,12 @@ func (r *reading) parse(name string) parsed {
 	case format == formatMarkdown && bytes.Count(data, []byte{0}) > 0 && badLine > 0:
 		return skip(badLine, errors.New("it is not a text file"))
 	case format == formatMarkdown:
-		file.markdown = r.parseMarkdown(name, text)
+		file.markdown = r.parseMarkdown(name, text, cost)
 		file.problems = file.markdown.Problems
 	case format == formatBundle:
-		file.bundle, file.problems = markdown.Bundle(r.site.Generator.Style, r.address(name), text)
+		file.bundle, file.problems = markdown.Bundle(r.site.Generator.Style, r.address(name), text, cost)
 	case r.isFile && format == formatData || openapi.Announces(text):
-		file.api, file.problems = openapi.Read(r.site.Files, name, text, r.apiLinks(name))
+		file.api, file.problems = openapi.Read(r.site.Files, name, text, r.apiLinks(name), cost)
 	}
 	if badLine > 0 && !file.isEmpty() {
 		file.problems = append(file.problems, docs.Problem{Where: where, Line: badLine, Reason: "some characters are lost: save the file as UTF-8"})
@@ -164,8 +151,8 @@ func (r *reading) parse(name string) parsed {
 	return file
 }
 
-func (r *reading) parseMarkdown(name, text string) *markdown.Document {
-	document := r.site.Parse(name, text)
+func (r *reading) parseMarkdown(name, text string, cost *budget.Page) *markdown.Document {
+	document := r.site.Parse(name, text, cost)
 	if r.namesItsPage() {
 		document.Page.URL = r.config.URL
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
@@ -54,6 +55,9 @@ type reading struct {
 	names    []string
 	isFile   bool
 	problems []docs.Problem
+	budget   *budget.Source
+	// shown holds the operations that some page shows.
+	shown map[string]bool
 }
 
 func (r *reading) close() {

@@ -14,7 +14,7 @@ import (
 )
 
 // maxMerged bounds the keys that "<<" copies in one file.
-const maxMerged = 1_000_000
+const maxMerged = 200_000
 
 var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
@@ -49,20 +49,21 @@ func (c *converter) convert(from *yaml.Node) *Node {
 	if shared := c.anchored[from.Alias]; shared != nil {
 		return shared
 	}
-	node := &Node{line: from.Line, isList: from.Kind == yaml.SequenceNode}
+	node := &Node{line: int32(from.Line), isList: from.Kind == yaml.SequenceNode}
 	if from.Anchor != "" {
 		c.anchored[from] = node
 	}
 	switch {
 	case node.isList:
 		for _, item := range from.Content {
-			node.values = append(node.values, c.convert(item))
+			node.push(c.convert(item))
 		}
 	case from.Kind == yaml.MappingNode:
 		c.fill(node, from.Content)
 	case from.Kind == yaml.ScalarNode && from.Tag != "!!null":
 		node.text = from.Value
 	}
+	from.Content = nil // the collector may have these while the rest is converted
 	return node
 }
 
@@ -70,10 +71,15 @@ func (c *converter) fill(node *Node, pairs []*yaml.Node) {
 	var inherited []*Node
 	for ; len(pairs) >= 2; pairs = pairs[2:] {
 		switch value := c.convert(pairs[1]); {
+		case c.merged > maxMerged:
+			return
 		case pairs[0].Tag != "!!merge":
 			node.add(pairs[0].Value, value)
 		case value.isList:
-			inherited = append(inherited, value.values...)
+			for _, parent := range value.All() {
+				inherited = append(inherited, parent)
+			}
+			c.merged += value.Len()
 		default:
 			inherited = append(inherited, value)
 		}
@@ -90,9 +96,8 @@ func (c *converter) fill(node *Node, pairs []*yaml.Node) {
 
 // ParseJSON reads a JSON document. The caller says where the problem lies.
 func ParseJSON(text string) (*Node, *docs.Problem) {
-	var valid json.RawMessage
-	if err := json.Unmarshal([]byte(text), &valid); err != nil {
-		return nil, JSONProblem(text, err)
+	if data := []byte(text); !json.Valid(data) {
+		return nil, JSONProblem(text, json.Unmarshal(data, new(json.RawMessage)))
 	}
 	r := jsonReader{rest: text, line: 1}
 	return r.value(), nil
@@ -131,11 +136,11 @@ func (r *jsonReader) take(n int) string {
 
 func (r *jsonReader) value() *Node {
 	first := r.peek()
-	node := &Node{line: r.line, isList: first == '['}
+	node := &Node{line: int32(r.line), isList: first == '['}
 	switch first {
 	case '[':
 		for r.take(1); r.peek() != ']'; {
-			node.values = append(node.values, r.value())
+			node.push(r.value())
 		}
 		r.take(1)
 	case '{':

@@ -8,8 +8,13 @@ import "iter"
 // unbounded depth must bound its own work.
 type Node struct {
 	text   string
-	line   int
+	line   int32
 	isList bool
+	// members is nil where there are none, which keeps the many scalars small.
+	*members
+}
+
+type members struct {
 	keys   []string
 	values []*Node
 	// index finds the keys of a large map.
@@ -32,7 +37,7 @@ func (n *Node) Line() int {
 	if n == nil {
 		return 0
 	}
-	return n.line
+	return int(n.line)
 }
 
 // IsList reports whether the node is a list.
@@ -40,7 +45,7 @@ func (n *Node) IsList() bool { return n != nil && n.isList }
 
 // Len returns the number of a list's or a map's values.
 func (n *Node) Len() int {
-	if n == nil {
+	if n == nil || n.members == nil {
 		return 0
 	}
 	return len(n.values)
@@ -56,7 +61,7 @@ func (n *Node) At(i int) *Node {
 
 // Get returns the value of a map's key.
 func (n *Node) Get(key string) *Node {
-	if n == nil {
+	if n.Len() == 0 {
 		return nil
 	}
 	if n.index != nil {
@@ -85,12 +90,21 @@ func (n *Node) All() iter.Seq2[string, *Node] {
 	}
 }
 
+// push appends to a list.
+func (n *Node) push(value *Node) {
+	if n.members == nil {
+		n.members = &members{}
+	}
+	n.values = append(n.values, value)
+}
+
 // add appends to a map. The first of two equal keys wins.
 func (n *Node) add(key string, value *Node) {
 	if n.Get(key) != nil {
 		return
 	}
-	n.keys, n.values = append(n.keys, key), append(n.values, value)
+	n.push(value)
+	n.keys = append(n.keys, key)
 	if n.index != nil {
 		n.index[key] = value
 	} else if len(n.keys) == indexFrom {

@@ -1,0 +1,144 @@
+// Package budget keeps the memory that documentation takes in step with its size.
+//
+// A few kilobytes can be written so as to parse into millions of nodes, or to
+// repeat megabytes of text. So the readers tell a Page what they are about to
+// allocate, and it refuses what cannot be afforded. The amounts are estimates
+// made from counts, never measurements, so the same files always give the same pages.
+//
+// Each file earns a share, which is a multiple of its size. A page that needs
+// more draws on its source's reserve, to which the other pages add what they
+// did not need. Pages are read side by side, but only the first one that is
+// unfinished may use the reserve. That bounds the memory on any number of
+// cores, and makes the outcome independent of which page is read fastest.
+package budget
+
+import (
+	"sync"
+
+	"github.com/dowser-search/dowser/internal/docs/index"
+	"github.com/dowser-search/dowser/internal/heap"
+)
+
+const (
+	// growth is the share that each byte of a file earns.
+	growth = 18
+	// leastSize is what a smaller file counts as, since even an empty page takes some memory.
+	leastSize = 256
+	// firstReserve is what a source has before it has read anything.
+	firstReserve = 48 << 20
+	// lastReserve is left for the pages that need no more than pettyCash, so
+	// that ordinary pages are served after greedy ones have taken the rest.
+	lastReserve = 4 << 20
+	// pettyCash is how far a page may go past its share without waiting for its turn.
+	pettyCash = 256 << 10
+
+	// maxText bounds the bytes of text in a source's pages.
+	maxText = 1 << 30
+
+	// maxWorkers and maxAhead bound the pages that are being read, and those
+	// that are waiting for an earlier one, since each may hold petty cash.
+	maxWorkers, maxAhead = 8, 32
+)
+
+// Source is the budget of one reading of a folder or a site. It is not safe for concurrent use.
+type Source struct {
+	reserve int
+	text    int
+	keys    index.Keys
+	// earned holds the files that have brought their share, which each does once.
+	earned map[string]bool
+	// refusedIncluders counts the pages that were refused after including much text.
+	refusedIncluders int
+}
+
+// NewSource returns a budget of which nothing is spent.
+func NewSource() *Source { return &Source{reserve: firstReserve, earned: map[string]bool{}} }
+
+// Each reads count pages on several goroutines. A page that is refused, fails
+// or panics has an error in place of a result, and costs the source nothing.
+func Each[T any](s *Source, count, workers int, read func(i int, page *Page) (T, error)) ([]T, []error) {
+	defer heap.Spare()()
+	results, errs := make([]T, count), make([]error, count)
+	type job struct {
+		i    int
+		page *Page
+		done chan struct{}
+	}
+	// Workers take the jobs in order, so the page whose turn it is always has one.
+	jobs := make(chan job, maxAhead)
+	var group sync.WaitGroup
+	for range min(workers, maxWorkers, count) {
+		group.Go(func() {
+			for j := range jobs {
+				errs[j.i] = j.page.Try(func() (err error) {
+					results[j.i], err = read(j.i, j.page)
+					return err
+				})
+				close(j.done)
+			}
+		})
+	}
+	var started []job
+	for i := range count {
+		for next := i + len(started); next < min(count, i+maxAhead); next++ {
+			j := job{next, s.newPage(), make(chan struct{})}
+			started = append(started, j)
+			jobs <- j
+		}
+		first := started[0]
+		started = started[1:]
+		close(first.page.turn)
+		<-first.done
+		if errs[i] == nil {
+			errs[i] = s.settle(first.page)
+		}
+		if errs[i] != nil {
+			results[i] = *new(T)
+		}
+	}
+	close(jobs)
+	group.Wait()
+	return results, errs
+}
+
+// One is Each for a single page, which it reads on the caller's goroutine.
+func (s *Source) One(read func(page *Page) error) error {
+	page := s.Next()
+	if err := page.Try(func() error { return read(page) }); err != nil {
+		return err
+	}
+	return s.settle(page)
+}
+
+// Next returns the budget of a page that has no others to wait for.
+func (s *Source) Next() *Page {
+	page := s.newPage()
+	close(page.turn)
+	return page
+}
+
+func (s *Source) newPage() *Page {
+	return &Page{source: s, turn: make(chan struct{}), included: map[string]int{}}
+}
+
+// settle takes from the reserve what a finished page keeps beyond its share, or adds what it leaves.
+func (s *Source) settle(p *Page) error {
+	p.awaitTurn()
+	reserve := s.reserve + p.share - p.kept - p.keyBytes
+	switch {
+	case reserve < 0:
+		return errMemory
+	case s.text+p.text > maxText:
+		return errText
+	}
+	if p.pages == 0 { // a file that gives no page must not pay for others
+		s.reserve = min(s.reserve, reserve)
+		return nil
+	}
+	s.reserve, s.text = reserve, s.text+p.text
+	s.keys.Merge(&p.footprint.Keys)
+	for file := range p.included {
+		s.earned[file] = true
+	}
+	return nil
+}

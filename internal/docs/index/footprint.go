@@ -1,0 +1,162 @@
+package index
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// The bytes that each thing takes at the peak of a build, as fitted to resident memory.
+const (
+	pageBytes    = 1000
+	sectionBytes = 700
+	nameBytes    = 32 // of a term, an alias, a keyword or a link, besides its text
+	// A word or a pair is listed once for each section that has it.
+	listedWordBytes, listedPairBytes = 46, 18
+	// The first use of a word or a pair makes its keys.
+	newWordBytes, newPairBytes = 300, 36
+)
+
+// A Footprint estimates the memory that pages will take once they are indexed,
+// in a fraction of the time that indexing takes. The zero value has no pages.
+type Footprint struct {
+	// Keys is apart from the rest, because pages share most of theirs.
+	Keys Keys
+
+	// recent tells most repeats within a text, which cost nothing. It is scratch space, and copies may share it.
+	recent *[2048]uint32
+	texts  uint32
+}
+
+// Add counts a page's keys, and yields the bytes that the rest of it takes, a
+// section at a time, so that the caller can give up early.
+func (f *Footprint) Add(page *docs.Page) iter.Seq[int] {
+	if f.recent == nil {
+		f.recent = new([2048]uint32)
+	}
+	return func(yield func(int) bool) {
+		if !yield(pageBytes + f.names(page.Title, page.Path) + f.names(page.Keywords...)) {
+			return
+		}
+		var above outline
+		for i := range page.Sections {
+			s := &page.Sections[i]
+			bytes := sectionBytes + len(page.URL) + len(page.Title) + len(page.Language) + 4*len(s.Anchor) +
+				len(s.Text) + len(s.Markdown) + f.words(s.Text) +
+				f.names(s.Heading) + f.names(s.Terms...) + f.names(s.Aliases...) + f.words(asAncestor(page.Title))
+			for _, parent := range above.enter(s) {
+				if parent.Heading != page.Title {
+					bytes += f.words(asAncestor(parent.Heading))
+				}
+			}
+			for _, link := range s.Links {
+				bytes += len(link.URL) + f.names(link.Text)
+			}
+			if !yield(bytes) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Footprint) names(names ...string) (bytes int) {
+	for _, name := range names {
+		// The name as a whole has two keys, which are as rare as pairs.
+		hash := xxhash.Sum64String(name)
+		f.Keys.pairs.add(mix(hash, 1))
+		f.Keys.pairs.add(mix(hash, 2))
+		bytes += nameBytes + len(name) + 2*listedPairBytes + f.words(name)
+	}
+	return bytes
+}
+
+// words follows gatherer.add. It neither folds nor stems, so it errs on the high side.
+func (f *Footprint) words(text string) (bytes int) {
+	f.texts++
+	var last uint64
+	for t := range tokens(text) {
+		whole := xxhash.Sum64String(t.text)
+		bytes += f.list(&f.Keys.words, whole, listedWordBytes)
+		for n := 32; n < len(t.text); n += 32 { // a long word's letters are stored several times
+			f.Keys.words.add(mix(whole, uint64(n)))
+		}
+		for rest := t.text; rest != ""; {
+			part, n := whole, partLength(rest)
+			if n < len(t.text) {
+				part = xxhash.Sum64String(rest[:n])
+				bytes += f.list(&f.Keys.words, part, listedWordBytes)
+			}
+			pair := mix(last, part)
+			bytes += f.list(&f.Keys.pairs, pair, listedPairBytes)
+			if isJoined := len(rest) < len(t.text) || t.joint == jointHyphen; isJoined {
+				bytes += f.list(&f.Keys.words, mix(pair, 0), listedWordBytes)
+			}
+			last, rest = part, rest[n:]
+		}
+	}
+	return bytes
+}
+
+// list returns cost, or zero for a key that this text is known to have had before.
+func (f *Footprint) list(kind *sketch, hash uint64, cost int) int {
+	slot, mark := &f.recent[hash%uint64(len(f.recent))], uint32(hash>>32)+f.texts
+	if *slot == mark {
+		return 0
+	}
+	*slot = mark
+	kind.add(hash)
+	return cost
+}
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xff51afd7ed558ccd)
+	return high ^ low
+}
+
+// Keys counts the distinct words and pairs of some pages.
+type Keys struct{ words, pairs sketch }
+
+// Merge adds the keys of other pages.
+func (k *Keys) Merge(other *Keys) {
+	k.words.merge(&other.words)
+	k.pairs.merge(&other.pairs)
+}
+
+// Bytes returns the memory that the keys take.
+func (k *Keys) Bytes() int { return k.words.count()*newWordBytes + k.pairs.count()*newPairBytes }
+
+// A sketch is a HyperLogLog, which counts distinct hashes to within about 5%.
+// Each register holds the most leading zeros, plus one, of the hashes that fell to it.
+type sketch [512]uint8
+
+func (s *sketch) add(hash uint64) {
+	register := &s[hash%uint64(len(s))]
+	*register = max(*register, uint8(bits.LeadingZeros64(hash|1<<23))+1)
+}
+
+func (s *sketch) merge(other *sketch) {
+	for i := range s {
+		s[i] = max(s[i], other[i])
+	}
+}
+
+func (s *sketch) count() int {
+	const registers, one, bias = float64(len(s)), 1 << 41, 0.72
+	var sum uint64 // of 2 to the power of minus each register, in units of 1/one
+	empty := 0
+	for _, register := range s {
+		sum += one >> register
+		if register == 0 {
+			empty++
+		}
+	}
+	estimate := bias * registers * registers * one / float64(sum)
+	if empty > 0 && estimate < 2.5*registers { // for small counts, the empty registers tell more
+		estimate = registers * math.Log(registers/float64(empty))
+	}
+	return int(estimate)
+}

@@ -1,0 +1,161 @@
+package openapi
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/tree"
+)
+
+// isHidden reports whether something is kept out of the published reference,
+// by a mark of its own or because only what is hidden refers to it.
+func isHidden(v value) bool {
+	return v.exists() && (v.file.unpublished[v.node] || isMarked(v.node) || isMarked(v.via))
+}
+
+func isMarked(n *tree.Node) bool { return isTrue(n.Get("x-internal")) || isMarkedForMintlify(n) }
+
+func isMarkedForMintlify(n *tree.Node) bool {
+	metadata := n.Get("x-mint").Get("metadata")
+	return isTrue(n.Get("x-hidden")) || isTrue(n.Get("x-excluded")) || isRestricted(n) ||
+		isTrue(metadata.Get("hidden")) || isTrue(metadata.Get("noindex")) || strings.EqualFold(metadata.Get("searchable").Text(), "false")
+}
+
+// isRestricted reports whether Mintlify shows something to some groups of users only.
+// In a page's metadata, public leaves the groups to restrict only its playground.
+func isRestricted(n *tree.Node) bool {
+	mint := n.Get("x-mint")
+	metadata := mint.Get("metadata")
+	return mint.Get("$ref") != nil || hasGroups(mint.Get("groups")) || hasGroups(metadata.Get("groups")) && !isTrue(metadata.Get("public"))
+}
+
+func hasGroups(groups *tree.Node) bool { return groups.Len() > 0 || groups.Text() != "" }
+
+func isTrue(n *tree.Node) bool { return strings.EqualFold(strings.TrimSpace(n.Text()), "true") }
+
+// isRestrictedValue reports whether one of an enum's values is for some groups of users only.
+func isRestrictedValue(schema value, text string) bool {
+	return hasGroups(schema.node.Get("x-mint-enum").Get(text)) || hasGroups(schema.via.Get("x-mint-enum").Get(text))
+}
+
+// withhold warns of an operation that its authors may expect some readers to find.
+func (r *reader) withhold(op operation, paths value) {
+	for _, v := range []value{op.value, op.item, paths} {
+		if isRestricted(v.node) || isRestricted(v.via) {
+			r.addProblem(docs.Problem{
+				Where: r.folder.Path(op.file.name), Line: op.node.Line(), Withheld: true,
+				Reason: fmt.Sprintf("%s is left out: `x-mint` restricts it to groups of users", op.key()),
+			})
+			return
+		}
+	}
+}
+
+// A reach is all that some parts of a description hold or refer to.
+type reach struct {
+	nodes map[*tree.Node]bool
+	// names has the tags, security schemes and scopes, which are referred to by name.
+	names map[name]bool
+	// marked has the hidden parts at which the walk has stopped.
+	marked       []value
+	entersMarked bool
+}
+
+type name struct{ kind, text string }
+
+func newReach(entersMarked bool) *reach {
+	return &reach{nodes: map[*tree.Node]bool{}, names: map[name]bool{}, entersMarked: entersMarked}
+}
+
+// findUnpublished notes what only hidden parts refer to.
+func (r *reader) findUnpublished() {
+	everything := newReach(false)
+	everything.add(r.root)
+	if len(everything.marked) == 0 {
+		return
+	}
+	hidden, public := newReach(true), newReach(false)
+	for _, v := range everything.marked {
+		// The tools that know x-internal go on publishing the schemas that such a part uses.
+		if isMarkedForMintlify(v.node) {
+			hidden.add(v)
+		}
+	}
+	public.noteNames(r.root.node)
+	for _, group := range operationGroups {
+		public.add(r.root.get(group))
+	}
+	// A schema that nothing refers to is published, and so is what it refers to.
+	for _, schemas := range r.namedSchemas() {
+		for _, node := range schemas.node.All() {
+			if !hidden.nodes[node] {
+				public.add(value{node: node, file: schemas.file})
+			}
+		}
+	}
+	r.unpublished, r.unpublishedNames = without(hidden.nodes, public.nodes), without(hidden.names, public.names)
+}
+
+func without[K comparable](set, other map[K]bool) map[K]bool {
+	for key := range other {
+		delete(set, key)
+	}
+	return set
+}
+
+// add walks with a list and not by recursion, since a chain of references may be of any length.
+func (r *reach) add(from value) {
+	for pending := []value{from}; len(pending) > 0; {
+		v := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if v.node.Len() == 0 || r.nodes[v.node] {
+			continue
+		}
+		if !r.entersMarked && isMarked(v.node) {
+			r.marked = append(r.marked, v)
+			continue
+		}
+		r.nodes[v.node] = true
+		r.noteNames(v.node)
+		pending = appendReferred(pending, v)
+		for key, child := range v.node.All() {
+			// Other extensions are never shown, so the files that they refer to need not be read.
+			isShown := !strings.HasPrefix(key, "x-") || key == "x-webhooks" || v.name == "properties" || v.name == "headers"
+			if isShown && child.Len() > 0 {
+				pending = append(pending, value{node: child, file: v.file, name: key})
+			}
+		}
+	}
+}
+
+// appendReferred passes over a broken reference, which is reported if it is ever shown.
+func appendReferred(values []value, v value) []value {
+	references := []*tree.Node{v.node.Get("$ref")}
+	for _, reference := range v.node.Get("discriminator").Get("mapping").All() {
+		references = append(references, reference)
+	}
+	for _, reference := range references {
+		if reference.Text() == "" {
+			continue
+		}
+		if target, err := v.file.follow(reference.Text()); err == nil {
+			values = append(values, target)
+		}
+	}
+	return values
+}
+
+func (r *reach) noteNames(operation *tree.Node) {
+	for _, tag := range operation.Get("tags").All() {
+		r.names[name{"tag", tag.Text()}] = true
+	}
+	for _, alternative := range operation.Get("security").All() {
+		for scheme, scopes := range alternative.All() {
+			r.names[name{"scheme", scheme}] = true
+			for _, scope := range scopes.All() {
+				r.names[name{"scope", scope.Text()}] = true
+			}
+		}
+	}
+}
