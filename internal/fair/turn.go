@@ -49,8 +49,8 @@ func (t *Turn) TakeCore(ctx context.Context) error {
 	if t == nil {
 		return nil
 	}
+	t.stopClock()
 	if !t.hasCore {
-		t.since = time.Time{}
 		if err := t.share.cores.Acquire(ctx, 1); err != nil {
 			return err
 		}
@@ -82,13 +82,11 @@ func (t *Turn) Pause() {
 	if t == nil {
 		return
 	}
-	if !t.since.IsZero() && time.Since(t.since) > quantum {
-		t.markSlow()
-	}
+	t.stopClock()
 	if t.hasCore {
 		t.share.cores.Release(1)
 	}
-	t.hasCore, t.since = false, time.Time{}
+	t.hasCore = false
 }
 
 // Remote pauses until the call may send so many requests to another system at
@@ -115,6 +113,13 @@ func (t *Turn) End() {
 		t.share.addStrain(-1)
 	}
 	t.share.open.Add(-1)
+}
+
+func (t *Turn) stopClock() {
+	if !t.since.IsZero() && time.Since(t.since) > quantum {
+		t.markSlow()
+	}
+	t.since = time.Time{}
 }
 
 func (t *Turn) markSlow() {

@@ -94,10 +94,10 @@ func (tool *Tool) call(ctx context.Context, call api.Call, arguments json.RawMes
 		return nil, err
 	}
 	result, err = tool.run(ctx, call, args)
-	turn.Pause()
 	if err == nil && isLarge(result) {
-		err = turn.TakeCore(ctx) // The SDK goes on to encode the result several times over.
+		return result, turn.TakeCore(ctx) // The SDK goes on to encode the result several times over.
 	}
+	turn.Pause()
 	return result, err
 }
 

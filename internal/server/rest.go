@@ -1,11 +1,11 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/dowser-search/dowser/internal/api"
@@ -87,9 +87,10 @@ func (x *exchange) body() ([]byte, error) {
 	if x.r.ContentLength > api.MaxBodyBytes {
 		return nil, errTooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, api.MaxBodyBytes))
+	body := bytes.NewBuffer(make([]byte, 0, x.r.ContentLength+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(x.w, x.r.Body, api.MaxBodyBytes))
 	if err == nil {
-		return body, nil
+		return body.Bytes(), nil
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
