@@ -32,6 +32,7 @@ var scenarios = []scenario{
 	{"records", "GET /api/search against the floor and the peers", benchRecords},
 	{"mcp", "get_search against the same SDK with a prepared answer", benchMCP},
 	{"worst", "the hardest queries against the everyday median", benchWorst},
+	{"fairness", "one subject's latency beside another's hardest calls, on each of -backends", benchFairness},
 	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
 	{"features", "each feature through each interface, at each of -sizes and on each -manual", benchFeatures},
 	{"cluster", "`sync`, and searches on OpenSearch against the same queries sent straight", benchCluster},
@@ -51,6 +52,7 @@ type session struct {
 	duration    time.Duration
 	connections int
 	peers       string
+	backends    string
 	chart       string
 	sizes       string
 	manual      string
@@ -97,6 +99,7 @@ func (s *session) parse(args []string) ([]scenario, error) {
 	flags.DurationVar(&s.duration, "time", 8*time.Second, "for which each contender is under load")
 	flags.IntVar(&s.connections, "connections", 16, "that keep a contender busy")
 	flags.StringVar(&s.peers, "peers", "postgres,opensearch,meilisearch", "for records, with commas between")
+	flags.StringVar(&s.backends, "backends", "memory,docs,live_sql,http,opensearch", "for fairness, with commas between")
 	flags.StringVar(&s.sizes, "sizes", "1000,1000000,10000000", "of the worlds for features, in records, with commas between")
 	flags.StringVar(&s.chart, "chart", "", "an SVG file in which to draw the records figures")
 	flags.StringVar(&s.manual, "manual", "", "folders of judged documentation, with commas between")

@@ -59,8 +59,12 @@ func (r *Rig) Token(claims map[string]any) (string, error) {
 
 // Config saves a config that trusts the rig's issuer, and returns its path.
 // The rate limit is on, so that its cost counts, but out of reach.
-func (r *Rig) Config(keys string) (string, error) {
-	return r.save(fmt.Appendf(nil, "rate_limit: 100000000\nauth: [{issuer: %q, audience: [%s]}]\n%s", r.issuer.URL, audience, keys))
+func (r *Rig) Config(keys string) (string, error) { return r.config(highLimit + keys) }
+
+const highLimit = "rate_limit: 100000000\n"
+
+func (r *Rig) config(keys string) (string, error) {
+	return r.save(fmt.Appendf(nil, "auth: [{issuer: %q, audience: [%s]}]\n%s", r.issuer.URL, audience, keys))
 }
 
 func (r *Rig) save(data []byte) (string, error) {
@@ -74,11 +78,16 @@ func (r *Rig) save(data []byte) (string, error) {
 
 // Serve runs `dowser serve` on Config(keys), and returns once its sources have loaded.
 func (r *Rig) Serve(ctx context.Context, keys string) (*Server, error) {
+	return r.ServeWithDefaultLimit(ctx, highLimit+keys)
+}
+
+// ServeWithDefaultLimit is Serve, but sets no rate limit of its own.
+func (r *Rig) ServeWithDefaultLimit(ctx context.Context, keys string) (*Server, error) {
 	addrs, err := FreeAddrs(2)
 	if err != nil {
 		return nil, err
 	}
-	config, err := r.Config(fmt.Sprintf("listen: %s\nadmin_listen: %s\n%s", addrs[0], addrs[1], keys))
+	config, err := r.config(fmt.Sprintf("listen: %s\nadmin_listen: %s\n%s", addrs[0], addrs[1], keys))
 	if err != nil {
 		return nil, err
 	}
