@@ -95,6 +95,12 @@ func TestColumnsThatDifferOnlyByCase(t *testing.T) {
 			p.setenv("DATABASE_URL", dbtest.Postgres(t).URL)
 			return `sql: {url: "${DATABASE_URL}", query: "select 1 as id, 'Ilka' as name, 'first' as \"dateTime\", 'second' as datetime"}`
 		},
+		"SQLite": func(t *testing.T, p *project) string {
+			db := dbtest.SQLite(t)
+			db.Exec(t, "create table users (id, name); insert into users values (1, 'Ilka')")
+			p.setenv("DATABASE_URL", db.URL)
+			return `sql: {url: "${DATABASE_URL}", query: "select id, name, 'first' as dateTime, 'second' as datetime from users"}`
+		},
 		"HTTP": func(t *testing.T, _ *project) string {
 			endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "["+object+"]") }))
 			t.Cleanup(endpoint.Close)

@@ -12,14 +12,16 @@ import (
 func Locate(wanted, header []string) ([]int, error) {
 	places := make([]int, len(wanted))
 	for i, name := range wanted {
-		at, err := locate(name, header, func(a, b string) bool { return a == b })
-		if err == nil && at < 0 {
-			at, err = locate(name, header, alike)
+		for _, same := range []func(name, column string) bool{equal, renamed, alike} {
+			at, err := locate(name, header, same)
+			if err != nil {
+				return nil, err
+			}
+			places[i] = at
+			if at >= 0 {
+				break
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		places[i] = at
 	}
 	return places, nil
 }
@@ -54,6 +56,15 @@ func Require(wanted, header []string) ([]int, error) {
 
 func errTwice(name, first, second string) error {
 	return fmt.Errorf("both %q and %q could be the column %q: rename or remove one", first, second, name)
+}
+
+func equal(name, column string) bool { return name == column }
+
+// renamed knows datetime:1 for datetime. SQLite ignores case in names, and so
+// numbers a query's column whose name differs from an earlier one's by case alone.
+func renamed(name, column string) bool {
+	number, found := strings.CutPrefix(column, name+":")
+	return found && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
 // alike compares names without regard to case or to what parts their words.
