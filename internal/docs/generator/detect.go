@@ -2,9 +2,17 @@ package generator
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
@@ -15,79 +23,171 @@ var configs = []struct {
 	// signs are words of which a file with a common name must hold one.
 	signs []string
 }{
-	{style: Docusaurus, names: []string{"docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "docusaurus.config.mts", "docusaurus.config.cjs"}},
+	{style: Docusaurus, names: spellings([]string{"docusaurus.config"}, scriptExtensions)},
 	{style: MkDocs, names: []string{"mkdocs.yml", "mkdocs.yaml"}},
-	{style: VitePress, names: []string{".vitepress/config.js", ".vitepress/config.ts", ".vitepress/config.mjs", ".vitepress/config.mts", ".vitepress/config/index.js", ".vitepress/config/index.ts", ".vitepress/config/index.mjs", ".vitepress/config/index.mts"}},
+	{style: VitePress, names: spellings([]string{".vitepress/config", ".vitepress/config/index"}, scriptExtensions)},
+	{style: Mintlify, names: []string{"docs.json"}, signs: []string{`"navigation"`, `"theme"`, `"name"`, `"$ref"`, "mintlify"}},
 	{style: Mintlify, names: []string{"mint.json"}},
-	{style: Mintlify, names: []string{"docs.json"}, signs: []string{`"navigation"`, `"theme"`, `"name"`, "mintlify"}},
-	{style: Hugo, names: []string{"hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config/_default/hugo.toml", "config/_default/hugo.yaml"}},
-	{style: Hugo, names: []string{"config.toml", "config.yaml", "config/_default/config.toml", "config/_default/config.yaml"}, signs: []string{"baseURL", "baseurl"}},
+	{style: Hugo, names: spellings([]string{"hugo"}, dataExtensions)},
+	{style: Hugo, names: spellings([]string{"config"}, dataExtensions), signs: []string{"baseURL", "baseurl", "baseUrl =", "ignoreFiles", "[cascade"}},
+	{style: Hugo, names: spellings([]string{"config/_default/hugo", "config/_default/config"}, dataExtensions)},
 }
 
-// Detect finds the generator of the pages in dir by a config file in or
-// beside it. A style other than Plain is taken as given, and only its own
-// config file is looked for. The files looked for are noted in seen.
-func Detect(dir string, style Style, seen *folder.Snapshot) *Site {
-	for _, project := range projectDirs(dir) {
-		files, err := folder.Open(project, seen)
+var (
+	scriptExtensions = []string{".js", ".ts", ".mjs", ".mts", ".cjs", ".cts"}
+	dataExtensions   = []string{".toml", ".yaml", ".yml", ".json"}
+)
+
+func spellings(stems, extensions []string) (names []string) {
+	for _, stem := range stems {
+		for _, extension := range extensions {
+			names = append(names, stem+extension)
+		}
+	}
+	return names
+}
+
+// project is a generator's folder while its config is read.
+type project struct {
+	*Site
+	files *folder.Folder
+	// content is the main folder of pages.
+	content string
+	// roots are the folders from which the generator takes pages.
+	roots []string
+	err   error
+}
+
+// Detect finds the generator of the pages in dir by its config file. A style
+// other than Plain is taken as given, and only its own config file is looked
+// for. The files looked for are noted in seen.
+//
+// An error means that the config may hide pages which the site does not. The
+// site is returned all the same, with the settings that could be read.
+func Detect(dir string, style Style, seen *folder.Snapshot) (*Site, error) {
+	for i, candidate := range projectDirs(dir) {
+		files, err := folder.Open(candidate, seen)
 		if err != nil {
 			continue
 		}
-		site := detectIn(files, style, project == dir)
+		source, _ := filepath.Rel(candidate, dir)
+		p := project{Site: &Site{Project: candidate, Snapshot: seen, source: filepath.ToSlash(source)}, files: files}
+		isFound := p.configure(style) && p.placeSource(i < 2)
 		files.Close()
-		if site != nil {
-			site.Project = project
-			return site
+		if isFound {
+			return p.Site, p.err
 		}
 	}
-	return &Site{Style: style}
+	return &Site{Style: style, Snapshot: seen}, nil
 }
 
-// projectDirs returns the places where the config of the pages in dir may lie.
+// maxLevels is how far above a source its project is looked for. Docusaurus keeps translations four levels down.
+const maxLevels = 5
+
+// projectDirs returns the places where the config of the pages in dir may
+// lie: there, above it in the same repository, and in a website/ beside it.
 func projectDirs(dir string) []string {
-	parent := filepath.Dir(dir)
-	if name := filepath.Base(parent); name == "versioned_docs" || name == "content" {
-		return []string{dir, parent, filepath.Dir(parent)}
+	dirs := []string{dir, filepath.Dir(dir)}
+	for above := filepath.Dir(dir); len(dirs) <= maxLevels && !isRepository(dir) && !isRepository(above); {
+		above = filepath.Dir(above)
+		dirs = append(dirs, above)
 	}
-	return []string{dir, parent}
+	return append(slices.Compact(dirs), filepath.Join(filepath.Dir(dir), "website"))
 }
 
-func detectIn(files *folder.Folder, style Style, isSource bool) *Site {
+func isRepository(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// configure reads the project's config, and reports whether it has one.
+func (p *project) configure(style Style) bool {
 	for _, config := range configs {
 		if cmp.Or(style, config.style) != config.style {
 			continue
 		}
 		for _, name := range config.names {
-			data, err := files.Read(name)
+			data, err := p.files.Read(name)
 			text, _ := folder.Text(data)
-			if err != nil || !holdsAny(text, config.signs) {
+			// An unreadable config.yaml is most likely some other program's.
+			isOther := err == nil && style == Plain && !holdsAny(text, config.signs) || err != nil && config.style == Hugo && config.signs != nil
+			if isAbsent(err) || isOther {
 				continue
 			}
-			site := &Site{Style: config.style}
-			site.configure(name, text)
-			if site.Style == Mintlify {
-				ignored, _ := files.Read(".mintignore")
-				site.unpublished = ignorePatterns(string(ignored))
-			}
-			if !isSource || !isDir(files, site.Content) {
-				site.Content, site.Route = "", ""
-			}
-			return site
-		}
-	}
-	return nil
-}
-
-func isDir(files *folder.Folder, name string) bool {
-	info, err := files.Stat(name)
-	return err == nil && info.IsDir()
-}
-
-func holdsAny(text string, signs []string) bool {
-	for _, sign := range signs {
-		if strings.Contains(text, sign) {
+			p.Style = config.style
+			p.configureFrom(name)
 			return true
 		}
 	}
-	return len(signs) == 0
+	return false
+}
+
+func (p *project) configureFrom(name string) {
+	switch p.Style {
+	case Docusaurus:
+		p.configureDocusaurus(name)
+	case VitePress:
+		p.configureVitePress(name)
+	case MkDocs:
+		p.configureMkDocs(name)
+	case Mintlify:
+		p.configureMintlify(name)
+	case Hugo:
+		p.configureHugo(name)
+	case Plain:
+	}
+}
+
+// placeSource finds where the source lies among the project's pages, and
+// reports whether it belongs to them. A folder that has the config in or
+// beside it always does, and is taken for the content folder by another name.
+func (p *project) placeSource(isNear bool) bool {
+	if slices.ContainsFunc(p.roots, func(root string) bool { return overlaps(root, p.source) }) {
+		p.base = p.source
+		return true
+	}
+	p.base = p.content
+	return isNear
+}
+
+// fail keeps the first reason for which the config cannot be trusted.
+func (p *project) fail(err error) { p.err = cmp.Or(p.err, err) }
+
+func (p *project) failAt(name string, line int, reason string) {
+	p.fail(errors.New(docs.Problem{Where: p.files.Path(name), Line: line, Reason: reason}.String()))
+}
+
+// text returns a file of the config. It is empty where the file cannot be read.
+func (p *project) text(name string) string {
+	data, err := p.files.Read(name)
+	if errors.Is(err, folder.ErrOutside) {
+		err = errors.New("it lies outside the project's folder")
+	}
+	if err != nil {
+		p.fail(fmt.Errorf("%s: %w", p.files.Path(name), err))
+	}
+	text, _ := folder.Text(data)
+	return text
+}
+
+func (p *project) has(name string) bool {
+	_, err := p.files.Stat(name)
+	return !isAbsent(err)
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+func holdsAny(text string, signs []string) bool {
+	return signs == nil || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+// setContent names the main folder of pages. A source that is the whole project is narrowed to it.
+func (p *project) setContent(dir string) {
+	p.content = path.Clean(dir)
+	p.roots = append(p.roots, p.content)
+	if info, err := p.files.Stat(p.content); p.source == "." && err == nil && info.IsDir() {
+		p.Content, p.source = p.content, p.content
+	}
 }

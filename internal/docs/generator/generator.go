@@ -1,12 +1,13 @@
 // Package generator knows how each static site generator publishes Markdown:
-// which files are pages, at what URL, and with which anchors.
+// which files are pages, who may find them, at what URL, and with which anchors.
 package generator
 
 import (
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
 // Style names a generator.
@@ -22,8 +23,11 @@ const (
 	Hugo       Style = "hugo"
 )
 
-// Site is a generator with those of its settings that move pages and anchors.
+// Site is a generator with those of its settings that hide or move pages.
 // The zero value is plain Markdown.
+//
+// Its methods take a file's name in the source. Its rules take the file's path
+// in the project, because a source may be any part of one.
 type Site struct {
 	Style Style
 	// Project is the directory of the generator's config file, or empty.
@@ -32,14 +36,22 @@ type Site struct {
 	Content string
 	// Route is the path that the generator puts before the pages of Content.
 	Route string
-	// APIFolders maps an OpenAPI file to the folder of the pages that Mintlify makes of it.
-	APIFolders map[string]string
+	// Snapshot, if set, is made to expire when a page is next due to come or go.
+	Snapshot *folder.Snapshot
 
 	ending         ending
 	unicodeAnchors bool
-	unpublished    []string          // patterns of files
-	rewrites       []rewrite         // VitePress
-	permalinks     map[string]string // Hugo: a pattern for each top folder
+	rewrites       []rewrite // VitePress
+	navigation     navigation
+	hugo           hugoSettings
+
+	// source is the path from the project to the source's folder. base is the
+	// same, but for a folder that stands in for the content folder.
+	source, base string
+	exclusions   []exclusion
+	files        map[string]bool
+	// cascades holds what each folder's pages inherit, by the path of the file that says so.
+	cascades map[string][]cascade
 }
 
 // ending is how a page's URL ends, where a setting overrides the generator's habit.
@@ -52,12 +64,32 @@ const (
 	endHTML
 )
 
-// Publishes reports whether the generator makes a page of a Markdown file.
-// exists tells whether the site has a file.
-func (s *Site) Publishes(name string, exists func(name string) bool) bool {
-	if Matches(s.unpublished, name) {
-		return false
-	}
+// exclusion is a rule for the files under root, which it gets by their names from there.
+type exclusion struct {
+	root    string
+	applies func(name string) bool
+}
+
+func (s *Site) exclude(root string, applies func(name string) bool) {
+	s.exclusions = append(s.exclusions, exclusion{root, applies})
+}
+
+func everything(string) bool { return true }
+
+// Excludes reports whether the generator's config leaves out a file, of whatever format.
+func (s *Site) Excludes(name string) bool {
+	return slices.ContainsFunc(s.exclusions, func(rule exclusion) bool {
+		return rule.excludes(path.Join(s.source, name)) || s.base != s.source && rule.excludes(path.Join(s.base, name))
+	})
+}
+
+func (e exclusion) excludes(file string) bool {
+	name, ok := under(e.root, file)
+	return ok && e.applies(name)
+}
+
+// IsPage reports whether the generator makes a page of a Markdown file, rather than a part of one.
+func (s *Site) IsPage(name string) bool {
 	dir, file := path.Split(name)
 	switch s.Style {
 	case Plain:
@@ -65,40 +97,44 @@ func (s *Site) Publishes(name string, exists func(name string) bool) bool {
 	case Docusaurus:
 		return !strings.Contains("/"+name, "/_")
 	case MkDocs:
-		return file != "README.md" || !exists(dir+"index.md")
+		return file != "README.md" || !s.files[dir+"index.md"]
 	case Mintlify:
-		return !strings.HasPrefix(name, "snippets/") && !strings.HasPrefix(name, "_snippets/")
+		return !s.isIgnoredByMintlify(name)
 	case Hugo:
-		return !isBundleResource(name, exists)
+		return !s.isBundleResource(name)
 	default:
 		return true
 	}
 }
 
-// isBundleResource reports whether a file belongs to the index.md beside or above it.
-func isBundleResource(name string, exists func(name string) bool) bool {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if index := dir + "/index.md"; index != name && exists(index) {
-			return true
-		}
+// under returns the rest of a path that starts with root. A "*" in root stands for any folder.
+func under(root, file string) (rest string, ok bool) {
+	if root == "." {
+		return file, !strings.HasPrefix(file, "../")
 	}
-	return false
+	for wanted := range strings.SplitSeq(root, "/") {
+		segment, after, _ := strings.Cut(file, "/")
+		if segment != wanted && (wanted != "*" || segment == "") {
+			return "", false
+		}
+		file = after
+	}
+	return file, true
 }
 
-// Matches reports whether a pattern matches name or a folder above it. As in
-// .gitignore, a pattern with no slash but a last one matches at any depth.
-func Matches(patterns []string, name string) bool {
-	for _, pattern := range patterns {
-		pattern = strings.TrimSuffix(pattern, "/")
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-		if doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name) {
-			return true
-		}
+// overlaps reports whether one of two folders lies in the other.
+func overlaps(root, dir string) bool {
+	depth := min(strings.Count(root, "/"), strings.Count(dir, "/")) + 1
+	_, ok := under(strings.Join(strings.Split(root, "/")[:depth], "/"), dir)
+	return ok
+}
+
+// ancestors returns the folders above a file, the nearest first, down to ".".
+func ancestors(file string) (dirs []string) {
+	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		dirs = append(dirs, dir)
 	}
-	return false
+	return append(dirs, ".")
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -134,8 +134,9 @@ func (s *Site) hugoRoute(page Page) string {
 	}
 	dir, file := path.Split(strings.TrimSuffix(route, "/index"))
 	section, _, _ := strings.Cut(dir, "/")
-	pattern, ok := s.permalinks[section]
-	if !ok {
+	config := s.hugo.config
+	pattern := cmp.Or(config.Text("permalinks.page."+strings.ToLower(section)), config.Text("permalinks."+strings.ToLower(section)))
+	if pattern == "" {
 		return s.end(cleanRoute(urlize(dir+cmp.Or(page.Slug, file))), endSlash)
 	}
 	route = strings.NewReplacer(

@@ -237,7 +237,7 @@ func (s *scanner) shortcode(t tag) {
 	case "ref", "relref":
 		s.write(cmp.Or(t.attributes.first("path"), argument))
 	case "param":
-		s.writeValue(s.matter.text(strings.ToLower(argument)))
+		s.writeValue(s.matter.Text(strings.ToLower(argument)))
 	case "include", "include-markdown", "include_relative", "readfile", "partial":
 		s.include(s.open(cmp.Or(t.attributes.first("file", "path"), argument), ""), nil)
 	case "highlight":

@@ -10,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/frontmatter"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -38,7 +39,7 @@ type flattener struct {
 	flattened
 	site   *Site
 	cost   *budget.Page
-	matter frontMatter
+	matter frontmatter.Fields
 	isMDX  bool
 	// margin is the indentation that the next new line gets.
 	margin        int
@@ -68,7 +69,7 @@ type scanner struct {
 	wrapper string
 }
 
-func flatten(site *Site, name, where, text string, bodyAt int, matter frontMatter, cost *budget.Page) *flattened {
+func flatten(site *Site, name, where, text string, bodyAt int, matter frontmatter.Fields, cost *budget.Page) *flattened {
 	f := flattener{site: site, cost: cost, matter: matter}
 	f.text = make([]byte, 0, len(text)-bodyAt+1)
 	style := site.Generator.Style

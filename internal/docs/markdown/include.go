@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/frontmatter"
 )
 
 // Bounds on what one page includes, since a few files that each include the
@@ -51,8 +52,7 @@ func (s *scanner) scanIncluded(included file, props map[string]string) {
 	for name, value := range props {
 		bindings[name] = binding{excerpt: excerpt{file: file{text: value}}}
 	}
-	payForFrontMatter(included.text, s.cost)
-	_, body, _ := cutFrontMatter(included.text)
+	_, body, _ := frontmatter.Cut(included.text, s.cost)
 	margin, isInline := s.margin, !s.atLineStart()
 	if isInline {
 		s.margin = max(margin, s.layout.listMargin())
@@ -146,6 +146,9 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 		var text string
 		if text, err = place.folder.Referenced(place.name); err == nil && s.spend(len(text)) {
 			found := s.inSource(file{place.folder, path.Clean(place.name), place.folder.Path(place.name), text})
+			if err = s.site.checkIncluded(found, s.cost); err != nil {
+				break
+			}
 			found.text = selectLines(s.selectRegion(text, region), lines)
 			return excerpt{found, region == "" && lines == ""}
 		}

@@ -207,7 +207,7 @@ func (s *scanner) writeValue(value string) {
 func (s *scanner) evaluate(expression string) (value string, known bool) {
 	for _, object := range []string{"frontMatter.", "frontmatter.", "$frontmatter.", "page.meta."} {
 		if key, ok := strings.CutPrefix(expression, object); ok {
-			return s.matter.text(strings.ToLower(key)), true
+			return s.matter.Text(strings.ToLower(key)), true
 		}
 	}
 	if !s.isMDX {

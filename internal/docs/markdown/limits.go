@@ -1,61 +1,24 @@
 package markdown
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
-
-	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/tree"
 )
 
 const (
-	maxSize        = 8 << 20 // bytes of a page, with its includes in place
-	maxFrontMatter = 1 << 20
-	maxHeading     = 64 << 10
-	maxURL         = 2000 // bytes of a page's own, which every link to it repeats
-	maxAttributes  = 1000 // of one tag
+	maxSize       = 8 << 20 // bytes of a page, with its includes in place
+	maxHeading    = 64 << 10
+	maxURL        = 2000 // bytes of a page's own, which every link to it repeats
+	maxAttributes = 1000 // of one tag
 	// textCopies is how many times over a page's text is in memory while it is read.
 	textCopies = 6
 )
 
 var (
-	errTooLarge    = fmt.Errorf("it is larger than %d MiB with its includes", maxSize>>20)
-	errFrontMatter = fmt.Errorf("its front matter is larger than %d MiB", maxFrontMatter>>20)
-	errHeading     = fmt.Errorf("a heading is longer than %d KiB", maxHeading>>10)
-	errURL         = fmt.Errorf("its URL is longer than %d bytes", maxURL)
+	errTooLarge = fmt.Errorf("it is larger than %d MiB with its includes", maxSize>>20)
+	errHeading  = fmt.Errorf("a heading is longer than %d KiB", maxHeading>>10)
+	errURL      = fmt.Errorf("its URL is longer than %d bytes", maxURL)
 )
-
-// payForFrontMatter comes before cutFrontMatter, whose parsers cannot be stopped midway.
-func payForFrontMatter(text string, cost *budget.Page) {
-	text = strings.TrimSpace(text)
-	switch {
-	case strings.HasPrefix(text, "---") && yamlOpening.MatchString(text[:min(len(text), maxFrontMatter)]):
-		text = text[:yamlEnd(text)]
-	case strings.HasPrefix(text, "{") && jsonOpening.MatchString(text):
-		decoder := json.NewDecoder(strings.NewReader(text))
-		if decoder.Decode(new(json.RawMessage)) != nil {
-			return
-		}
-		text = text[:decoder.InputOffset()]
-	default:
-		return
-	}
-	if len(text) > maxFrontMatter {
-		cost.Refuse(errFrontMatter)
-	}
-	cost.Use(tree.YAMLCost(text))
-}
-
-func yamlEnd(text string) (end int) {
-	for line := range strings.Lines(text) {
-		if rule := strings.TrimRight(line, " \t\n"); end > 0 && (rule == "---" || rule == "...") {
-			break
-		}
-		end += len(line)
-	}
-	return end
-}
 
 // Bounds on the shapes that take quadratic time or memory. Real pages stay far below them.
 const (
@@ -64,8 +27,7 @@ const (
 	maxEmptyCells  = 200_000 // that a table's short rows are filled up with
 	maxMarks       = 2000    // of links and emphasis, in one paragraph
 	maxDestination = 2000    // bytes of a link's URL, which a reference repeats
-	maxTOML        = 16 << 10
-	maxListed      = 200 // values under one key of the front matter, which an alias repeats
+	maxListed      = 200     // values under one key of the front matter, which an alias repeats
 )
 
 // overLimit returns the first line that passes a bound, and which. The reason is empty where none does.

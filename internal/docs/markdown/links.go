@@ -20,7 +20,7 @@ func (s *Site) Publish(documents []*Document) []docs.Page {
 	targets := targets{byFile: map[string]string{}, byURL: map[string]string{}}
 	var published []*Document
 	for _, document := range documents {
-		if !document.hidden && (document.Titled || !included[document.Name]) {
+		if document.Visibility.IsPublic() && (document.Titled || !included[document.Name]) {
 			published = append(published, document)
 			targets.byFile[pageKey(document.Name)] = document.Page.URL
 			targets.byURL[pageKey(document.Page.URL)] = document.Page.URL

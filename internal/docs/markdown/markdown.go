@@ -17,6 +17,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/frontmatter"
 	"github.com/dowser-search/dowser/internal/docs/generator"
 )
 
@@ -43,22 +44,23 @@ type Document struct {
 	// Name is the file's path in the site.
 	Name string
 
-	// hidden is true for a draft, and for a file that could not be read.
-	hidden   bool
+	// Visibility is hidden also for a file that could not be read. Page is set only where it is public.
+	Visibility generator.Visibility
+
 	includes []string // the files that it shows whole
 }
 
 // Parse reads one of the site's files. It is safe for concurrent use.
 func (s *Site) Parse(name, text string, cost *budget.Page) *Document {
-	return s.read(name, s.Files.Path(name), text, cost, func(document *Document, matter frontMatter) {
-		document.Page.URL = s.Address(s.Generator.Path(matter.address(name)))
+	return s.read(name, s.Files.Path(name), text, cost, func(document *Document, matter frontmatter.Fields) {
+		document.Page.URL = s.Address(s.Generator.Path(addressOf(name, matter)))
 	})
 }
 
 // read parses a file within its budget. locate gives the page its URL.
-func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Document, frontMatter)) *Document {
+func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Document, frontmatter.Fields)) *Document {
 	var document *Document
-	var matter frontMatter
+	var matter frontmatter.Fields
 	err := cost.Try(func() error {
 		// The parser's nodes are free again before the page is indexed.
 		cost.Borrow(func() { document, matter = s.parse(name, where, text, cost) })
@@ -66,14 +68,14 @@ func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Do
 		if len(document.Page.URL) > maxURL {
 			return errURL
 		}
-		if !document.hidden {
+		if document.Visibility.IsPublic() {
 			cost.Index(&document.Page)
 			cost.Keep(linkGrowth(&document.Page))
 		}
 		return nil
 	})
 	if err != nil {
-		return &Document{Name: name, hidden: true, Problems: []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}}
+		return &Document{Name: name, Visibility: generator.Visibility{Hidden: true}, Problems: []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}}
 	}
 	return document
 }
@@ -93,30 +95,39 @@ func (s *Site) Address(route string) string {
 	return s.URL + (&url.URL{Path: "/" + route}).EscapedPath()[1:]
 }
 
-func (s *Site) parse(name, where, text string, cost *budget.Page) (*Document, frontMatter) {
+func (s *Site) parse(name, where, text string, cost *budget.Page) (*Document, frontmatter.Fields) {
 	if len(text) > maxSize {
 		cost.Refuse(errTooLarge)
 	}
-	payForFrontMatter(text, cost)
-	document := &Document{Name: name, hidden: true}
-	matter, body, problem := cutFrontMatter(text)
+	document := &Document{Name: name, Visibility: generator.Visibility{Hidden: true}}
+	matter, body, problem := frontmatter.Cut(text, cost)
 	if problem != nil {
 		problem.Where, problem.Reason = where, "skipped: front matter: "+problem.Reason
 		document.Problems = append(document.Problems, *problem)
 		return document, nil
 	}
-	if matter.hides(s.Generator.Style) {
+	visibility, err := s.Generator.Visibility(name, matter)
+	if err != nil {
+		document.Problems = []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}
 		return document, nil
 	}
+	// A page that is left out is flattened too, so that its partials are not taken for pages.
 	flat := flatten(s, name, where, text, len(text)-len(body), matter, cost)
-	document.Problems, document.includes = flat.problems, flat.includes
+	document.includes, document.Operation = flat.includes, cmp.Or(matter.Text("openapi"), matter.Text("openapi-schema"))
+	if reason := visibility.Restriction(); reason != "" && !visibility.Hidden {
+		document.Problems = []docs.Problem{{Where: where, Reason: "left out: " + reason, Withheld: true}}
+	}
+	if !visibility.IsPublic() {
+		document.Visibility = visibility
+		return document, nil
+	}
+	document.Problems = flat.problems
 	if flat.refused {
 		return document, nil
 	}
-	document.hidden = false
-	document.Operation = cmp.Or(matter.text("openapi"), matter.text("openapi-schema"))
-	document.Page = outline(s.Generator, flat, matter.title(), cost)
-	document.Page.Keywords = matter.keywords()
+	document.Visibility = visibility
+	document.Page = outline(s.Generator, flat, titleOf(matter), cost)
+	document.Page.Keywords = keywordsOf(matter)
 	if document.Titled = document.Page.Title != ""; !document.Titled {
 		document.SetTitle(titleFromName(name))
 	}
@@ -146,10 +157,10 @@ func Standalone(style generator.Style, pageURL, text string, cost *budget.Page) 
 	if err != nil {
 		return nil, []docs.Problem{{Where: pageURL, Reason: "skipped: it is not a URL"}}
 	}
-	document := site.read(strings.Trim(address.Path, "/"), pageURL, text, cost, func(document *Document, _ frontMatter) {
+	document := site.read(strings.Trim(address.Path, "/"), pageURL, text, cost, func(document *Document, _ frontmatter.Fields) {
 		document.Page.URL = pageURL
 	})
-	if document.hidden {
+	if !document.Visibility.IsPublic() {
 		return nil, document.Problems
 	}
 	resolveLinks(&document.Page, func(link *url.URL) string { return address.ResolveReference(link).String() })

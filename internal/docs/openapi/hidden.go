@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
@@ -60,22 +61,31 @@ type reach struct {
 	// marked has the hidden parts at which the walk has stopped.
 	marked       []value
 	entersMarked bool
+	// closed has the parts that the walk does not enter.
+	closed map[*tree.Node]bool
 }
 
 type name struct{ kind, text string }
 
 func newReach(entersMarked bool) *reach {
-	return &reach{nodes: map[*tree.Node]bool{}, names: map[name]bool{}, entersMarked: entersMarked}
+	return &reach{nodes: map[*tree.Node]bool{}, names: map[name]bool{}, closed: map[*tree.Node]bool{}, entersMarked: entersMarked}
 }
 
 // findUnpublished notes what only hidden parts refer to.
 func (r *reader) findUnpublished() {
 	everything := newReach(false)
 	everything.add(r.root)
-	if len(everything.marked) == 0 {
+	operations, unshownSchemas := r.unshown()
+	if len(everything.marked)+len(operations)+len(unshownSchemas) == 0 {
 		return
 	}
 	hidden, public := newReach(true), newReach(false)
+	for _, v := range slices.Concat(operations, unshownSchemas) {
+		hidden.add(v)
+	}
+	for _, operation := range operations {
+		public.closed[operation.node] = true
+	}
 	for _, v := range everything.marked {
 		// The tools that know x-internal go on publishing the schemas that such a part uses.
 		if isMarkedForMintlify(v.node) {
@@ -97,6 +107,31 @@ func (r *reader) findUnpublished() {
 	r.unpublished, r.unpublishedNames = without(hidden.nodes, public.nodes), without(hidden.names, public.names)
 }
 
+// unshown returns the operations and the named schemas of which the site makes no page.
+func (r *reader) unshown() (operations, schemas []value) {
+	if r.links.Shows == nil {
+		return nil, nil
+	}
+	for _, group := range operationGroups {
+		for path, item := range r.root.get(group).all() {
+			for _, method := range methods {
+				op := operation{item.get(method), item, strings.ToUpper(method), path, group != "paths"}
+				if op.exists() && !r.links.Shows(op.key()) {
+					operations = append(operations, op.value)
+				}
+			}
+		}
+	}
+	for _, named := range r.namedSchemas() {
+		for key, node := range named.node.All() {
+			if !r.links.Shows(key) {
+				schemas = append(schemas, value{node: node, file: named.file})
+			}
+		}
+	}
+	return operations, schemas
+}
+
 func without[K comparable](set, other map[K]bool) map[K]bool {
 	for key := range other {
 		delete(set, key)
@@ -109,7 +144,7 @@ func (r *reach) add(from value) {
 	for pending := []value{from}; len(pending) > 0; {
 		v := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if v.node.Len() == 0 || r.nodes[v.node] {
+		if v.node.Len() == 0 || r.nodes[v.node] || r.closed[v.node] {
 			continue
 		}
 		if !r.entersMarked && isMarked(v.node) {

@@ -18,6 +18,8 @@ type Links struct {
 	// Operation is a template for an operation's URL. Where it is empty, or
 	// gives two operations the same URL, they get anchors.
 	Operation string
+	// Shows reports whether an operation, such as "GET /users", or a named schema is published. Nil stands for all.
+	Shows func(key string) bool
 }
 
 // newEntry reserves a place, numbering the anchor if it is taken.

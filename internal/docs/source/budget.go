@@ -13,7 +13,6 @@ import (
 
 // parseAll reads files within the source's budget. One that is refused, or ends in a panic, gives only a problem.
 func (r *reading) parseAll(ctx context.Context, names []string) []parsed {
-	r.budget, r.shown = budget.NewSource(), map[string]bool{}
 	files, errs := budget.Each(r.budget, len(names), runtime.GOMAXPROCS(0), func(i int, cost *budget.Page) (parsed, error) {
 		if err := ctx.Err(); err != nil {
 			return parsed{}, err

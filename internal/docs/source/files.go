@@ -13,6 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/generator"
 	"github.com/dowser-search/dowser/internal/docs/html"
 	"github.com/dowser-search/dowser/internal/docs/markdown"
 	"github.com/dowser-search/dowser/internal/docs/openapi"
@@ -51,6 +52,8 @@ type parsed struct {
 	api      *openapi.API
 	bundle   []docs.Page
 	problems []docs.Problem
+	// isWithheld is true for a file of HTML or OpenAPI that is left out on purpose.
+	isWithheld bool
 }
 
 func (p parsed) isEmpty() bool {
@@ -59,20 +62,54 @@ func (p parsed) isEmpty() bool {
 
 // isSound reports whether the file was understood, be it as a draft.
 func (p parsed) isSound() bool {
-	return !p.isEmpty() && !slices.ContainsFunc(p.problems, func(problem docs.Problem) bool { return !problem.Withheld })
+	return p.isWithheld || !p.isEmpty() && !slices.ContainsFunc(p.problems, func(problem docs.Problem) bool { return !problem.Withheld })
 }
 
 func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 	names, unpublished := r.wanted()
-	files := r.parseAll(ctx, names)
+	files := r.parseInOrder(ctx, names)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	pages := r.assemble(files)
-	if len(pages) == 0 && unpublished == 0 && !slices.ContainsFunc(files, parsed.isSound) {
+	if len(pages) > 0 {
+		return pages, nil
+	}
+	if unpublished == 0 && !slices.ContainsFunc(files, parsed.isSound) {
 		return nil, fmt.Errorf("docs source %s: %w", r.config.Path, r.whyEmpty())
 	}
-	return pages, nil
+	r.problems = append(r.problems, docs.Problem{Where: r.config.Path, Reason: "none of its pages is published", Withheld: true})
+	return nil, nil
+}
+
+// parseInOrder reads OpenAPI files last, since the pages decide which of their operations are shown.
+func (r *reading) parseInOrder(ctx context.Context, names []string) []parsed {
+	r.budget, r.shown = budget.NewSource(), map[string]bool{}
+	var pages, data []string
+	for _, name := range names {
+		if formatOf(name) == formatData {
+			data = append(data, name)
+		} else {
+			pages = append(pages, name)
+		}
+	}
+	files := r.parseAll(ctx, pages)
+	for _, file := range files {
+		if file.markdown != nil {
+			r.documents = append(r.documents, file.markdown)
+		}
+	}
+	described := r.parseAll(ctx, data)
+	// The files go back into the order of their names.
+	all := make([]parsed, len(names))
+	for i, name := range names {
+		if formatOf(name) == formatData {
+			all[i], described = described[0], described[1:]
+		} else {
+			all[i], files = files[0], files[1:]
+		}
+	}
+	return all
 }
 
 // whyEmpty explains a source that has no pages, although none is left out on purpose.
@@ -94,17 +131,19 @@ func (r *reading) wanted() (names []string, unpublished int) {
 	if r.isFile {
 		return r.names, 0
 	}
-	exists := make(map[string]bool, len(r.names))
-	hasPages := false
+	has := map[format]bool{}
 	for _, name := range r.names {
-		exists[name] = true
-		hasPages = hasPages || formatOf(name) == formatMarkdown || formatOf(name) == formatHTML
+		has[formatOf(name)] = true
 	}
+	site := r.site.Generator
 	for _, name := range r.names {
 		switch format := formatOf(name); {
-		case format == formatOther || format == formatBundle && hasPages:
-		case format == formatMarkdown && !r.site.Generator.Publishes(name, func(name string) bool { return exists[name] }):
-			unpublished++
+		case format == formatOther || format == formatBundle && (has[formatMarkdown] || has[formatHTML]):
+		case format == formatHTML && site.Style == generator.Mintlify && has[formatMarkdown]: // Mintlify makes no pages of HTML.
+		case site.Excludes(name) || format == formatMarkdown && !site.IsPage(name):
+			if format != formatData {
+				unpublished++
+			}
 		default:
 			names = append(names, name)
 		}
@@ -127,6 +166,17 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 	if r.isFile {
 		format = cmp.Or(formatOf(r.config.Path), format)
 	}
+	if format == formatHTML && r.site.Generator.Style == generator.Hugo && !bytes.HasPrefix(data, []byte("<")) {
+		// Hugo's content may be HTML, under front matter.
+		text, _ := folder.Text(data)
+		visibility, err := r.site.Visibility(name, text, cost)
+		if err != nil {
+			return skip(0, err)
+		}
+		if !visibility.IsPublic() {
+			return parsed{isWithheld: true}
+		}
+	}
 	if format == formatHTML {
 		if file.html, err = html.Parse(r.address(name), data, "", cost); err != nil {
 			return skip(0, err)
@@ -143,7 +193,7 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 	case format == formatBundle:
 		file.bundle, file.problems = markdown.Bundle(r.site.Generator.Style, r.address(name), text, cost)
 	case r.isFile && format == formatData || openapi.Announces(text):
-		file.api, file.problems = openapi.Read(r.site.Files, name, text, r.apiLinks(name), cost)
+		file = r.readAPI(name, text, cost)
 	}
 	if badLine > 0 && !file.isEmpty() {
 		file.problems = append(file.problems, docs.Problem{Where: where, Line: badLine, Reason: "some characters are lost: save the file as UTF-8"})
@@ -174,7 +224,6 @@ func (r *reading) address(name string) string {
 }
 
 func (r *reading) assemble(files []parsed) []docs.Page {
-	var documents []*markdown.Document
 	var built []*html.Document
 	var others []docs.Page
 	apis := slices.DeleteFunc(slices.Clone(files), func(file parsed) bool { return file.api == nil })
@@ -187,7 +236,6 @@ func (r *reading) assemble(files []parsed) []docs.Page {
 		}
 		if file.markdown != nil {
 			r.showOperation(file.markdown, apis)
-			documents = append(documents, file.markdown)
 		} else if file.html != nil {
 			built = append(built, file.html)
 		}
@@ -196,5 +244,5 @@ func (r *reading) assemble(files []parsed) []docs.Page {
 	for _, file := range apis {
 		others = append(others, file.api.Pages()...)
 	}
-	return slices.Concat(r.site.Publish(documents), html.Pages(built), others)
+	return slices.Concat(r.site.Publish(r.documents), html.Pages(built), others)
 }

@@ -55,7 +55,9 @@ type reading struct {
 	names    []string
 	isFile   bool
 	problems []docs.Problem
-	budget   *budget.Source
+	// documents holds the files of Markdown, once they are all read.
+	documents []*markdown.Document
+	budget    *budget.Source
 	// shown holds the operations that some page shows.
 	shown map[string]bool
 }
@@ -70,7 +72,10 @@ func (r *reading) close() {
 
 func (r *reading) openFolder(seen *folder.Snapshot) (err error) {
 	dir := r.config.Path
-	site := generator.Detect(dir, generator.Style(r.config.Style), seen)
+	site, err := generator.Detect(dir, generator.Style(r.config.Style), seen)
+	if err != nil && !r.config.ExcludeIsComplete {
+		return fmt.Errorf("%w. It may hide pages, so none is read: mend it, or list those pages under the source's `exclude` and set `exclude_is_complete: true`", err)
+	}
 	r.site.Generator, r.site.URL = site, siteURL(r.config.URL, dir)
 	if site.Route != "" && !strings.HasSuffix(r.site.URL, "/"+site.Route+"/") {
 		r.site.URL = r.site.Address(site.Route + "/")
@@ -86,6 +91,7 @@ func (r *reading) openFolder(seen *folder.Snapshot) (err error) {
 	r.names, r.problems, err = r.site.Files.List(".", func(name string) bool {
 		return generator.Matches(r.config.Exclude, path.Join(site.Content, name))
 	})
+	site.Survey(r.names, r.site.Files, r.site.Project)
 	return err
 }
 
@@ -97,7 +103,7 @@ func (r *reading) openFile(seen *folder.Snapshot) error {
 		return err
 	}
 	r.isFile, r.names = true, []string{filepath.Base(file)}
-	r.site.Generator = &generator.Site{Style: generator.Style(r.config.Style)}
+	r.site.Generator = &generator.Site{Style: generator.Style(r.config.Style), Snapshot: seen}
 	r.site.URL = siteURL(r.config.URL, filepath.Dir(r.config.Path))
 	r.site.Files, err = folder.Open(filepath.Dir(file), seen)
 	return err

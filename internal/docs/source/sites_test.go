@@ -42,7 +42,7 @@ func TestEachGeneratorsURLs(t *testing.T) {
 			"docs/.vitepress/config.mts": "", "docs/README.md": page, "docs/guide/index.md": page, "docs/guide/Setup.md": page,
 		}},
 		{name: "vitepress settings", want: "guide/a core/b", files: files{
-			"docs/.vitepress/config.js": "{cleanUrls: true, srcDir: './src', srcExclude: ['**/TODO.md'], rewrites: {'en/:rest*': ':rest*', 'p/:name/src/b.md': ':name/b.md'}}",
+			"docs/.vitepress/config.js": "export default {cleanUrls: true, srcDir: './src', srcExclude: ['**/TODO.md'], rewrites: {'en/:rest*': ':rest*', 'p/:name/src/b.md': ':name/b.md'}}",
 			"docs/src/en/guide/a.md":    page, "docs/src/p/core/src/b.md": page, "docs/src/TODO.md": page,
 		}},
 		{name: "mintlify", want: "guide guide/Setup", files: files{
@@ -139,7 +139,7 @@ func TestLinksLeadToPublishedURLs(t *testing.T) {
 
 func TestMintlifyPagesShowTheirOperation(t *testing.T) {
 	got := read(t, project(t, files{
-		"docs/docs.json": `{"navigation": {"tabs": [{"openapi": {"source": "/api.yaml", "directory": "ref"}}]}}`,
+		"docs/docs.json": `{"navigation": {"tabs": [{"openapi": {"source": "/api.yaml", "directory": "ref"}}, {"pages": ["list", "gone"]}]}}`,
 		"docs/api.yaml": `{openapi: 3.1.0, info: {title: API}, paths: {/pets: {
 			get: {summary: List pets, parameters: [{name: breed, in: query}]}, post: {summary: Add a pet, tags: [Pet Shop]}}}}`,
 		"docs/list.mdx": "---\nopenapi: api.yaml get /pets\n---\nSee below.",
