@@ -150,6 +150,25 @@ func TestSlowLookupsDoNotPileUpOnMariaDB(t *testing.T) {
 	}
 }
 
+func TestAFullReadOfMariaDBEndsWithDowser(t *testing.T) {
+	t.Parallel()
+	d := dbtest.MariaDB(t)
+	d.Exec(t, "create table people as select 1 as id, 'Sam' as name")
+	p := newProject(t)
+	p.setenv("DATABASE_URL", d.URL)
+	p.write("dowser.yaml", trustIssuer+`categories:
+  - {name: people, allow: "true", scope: none, fields: {id: id, title: name},
+     sql: {url: "${DATABASE_URL}", query: "select * from people where benchmark(1e12, md5(concat(name, 'sleep'))) = 0"}}`)
+	s := p.startServing()
+	eventually(t, "the read is under way", func() bool {
+		var reads int
+		must(t, d.DB.QueryRow(`select count(*) from information_schema.processlist where db = database() and command = 'Query' and time > 0`).Scan(&reads))
+		return reads == 1
+	})
+	s.stop()
+	d.AwaitSleepers(t, 0)
+}
+
 func TestCategoriesShareOnePool(t *testing.T) {
 	t.Parallel()
 	d, p := dbtest.Postgres(t), newProject(t)
@@ -175,8 +194,8 @@ func TestABadLiveRowCostsOnlyThatRow(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
 	p, _ := newLiveProject(t, d, "1m")
-	d.Exec(t, "insert into invoices values ('inv-a' || repeat('x', 20000), 'a'), ('an inv', 'a')")
-	d.Exec(t, "insert into invoices select 'an inv ' || n, 'a' from generate_series(1, 8) n")
+	d.Exec(t, "insert into invoices select 'inv-a' || repeat('x', 20000 + n), 'a' from generate_series(1, 5) n")
+	d.Exec(t, "insert into invoices select 'an inv ' || n, 'a' from generate_series(1, 9) n")
 	s, token := p.serve(), p.token(claims{"sub": "a", "slow": 0})
 	eventually(t, "ten good rows are found", func() bool { return len(s.searchREST(token, "inv", "").Results) == 10 })
 	s.await(`the row with the id \W+inv-ax`)

@@ -184,6 +184,11 @@ func (r *rewriter) value(p phrase) string {
 		r.args = append(r.args, p[0].arg)
 		return r.Param(len(r.args))
 	}
+	if r.Dialect == MySQL && !p.isArgument() {
+		// Given `n = ?`, MySQL's optimizer concludes that the cast of n equals the
+		// cast of the argument, and drops our test. It does not look into a subquery with a FROM.
+		return "(select " + r.side(p) + " from (select 1) dowser_one)"
+	}
 	return "(" + r.side(p) + ")"
 }
 

@@ -72,7 +72,7 @@ func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabl
 		return len(rows) <= l.limit
 	})
 	switch {
-	case errors.Is(err, errMisspelt) || isBadValue(err) && l.blamesArguments(ctx, s):
+	case errors.Is(err, errMisspelt) || quotesArgument(err, s.Args) || isBadValue(err) && l.blamesArguments(ctx, s):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -94,15 +94,24 @@ func (l *Lookup) blamesArguments(ctx context.Context, s Statement) bool {
 	return err == nil
 }
 
+// quotesArgument reports whether one of MySQL's functions, such as uuid_to_bin, could not convert an argument.
+func quotesArgument(err error, args []any) bool {
+	const wrongValue = 1411
+	raised, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && raised.Number == wrongValue && slices.ContainsFunc(args, func(arg any) bool {
+		return strings.Contains(raised.Message, fmt.Sprintf("value: '%v' for", arg))
+	})
+}
+
 // isBadValue reports whether a value did not fit a type or a character set.
 func isBadValue(err error) bool {
 	if raised, ok := errors.AsType[*pgconn.PgError](err); ok {
 		const dataException, domainCheck = "22", "23514"
 		return raised.Code == domainCheck || strings.HasPrefix(raised.Code, dataException)
 	}
-	const mixOfTwo, mixOfThree, mixOfMany, wrongValue, impossibleConversion = 1267, 1270, 1271, 1411, 3988
+	const mixOfTwo, mixOfThree, mixOfMany, impossibleConversion = 1267, 1270, 1271, 3988
 	raised, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && slices.Contains([]uint16{mixOfTwo, mixOfThree, mixOfMany, wrongValue, impossibleConversion}, raised.Number)
+	return ok && slices.Contains([]uint16{mixOfTwo, mixOfThree, mixOfMany, impossibleConversion}, raised.Number)
 }
 
 func objects(names []string, rows [][]table.Value) ([]table.Value, error) {

@@ -25,8 +25,10 @@ var members = map[string]string{
 		create function orgs_of(int) returns setof int language sql as 'select org from m where n = $1';
 		create function orgs_by_id(uuid) returns setof int language sql as 'select org from m where id = $1';
 		create function orgs_by_email(citext) returns setof int language sql as 'select org from m where email = $1'`,
-	"mariadb": `create table m (org int, n int, email varchar(40), id uuid, other varchar(40) character set latin1, amount decimal(9), raw binary(16), doc json);
-		insert into m values (1, 7, 'SAM', 'ID', 'SAM', 7, unhex(replace('ID', '-', '')), '{"sub": "SAM"}'), (2, 0, 'kim', null, 'zoë', 0, null, '{}')`,
+	"mariadb": `create table m (org int, n int, email varchar(40), id uuid, other varchar(40) character set latin1, amount decimal(9), raw binary(16), doc json,
+			padded varchar(40) collate utf8mb4_bin as (email));
+		insert into m (org, n, email, id, other, amount, raw, doc)
+		values (1, 7, 'SAM', 'ID', 'SAM', 7, unhex(replace('ID', '-', '')), '{"sub": "SAM"}'), (2, 0, 'kim', null, 'zoë', 0, null, '{}')`,
 	"sqlite": `create table m (org int, n integer, email text collate nocase, id text collate nocase, other text collate rtrim, amount real, doc text);
 		insert into m values (1, 7, 'SAM', 'ID', 'SAM', 7, '{"sub": "SAM"}'), (2, 0, 'kim', null, 'kim', 0, '{}')`,
 }
@@ -40,6 +42,8 @@ var strangers = []string{
 func openMembers(t *testing.T, d *dbtest.Database) *sqldb.DB {
 	t.Helper()
 	d.Exec(t, strings.NewReplacer("SAM", sam, "'ID'", "'"+samID+"'").Replace(members[d.Kind]))
+	// An optimizer takes short cuts through a key.
+	d.Exec(t, "create table keyed as select org, n, email from m; create unique index by_n on keyed (n); create index by_email on keyed (email)")
 	return open(t, d.URL)
 }
 
@@ -74,6 +78,11 @@ func TestLookupsMatchExactly(t *testing.T) {
 			{"", "7", "m where n = ?; -- by id"},
 			{"", "7", "m WHERE(?=m.n)AND org>0 order by org limit 5"},
 			{"", "7", "m where amount = ?"},
+			{"", "7", "keyed where n = ?"},
+			{"", "7", "m join (select n as k from keyed) u on k = n where k = ?"},
+			{"", "7", "keyed group by org, n having n = ?"},
+			{"mariadb", "7", "keyed group by org having max(n) = ?"},
+			{"", sam, "keyed where email = ?"},
 			{"", "7", "m where n in (?, 99)"},
 			{"", "7", "m where n in (?)"},
 			{"", "7", "m where not n <> ?"},
@@ -107,6 +116,7 @@ func TestLookupsMatchExactly(t *testing.T) {
 			{"mariadb", "7", "m where n = ? and cast(cast(n as char) as binary) = ?"},
 			{"mariadb", "7", "m where n <=> ? && true # why"},
 			{"mariadb", "7", "m where n = convert(?, unsigned)"},
+			{"mariadb", sam, "m where padded = ?"},
 			{"mariadb", sam, "m where binary `email` = ?"},
 			{"mariadb", sam, "m where email = ? collate utf8mb4_bin"},
 			{"mariadb", sam, "m where json_contains(doc, json_quote(?), '$.sub')"},
@@ -127,6 +137,7 @@ func TestLookupsMatchExactly(t *testing.T) {
 			for _, stranger := range strangers {
 				if got, err := ask(t, db, query, stranger); got != "" || err != nil {
 					t.Errorf("%s: %q finds %q, %v", query, stranger, got, err)
+					break
 				}
 			}
 		}

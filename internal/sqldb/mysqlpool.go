@@ -19,7 +19,7 @@ import (
 const (
 	rememberTimeout = "set @dowser_timeout = /*M! @@max_statement_time * 1000 */ /*!50708 @@max_execution_time */"
 	setTimeout      = "set /*M! max_statement_time = 0.001 * */ /*!50708 max_execution_time = */ " +
-		"coalesce(least(nullif(@dowser_timeout, 0), %[1]s), %[1]s, @dowser_timeout)"
+		"cast(coalesce(least(nullif(@dowser_timeout, 0), %[1]s), %[1]s, @dowser_timeout) as unsigned)"
 )
 
 // mysqlPool ends statements on the server, which would otherwise run on after their connection has closed.
