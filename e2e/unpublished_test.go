@@ -125,6 +125,7 @@ var unpublished = map[string]struct {
 	"Hugo's front matter": {"path: content", "/a/ /team/open/", generatedSite{
 		"hugo.toml": "", "content/a.md": shownPage, "content/link.md": yamlPage("build: {render: link}", secretPage),
 		"content/unlisted.md": yamlPage("build: {list: never}", secretPage), "content/old.md": yamlPage("unpublishDate: 02 Jan 2006", secretPage),
+		"content/later.md":       yamlPage("lastmod: 2999-01-01", secretPage),
 		"content/page.html":      yamlPage("draft: true", "<h1>Page</h1><p>secret"),
 		"content/team/_index.md": yamlPage("cascade: {draft: true}", secretPage), "content/team/deep/a.md": secretPage,
 		"content/team/open.md":    yamlPage("draft: false", shownPage),

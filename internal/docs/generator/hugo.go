@@ -42,6 +42,9 @@ func (s *Site) isHiddenByHugo(name string, page frontmatter.Fields) bool {
 // isOutOfDate reports whether a page is yet to be published, or has expired.
 func (s *Site) isOutOfDate(name string, page frontmatter.Fields) (bool, error) {
 	from, err := s.date(name, page, "publishdate")
+	if err == nil && from.IsZero() {
+		from, err = s.date(name, page, "date")
+	}
 	if err != nil {
 		return true, err
 	}
@@ -60,6 +63,7 @@ func (s *Site) isOutOfDate(name string, page frontmatter.Fields) (bool, error) {
 
 // dateKeys has the keys of the front matter that each date is taken from by default.
 var dateKeys = map[string][]string{
+	"date":        {"date", "publishdate", "pubdate", "published", "lastmod", "modified"},
 	"publishdate": {"publishdate", "pubdate", "published", "date"},
 	"expirydate":  {"expirydate", "unpublishdate"},
 }
@@ -74,8 +78,12 @@ func (s *Site) date(name string, page frontmatter.Fields, which string) (time.Ti
 	for _, source := range sources {
 		keys := []string{strings.ToLower(source)}
 		switch keys[0] {
-		case ":default", which:
+		case ":default":
 			keys = dateKeys[which]
+		case "publishdate":
+			keys = []string{"publishdate", "pubdate", "published"}
+		case "expirydate":
+			keys = dateKeys["expirydate"]
 		case ":filename":
 			file := path.Base(strings.TrimSuffix(stem(name), "/index"))
 			if day, err := time.ParseInLocation(time.DateOnly, file[:min(len(file), len(time.DateOnly))], zone); err == nil {
