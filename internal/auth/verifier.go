@@ -22,7 +22,7 @@ var ErrUnavailable = errors.New("the identity provider is unavailable")
 // ErrDocsOnly is why an identity with DocsOnly is refused where records are served.
 var ErrDocsOnly = errors.New("the token's audience (aud) is a docs endpoint, which opens no records")
 
-// SourcePrefix goes before an issuer, in the name of its source. No category's name holds a colon.
+// SourcePrefix goes before an issuer, in the name of its source.
 const SourcePrefix = "issuer:"
 
 const (
