@@ -47,7 +47,7 @@ linters:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
         leaves:
-          files: ["**/internal/config/*.go", "**/internal/fair/*.go", "**/internal/fold/*.go", "**/internal/health/*.go", "**/internal/jsonenc/*.go", "**/internal/logbuf/*.go", "!$test"]
+          files: ["**/internal/config/*.go", "**/internal/fair/*.go", "**/internal/fold/*.go", "**/internal/runner/*.go", "**/internal/jsonenc/*.go", "**/internal/logbuf/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: everything may import these packages, so they import nothing of ours
@@ -59,7 +59,7 @@ linters:
             - github.com/dowser-search/dowser/internal/config$
             - github.com/dowser-search/dowser/internal/fair$
             - github.com/dowser-search/dowser/internal/fold$
-            - github.com/dowser-search/dowser/internal/health$
+            - github.com/dowser-search/dowser/internal/runner$
             - github.com/dowser-search/dowser/internal/jsonenc$
           deny:
             - pkg: github.com/dowser-search/dowser

@@ -106,7 +106,7 @@ func TestARolloutWaitsForTheDatabaseAndOutlivesIt(t *testing.T) {
 func TestBadRowsFromAnAPIAreLeftOutAndNamed(t *testing.T) {
 	t.Parallel()
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `[{"id": 1, "name": "Sam"}, {"id": null, "name": "Sam"}]`)
+		fmt.Fprint(w, `[{"id": 1, "name": "Sam"}, {"id": null, "name": "Sam"}, null]`)
 	}))
 	defer api.Close()
 	p := newProject(t)
@@ -115,7 +115,7 @@ func TestBadRowsFromAnAPIAreLeftOutAndNamed(t *testing.T) {
 	s := p.serve()
 	same(t, ids(s.searchREST(p.token(claims{"sub": "u1"}), "sam", "").Results), []string{"users/1"})
 	contains(t, s.statusOf("users").text, "warning", "row 2", `"id"`)
-	same(t, s.gauge("left_out", "users"), "1")
+	same(t, s.gauge("left_out", "users"), "2")
 }
 
 func TestServersLearnThatTheirSyncIsFailing(t *testing.T) {

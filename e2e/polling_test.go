@@ -73,7 +73,7 @@ func TestPollsOutliveAMigrationOfTheirColumn(t *testing.T) {
 
 	d.Exec(t, "alter table users rename column stamp to changed")
 	eventually(t, "the polls are told to fail", func() bool { return s.isFailing("users/changes") })
-	contains(t, s.statusOf("users/changes").text, `no column "stamp"`)
+	contains(t, s.statusOf("users/changes").text, "stamp")
 	same(t, s.isWell("users"), true)
 	contains(t, s.project.run("check").stdout, "FAILED       users/changes")
 

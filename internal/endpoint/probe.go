@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/runner"
@@ -15,13 +16,12 @@ import (
 // probeTimeout is the least that a probe waits, since it has a connection to open.
 const probeTimeout = 3 * time.Second
 
-// standIn fills each placeholder of a probe. It fits a number as well as text, and is nobody's usual id.
+// standIn takes the place of a caller's ids in a probe. It fits a number as well as text, and is nobody's usual id.
 const standIn = "0"
 
 // Probe sees whether the endpoint is up. While it seems well, that only takes a
 // connection, so the API gets no request that no caller made. A thorough probe
 // sends a request with no token, and hands a successful reply's body to accept.
-// An API may well refuse a request for nobody, so a status from 400 to 499 passes.
 func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) error {
 	ctx, cancel := context.WithTimeout(ctx, max(e.timeout, probeTimeout))
 	defer cancel()
@@ -29,6 +29,7 @@ func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) er
 	for _, name := range e.placeholders() {
 		values[name] = []string{standIn}
 	}
+	values["q"], values["limit"] = []string{"dowser"}, []string{"1"}
 	req, err := e.request(ctx, "", values)
 	if err != nil {
 		return err
@@ -37,13 +38,25 @@ func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) er
 		return connect(req)
 	}
 	body, err := send(direct, req)
-	if refusal, ok := errors.AsType[*statusError](err); ok && refusal.code/100 == 4 {
+	if refusal, ok := errors.AsType[*statusError](err); ok && e.mayRefuseNobody(refusal.code) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	return accept(body)
+}
+
+// mayRefuseNobody reports whether a healthy API could give a probe this status, only because the probe is no real call.
+func (e *Endpoint) mayRefuseNobody(status int) bool {
+	namesCaller := slices.ContainsFunc(e.placeholders(), func(name string) bool { return name != "q" && name != "limit" })
+	switch status {
+	case http.StatusUnauthorized:
+		return e.SendsToken()
+	case http.StatusForbidden, http.StatusNotFound:
+		return e.SendsToken() || namesCaller
+	}
+	return status/100 == 4
 }
 
 func (e *Endpoint) placeholders() (names []string) {

@@ -14,9 +14,9 @@ import (
 // ErrNotObject is for JSON that stands where a row should.
 var ErrNotObject = errors.New("a row must be a JSON object")
 
-// Rows returns the objects of the list that a JSON Pointer finds in a document.
+// Items returns the items of the list that a JSON Pointer finds in a document.
 // The empty pointer is the document itself, and null is a list of none.
-func Rows(document []byte, pointer string) ([]Value, error) {
+func Items(document []byte, pointer string) ([]Value, error) {
 	document = bytes.TrimPrefix(document, []byte("\uFEFF"))
 	if !utf8.Valid(document) || !json.Valid(document) {
 		return nil, errors.New("the reply is not valid JSON")
@@ -25,14 +25,22 @@ func Rows(document []byte, pointer string) ([]Value, error) {
 	if list.Kind != List && list.Kind != Null {
 		return nil, fmt.Errorf("the reply has no list at %q: set `rows` to the list's JSON Pointer, such as /data", pointer)
 	}
-	var rows []Value
-	for _, row := range list.members {
-		if row.Kind != Object {
-			return nil, fmt.Errorf("row %d: %w", len(rows)+1, ErrNotObject)
-		}
-		rows = append(rows, row)
+	var items []Value
+	for _, item := range list.members {
+		items = append(items, item)
 	}
-	return rows, nil
+	return items, nil
+}
+
+// Rows is Items for a reply that is of no use unless every item is an object.
+func Rows(document []byte, pointer string) ([]Value, error) {
+	rows, err := Items(document, pointer)
+	for i, row := range rows {
+		if row.Kind != Object {
+			return nil, fmt.Errorf("row %d: %w", i+1, ErrNotObject)
+		}
+	}
+	return rows, err
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")

@@ -45,7 +45,7 @@ func New(category *config.Category) *Backend {
 // Load implements runner.Source, as a probe of the API.
 func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	err := b.endpoint.Probe(ctx, func(body []byte) error {
-		rows, err := table.Rows(body, b.pointer)
+		rows, err := table.Items(body, b.pointer)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([
 	if err != nil {
 		return nil, err
 	}
-	return table.Rows(body, b.pointer)
+	return table.Items(body, b.pointer)
 }
 
 // mapRows hands each good row's record to use. It fails if every row is bad,
