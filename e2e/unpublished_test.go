@@ -196,6 +196,26 @@ func TestAnUnreadableGeneratorConfigFailsItsSource(t *testing.T) {
 	}
 }
 
+func TestExcludeCanReplaceTheGeneratorsExclusions(t *testing.T) {
+	t.Parallel()
+	p := generatedSite{
+		"docusaurus.config.js": classicPreset("includeCurrentVersion: false"),
+		"docs/a.md":            shownPage, "docs/b.md": secretPage, "docs/c.md": yamlPage("draft: true", secretPage),
+	}.project(t, "path: docs, exclude: [b.md], exclude_is_complete: true")
+	same(t, p.pathsOf("shown"), []string{"/a"})
+	same(t, p.pathsOf("secret"), nil)
+}
+
+func TestAnEmptiedGeneratorConfigPublishesNothingMore(t *testing.T) {
+	t.Parallel()
+	p := generatedSite{"mkdocs.yml": "exclude_docs: b.md", "docs/a.md": shownPage, "docs/b.md": secretPage}.project(t, "path: docs")
+	s := p.serve()
+	p.write("mkdocs.yml", "")
+	eventually(t, "the source fails", func() bool { return strings.Contains(s.log(), "mkdocs.yml is gone or empty") })
+	s.findsDocs("secret")
+	s.findsDocs("shown", "https://acme.example/a/")
+}
+
 func TestHugoPagesComeAndGoByTheirDates(t *testing.T) {
 	t.Parallel()
 	tokyo := time.FixedZone("Tokyo", 9*60*60)

@@ -87,7 +87,7 @@ type DocsSource struct {
 	Language string `yaml:"language"`
 	// Exclude lists patterns of the paths to leave out.
 	Exclude []string `yaml:"exclude"`
-	// ExcludeIsComplete says that exclude lists all that the generator's config leaves out, so that a config which cannot be read does not fail the source.
+	// ExcludeIsComplete makes exclude take the place of the exclusions in the generator's config, which then need not be readable.
 	ExcludeIsComplete bool `yaml:"exclude_is_complete"`
 	// Refresh is the pause between crawls; by default an hour.
 	Refresh time.Duration `yaml:"refresh"`

@@ -115,6 +115,9 @@ func (p *project) configure(style Style) bool {
 				continue
 			}
 			p.Style = config.style
+			if strings.TrimSpace(text) != "" {
+				p.Config = p.files.Path(name)
+			}
 			p.configureFrom(name)
 			return true
 		}

@@ -32,6 +32,8 @@ type Site struct {
 	Style Style
 	// Project is the directory of the generator's config file, or empty.
 	Project string
+	// Config is that file, unless it is blank.
+	Config string
 	// Content is the subfolder that holds the pages, where the source is a whole project.
 	Content string
 	// Route is the path that the generator puts before the pages of Content.
@@ -75,6 +77,10 @@ func (s *Site) exclude(root string, applies func(name string) bool) {
 }
 
 func everything(string) bool { return true }
+
+// ForgetExclusions makes the site publish the files that its config leaves
+// out or does not list. Front matter and restrictions still hold.
+func (s *Site) ForgetExclusions() { s.exclusions, s.navigation.exists = nil, false }
 
 // Excludes reports whether the generator's config leaves out a file, of whatever format.
 func (s *Site) Excludes(name string) bool {

@@ -21,6 +21,8 @@ import (
 type local struct {
 	config config.DocsSource
 	seen   *folder.Snapshot
+	// siteConfig is the generator's config file at the last read that had one.
+	siteConfig string
 }
 
 func (l *local) Changed() bool { return l.seen.Changed() }
@@ -34,7 +36,10 @@ func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 	r := reading{config: l.config}
 	defer r.close()
 	if info.IsDir() {
-		err = r.openFolder(l.seen)
+		var site *generator.Site
+		if site, err = l.detect(); err == nil {
+			err = r.openFolder(site, l.seen)
+		}
 	} else {
 		err = r.openFile(l.seen)
 	}
@@ -46,6 +51,21 @@ func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 		pages[i].Path = strings.TrimPrefix(pages[i].URL, r.site.URL)
 	}
 	return pages, r.problems, err
+}
+
+// detect finds the folder's generator, and fails where there is no telling which pages it hides.
+func (l *local) detect() (*generator.Site, error) {
+	site, err := generator.Detect(l.config.Path, generator.Style(l.config.Style), l.seen)
+	switch {
+	case l.config.ExcludeIsComplete:
+		site.ForgetExclusions()
+	case err != nil:
+		return nil, fmt.Errorf("%w. It may hide pages, so none is read: mend it, or list those pages under the source's `exclude` and set `exclude_is_complete: true`", err)
+	case site.Config == "" && l.siteConfig != "":
+		return nil, fmt.Errorf("%s is gone or empty, and may have hidden pages: put it back, or restart Dowser to do without it", l.siteConfig)
+	}
+	l.siteConfig = site.Config
+	return site, nil
 }
 
 // reading is one pass over a local source.
@@ -70,12 +90,8 @@ func (r *reading) close() {
 	}
 }
 
-func (r *reading) openFolder(seen *folder.Snapshot) (err error) {
+func (r *reading) openFolder(site *generator.Site, seen *folder.Snapshot) (err error) {
 	dir := r.config.Path
-	site, err := generator.Detect(dir, generator.Style(r.config.Style), seen)
-	if err != nil && !r.config.ExcludeIsComplete {
-		return fmt.Errorf("%w. It may hide pages, so none is read: mend it, or list those pages under the source's `exclude` and set `exclude_is_complete: true`", err)
-	}
 	r.site.Generator, r.site.URL = site, siteURL(r.config.URL, dir)
 	if site.Route != "" && !strings.HasSuffix(r.site.URL, "/"+site.Route+"/") {
 		r.site.URL = r.site.Address(site.Route + "/")
