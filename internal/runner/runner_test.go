@@ -94,12 +94,12 @@ func (f *fake) pauses() (pauses []time.Duration) {
 	return pauses
 }
 
-func (f *fake) wantLogged(text string, times int) {
+func (f *fake) wantLoggedOnce(text string) {
 	f.t.Helper()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if got := strings.Count(f.log.String(), text); got != times {
-		f.t.Errorf("%q is logged %d times, want %d:\n%s", text, got, times, &f.log)
+	if got := strings.Count(f.log.String(), text); got != 1 {
+		f.t.Errorf("%q is logged %d times, want once:\n%s", text, got, &f.log)
 	}
 }
 
@@ -118,11 +118,11 @@ func TestRetriesBackOffWithJitter(t *testing.T) {
 		if len(distinct) < 15 {
 			t.Errorf("the pauses have no jitter: %v", f.pauses())
 		}
-		f.wantLogged("source failed", 1)
+		f.wantLoggedOnce("source failed")
 
 		f.becomes(good(runner.Result{Schedule: every(time.Hour)}))
 		f.after(time.Minute, runner.OK)
-		f.wantLogged("source recovered", 1)
+		f.wantLoggedOnce("source recovered")
 		if past := f.Status().Past; len(past) != 1 || past[0].End.Sub(past[0].Start) < 10*time.Minute {
 			t.Errorf("the outage is remembered as %v", past)
 		}
@@ -183,7 +183,7 @@ func TestASilentSourceFailsSoonAndASlowOneLoadsInTheEnd(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		f.after(time.Hour, runner.OK)
-		f.wantLogged("source recovered", 1)
+		f.wantLoggedOnce("source recovered")
 	})
 }
 
@@ -234,7 +234,7 @@ func TestAPanicCostsOneLoad(t *testing.T) {
 		f := start(t, runner.Spec{}, good(runner.Result{Size: 7, Schedule: every(time.Minute)}))
 		f.becomes(func(context.Context) (runner.Result, error) { panic("a bug") })
 		f.after(time.Minute, runner.Stale)
-		f.wantLogged("stack=", 1)
+		f.wantLoggedOnce("stack=")
 		if f.Status().Size != 7 {
 			t.Errorf("the last good load is lost: %+v", f.Status())
 		}
@@ -248,8 +248,8 @@ func TestAWarningIsLoggedOnce(t *testing.T) {
 		f := start(t, runner.Spec{}, good(runner.Result{Warnings: []string{"row 1"}, Schedule: every(time.Second)}))
 		f.becomes(good(runner.Result{Warnings: []string{"row 1", "row 2"}, Schedule: every(time.Second)}))
 		f.after(time.Minute, runner.Warning)
-		f.wantLogged("row 1", 1)
-		f.wantLogged("row 2", 1)
+		f.wantLoggedOnce("row 1")
+		f.wantLoggedOnce("row 2")
 	})
 }
 
@@ -266,7 +266,7 @@ func TestALiveSourceIsJudgedByItsCalls(t *testing.T) {
 			f.Observe(nil)
 			f.after(time.Second/2, runner.Failed)
 		}
-		f.wantLogged("source failed", 1)
+		f.wantLoggedOnce("source failed")
 		f.after(10*time.Second, runner.OK)
 
 		// One call fails, and no other comes.

@@ -70,10 +70,10 @@ type Role int
 const (
 	// Copied data is loaded, and searches are answered from the copy.
 	Copied Role = iota
-	// A Live source is asked during each search. Its load is only a probe, and
-	// its health also follows the calls that are reported to Monitor.Observe.
+	// Live sources are asked during each search. Their load is only a probe, and
+	// their health also follows the calls that are reported to Monitor.Observe.
 	Live
-	// A Poll brings changes sooner than the full reads of a Copied source do.
+	// Poll brings changes sooner than the full reads of a Copied source do.
 	// Searches are answered without it.
 	Poll
 )
