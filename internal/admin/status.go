@@ -92,7 +92,7 @@ func serveScript(w http.ResponseWriter, _ *http.Request) {
 }
 
 func viewOf(status *runner.Status) sourceView {
-	view := sourceView{Status: status, Notes: slices.Clone(status.Warnings)}
+	view := sourceView{Status: status, Removal: removal(status), Notes: slices.Clone(status.Warnings)}
 	switch state := status.State(); {
 	case status.Failing():
 		view.Severity = broken
@@ -104,18 +104,25 @@ func viewOf(status *runner.Status) sourceView {
 	if status.Unit != "" && !status.Loaded.IsZero() {
 		view.Count = humanize.Comma(int64(status.Size)) + " " + english.PluralWord(status.Size, status.Unit, "")
 	}
-	if status.Serving() {
-		view.Removal = "at once"
-		if lag := status.CurrentLag(); lag > 0 {
-			view.Removal = "within " + (lag + time.Second - 1).Truncate(time.Second).String()
-		}
-	}
 	for _, row := range status.Calls.Named {
 		view.Notes = append(view.Notes, "left out: "+row)
 	}
 	view.UnshownNotes = max(len(view.Notes)-shownWarnings, 0)
 	view.Notes = view.Notes[:len(view.Notes)-view.UnshownNotes]
 	return view
+}
+
+func removal(status *runner.Status) string {
+	lag := (status.CurrentLag() + time.Second - 1).Truncate(time.Second)
+	switch {
+	case !status.Serving():
+		return ""
+	case status.Failing():
+		return "not until this ends: up to " + lag.String() + " late so far"
+	case lag == 0:
+		return "at once"
+	}
+	return "within " + lag.String()
 }
 
 // summarise takes the sources in order of severity.
