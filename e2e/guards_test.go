@@ -214,4 +214,11 @@ func TestDocsWithoutAuthStayOnTheMachine(t *testing.T) {
 	s := shop.serve()
 	same(t, len(s.searchDocs("", "replays").Results), 1)
 	refusedWith(t, s.get("/api/docs/search?query=replays", "", "X-Forwarded-For", "192.0.2.1"), http.StatusForbidden, "forbidden")
+
+	// A proxy on the same machine need not have been declared.
+	shop.write("dowser.yaml", "hosts: [docs.example]\ndocs: {sources: [{path: docs}]}\n")
+	s = shop.serve()
+	for name, value := range map[string]string{"X-Forwarded-For": "192.0.2.1", "Forwarded": "for=192.0.2.1", "X-Real-IP": "192.0.2.1", "Host": "docs.example"} {
+		refusedWith(t, s.get("/api/docs/search?query=replays", "", name, value), http.StatusForbidden, "forbidden")
+	}
 }

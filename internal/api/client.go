@@ -23,11 +23,13 @@ type Client struct {
 	Channel Channel
 	// Address is set for calls over HTTP.
 	Address netip.Addr
+	// Relayed is set where the call shows signs of a proxy, whose address says nothing of the client's.
+	Relayed bool
 	// UserAgent and Name are what the client says of itself, over HTTP and in MCP. Only the audit log reads them.
 	UserAgent, Name string
 }
 
-func (c Client) isLocal() bool { return c.Channel == Stdio || c.Address.IsLoopback() }
+func (c Client) isLocal() bool { return c.Channel == Stdio || c.Address.IsLoopback() && !c.Relayed }
 
 // Call is one request and whoever made it.
 type Call struct {

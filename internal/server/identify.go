@@ -3,10 +3,12 @@ package server
 import (
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/config"
 )
 
 func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
@@ -14,11 +16,23 @@ func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
 }
 
 func (s *Server) identifyReader(x *exchange) (*api.Caller, error) {
+	if len(s.config.Auth) == 0 {
+		x.Client.Relayed = isRelayed(x.r)
+	}
 	return s.api.AuthenticateReader(x.r.Context(), bearerToken(x.r), x.Client)
 }
 
 func (s *Server) clientOf(r *http.Request, channel api.Channel) api.Client {
 	return api.Client{Channel: channel, Address: clientAddress(r, s.config.TrustedProxies), UserAgent: r.UserAgent()}
+}
+
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
+
+// isRelayed reports whether a request came through a proxy or a tunnel, declared
+// or not. One on this machine would otherwise make every stranger look local.
+func isRelayed(r *http.Request) bool {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	return !config.Loopback(host) || slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
 }
 
 // bearerToken is empty unless there is exactly one: of two, a proxy may have read the other.

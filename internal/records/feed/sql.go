@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -160,18 +159,11 @@ func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) er
 			return true
 		}
 		if err := r.mapper.Map(row, &record); err != nil {
-			r.bad.Add(withID(row, err))
+			r.bad.Add(table.WithID(row, err))
 			return true
 		}
 		good++
 		return emit(&record)
 	})
 	return cmp.Or(err, r.bad.Err(good))
-}
-
-func withID(row []table.Value, err error) error {
-	if row[0].Text == "" {
-		return fmt.Errorf("a row: %w", err)
-	}
-	return fmt.Errorf("the row with the id %.64q: %w", row[0].Text, err)
 }
