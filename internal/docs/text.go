@@ -9,7 +9,17 @@ import (
 const MaxTerm = 100
 
 // OneLine trims text, and makes each run of white space one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func OneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
+}
 
 // Unescaped decodes a part of a URL. One with a stray percent sign stays as it is.
 func Unescaped(part string) string {

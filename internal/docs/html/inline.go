@@ -193,7 +193,7 @@ func (w *writer) link(n *html.Node) {
 	w.children(n)
 	w.inLink = inLink
 	if text := w.since(m); len(text) > 0 && target != "" {
-		w.cost.Use(linkBytes + len(text) + 3*len(target))
+		w.cost.Use(linkBytes + 2*len(text) + 3*len(target))
 		w.links = append(w.links, docs.Link{Text: string(text), URL: target})
 		if !w.inCode {
 			w.wrap(m, "[", "](", target, ")")

@@ -144,7 +144,7 @@ func (w *writer) endBlock() {
 	}
 	b := w.take()
 	if w.indent != "" {
-		w.cost.Use(len(w.indent) * strings.Count(b.markdown, "\n"))
+		w.cost.Use(textCopies * len(w.indent) * strings.Count(b.markdown, "\n"))
 		b.markdown = cmp.Or(w.marker, w.indent) + strings.ReplaceAll(b.markdown, "\n", "\n"+w.indent)
 	}
 	w.cost.Keep(blockBytes + len(b.text) + len(b.markdown))

@@ -33,15 +33,23 @@ func (s *scanner) isProgram(expression string) bool {
 
 // opensCondition reports whether the braces that open text, whose end was not found, start with a test.
 func (s *scanner) opensCondition(text string) bool {
+	start, _, _ := strings.Cut(opening(text), "}")
+	isTest := strings.Contains(start, "&&")
+	return isTest && s.isMDX || (isTest || strings.Contains(start, "?")) && readsUser.MatchString(start)
+}
+
+// opening returns the first words inside the braces that open text.
+func opening(text string) string {
 	const longest = 300 // bytes
-	opening, _, _ := strings.Cut(strings.TrimLeft(text[:min(len(text), longest)], "{ \t\n"), "\n\n")
-	opening, _, _ = strings.Cut(opening, "}")
-	isTest := strings.Contains(opening, "&&")
-	return isTest && s.isMDX || (isTest || strings.Contains(opening, "?")) && readsUser.MatchString(opening)
+	start, _, _ := strings.Cut(strings.TrimSpace(text[1:min(len(text), longest)]), "\n\n")
+	return start
 }
 
 // skipProgram drops the expression at the scanner's position, if it is a program.
 func (s *scanner) skipProgram() bool {
+	if !s.isMDX && !strings.Contains(opening(s.rest()), "user") {
+		return false
+	}
 	length, searched := expressionLength(s.ahead())
 	if length < 0 && s.opensCondition(s.rest()) {
 		s.cost.Refuse(errUnclosedExpression)
@@ -52,7 +60,7 @@ func (s *scanner) skipProgram() bool {
 	}
 	s.lookahead -= searched - length
 	// A partial that is shown only here must not become a page of its own.
-	for _, opened := range strings.Split(s.rest()[:length], "<")[1:] {
+	for opened := range strings.SplitSeq(s.rest()[:length], "<") {
 		name := opened[:len(opened)-len(strings.TrimLeftFunc(opened, isNameLetter))]
 		if partial, ok := s.bindings[name]; ok {
 			s.noteIncluded(partial.excerpt)

@@ -23,8 +23,8 @@ type htmlState struct {
 
 func (w *writer) rawHTML(raw []byte) {
 	// Any word may be an attribute, and a tag's attributes are all read at once.
-	const attributeBytes = 60
-	w.cost.Use(attributeBytes * countWords(raw))
+	const attributeBytes = 220
+	w.cost.Borrow(func() { w.cost.Use(attributeBytes * countWords(raw)) })
 	tokens := html.NewTokenizer(bytes.NewReader(raw))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		written := bytes.Clone(tokens.Raw())

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -15,9 +16,10 @@ const (
 )
 
 var (
-	errTooLarge = fmt.Errorf("it is larger than %d MiB with its includes", maxSize>>20)
-	errHeading  = fmt.Errorf("a heading is longer than %d KiB", maxHeading>>10)
-	errURL      = fmt.Errorf("its URL is longer than %d bytes", maxURL)
+	errTooLarge  = fmt.Errorf("it is larger than %d MiB with its includes", maxSize>>20)
+	errHeading   = fmt.Errorf("a heading is longer than %d KiB", maxHeading>>10)
+	errUnmatched = errors.New("it has thousands of unmatched brackets in long paragraphs")
+	errURL       = fmt.Errorf("its URL is longer than %d bytes", maxURL)
 )
 
 // Bounds on the shapes that take quadratic time or memory. Real pages stay far below them.
@@ -27,7 +29,9 @@ const (
 	maxEmptyCells  = 200_000 // that a table's short rows are filled up with
 	maxMarks       = 2000    // of links and emphasis, in one paragraph
 	maxDestination = 2000    // bytes of a link's URL, which a reference repeats
-	maxListed      = 200     // values under one key of the front matter, which an alias repeats
+	// The bytes that the parser may search for the partners of marks: so a very long paragraph may have fewer.
+	maxSearchedInBlock, maxSearched = 128 << 20, 256 << 20
+	maxListed                       = 200 // values under one key of the front matter, which an alias repeats
 )
 
 // overLimit returns the first line that passes a bound, and which. The reason is empty where none does.

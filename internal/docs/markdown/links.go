@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
 // Publish returns the pages among a site's documents, with their links resolved.
 // A file without a title that another one shows whole is a partial, not a page.
-func (s *Site) Publish(documents []*Document) []docs.Page {
+func (s *Site) Publish(documents []*Document, source *budget.Source) (pages []docs.Page, problems []docs.Problem) {
 	included := map[string]bool{}
 	for _, document := range documents {
 		for _, name := range document.includes {
@@ -26,14 +27,37 @@ func (s *Site) Publish(documents []*Document) []docs.Page {
 			targets.byURL[pageKey(document.Page.URL)] = document.Page.URL
 		}
 	}
-	pages := make([]docs.Page, len(published))
-	for i, document := range published {
-		if from, err := url.Parse(document.Page.URL); err == nil {
-			resolveLinks(&document.Page, func(link *url.URL) string { return targets.resolve(document.Name, from, link) })
+	pages = make([]docs.Page, 0, len(published))
+	for _, document := range published {
+		err := source.One(func(cost *budget.Page) error {
+			targets.resolveAll(document, cost)
+			return nil
+		})
+		if err != nil {
+			problems = append(problems, docs.Problem{Where: s.Files.Path(document.Name), Reason: "skipped: " + err.Error()})
+			continue
 		}
-		pages[i] = document.Page
+		pages = append(pages, document.Page)
 	}
-	return pages
+	return pages, problems
+}
+
+// resolveAll pays for links that lead to much longer URLs than their own page's, which alone was known when it was read.
+func (t targets) resolveAll(document *Document, cost *budget.Page) {
+	from, err := url.Parse(document.Page.URL)
+	if err != nil {
+		return
+	}
+	const slack = 100 // bytes
+	copies, paid := linkCopies(&document.Page), len(document.Page.URL)+slack
+	resolveLinks(&document.Page, func(link *url.URL) string {
+		target := t.resolve(document.Name, from, link)
+		if growth := len(target) - len(link.String()); growth > paid {
+			cost.Keep(copies * (growth - paid))
+			paid = growth
+		}
+		return target
+	})
 }
 
 // targets finds a page's URL by any of the names that authors give it.

@@ -70,7 +70,7 @@ func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Do
 		}
 		if document.Visibility.IsPublic() {
 			cost.Index(&document.Page)
-			cost.Keep(linkGrowth(&document.Page))
+			cost.Keep(linkCopies(&document.Page) * len(document.Page.URL))
 		}
 		return nil
 	})
@@ -80,14 +80,14 @@ func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Do
 	return document
 }
 
-// linkGrowth estimates the bytes that a page gains when its links are made absolute.
-func linkGrowth(page *docs.Page) (bytes int) {
+// linkCopies counts the places in a page that grow when its links are made absolute.
+func linkCopies(page *docs.Page) (count int) {
 	for _, section := range page.Sections {
 		if len(section.Links) > 0 {
-			bytes += (len(section.Links) + strings.Count(section.Markdown, "](")) * len(page.URL)
+			count += len(section.Links) + strings.Count(section.Markdown, "](")
 		}
 	}
-	return bytes
+	return count
 }
 
 // Address returns the URL of a path in the site.

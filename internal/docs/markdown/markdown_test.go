@@ -2,6 +2,7 @@ package markdown_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -196,4 +197,24 @@ func FuzzMarkdown(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAConditionIsDroppedInAnyLayout(t *testing.T) {
+	conditions := []string{
+		"{ user.groups?.includes( 'a}' ) && ( <Note title=\"}\" n={ 1 }> It's <b> secret </b> { '}' } secret :) </Note> ) }",
+		"{ a < b ? ´secret ${ c } }´ : /[}']/.test( d ) ? <> secret </> : <A/> }",
+		"{ /* } */ { admin: 'secret' } [ user.role ] }",
+		"{ ( function () { if ( a ) { return <p> don't tell the secret </p> } } ) () }",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 400 {
+		var text strings.Builder
+		for piece := range strings.FieldsSeq(conditions[i%len(conditions)]) {
+			text.WriteString(piece + []string{" ", " ", "\n", "\n\n    "}[random.IntN(4)])
+		}
+		page := parse(t, mintlify, "Before "+strings.TrimSpace(text.String())+" after.")
+		if got := page.Sections[0].Markdown; got != "Before  after." {
+			t.Fatalf("got %q of\n%s", got, &text)
+		}
+	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // The bytes that the parser takes for a node, and for a line of each open block, as fitted to resident memory.
-const nodeBytes, lineBytes = 210, 70
+const nodeBytes, lineBytes = 210, 130
 
 // commonMark has GitHub's extensions and definition lists, at their usual
 // priorities. It is put together here so that each part pays for the nodes that
@@ -44,6 +44,8 @@ type meter struct {
 	// marks counts block's brackets and stars, and misses its unmatched backticks and angle brackets.
 	block         ast.Node
 	marks, misses int
+	// searched bounds from above the bytes that all marks which matched nothing have had searched.
+	searched int
 }
 
 var meterKey = parser.NewContextKey()
@@ -123,9 +125,12 @@ func (p rationed) Parse(block ast.Node, source text.Reader, state parser.Context
 	if p.isFreeOnMatch {
 		spent = &m.misses
 	}
-	if *spent >= ration(block) {
+	lines := block.Lines()
+	end := lines.At(lines.Len() - 1).Stop
+	if *spent >= min(maxMarks, maxSearchedInBlock/max(end-lines.At(0).Start, 1)) {
 		return nil
 	}
+	_, from := source.Position()
 	node := p.InlineParser.Parse(block, source, state)
 	isMatch := node != nil && node.Kind() != ast.KindText
 	if !isMatch || !p.isFreeOnMatch {
@@ -133,16 +138,13 @@ func (p rationed) Parse(block ast.Node, source text.Reader, state parser.Context
 	}
 	if node != nil {
 		m.addNodes(2) // with the text before it
+		return node
 	}
-	return node
-}
-
-// ration returns how many marks a block may have. A very long one may have fewer.
-func ration(block ast.Node) int {
-	const searched = 128 << 20 // bytes
-	lines := block.Lines()
-	length := lines.At(lines.Len()-1).Stop - lines.At(0).Start
-	return min(maxMarks, searched/max(length, 1))
+	m.searched += end - from.Start
+	if m.searched > maxSearched {
+		m.cost.Refuse(errUnmatched)
+	}
+	return nil
 }
 
 func (p rationed) CloseBlock(block ast.Node, source text.Reader, state parser.Context) {

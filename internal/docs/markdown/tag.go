@@ -122,6 +122,10 @@ func cutValue(text, stops string) (value, rest string) {
 // valueLength measures the quoted or braced value that opens text; it is -1 for one that never ends.
 func valueLength(text string) int {
 	if text[0] == '{' {
+		// A brace in a string moves the end by little, and a search without bounds could take quadratic time.
+		if plain := bracedLength(text); plain >= 0 {
+			text = text[:min(len(text), 2*plain+200)]
+		}
 		length, _ := expressionLength(text)
 		return length
 	}

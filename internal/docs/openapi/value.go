@@ -84,7 +84,7 @@ func (l *loader) load(name string) *file {
 
 // spend counts a step and its bytes, and reports whether the budget allows it.
 func (l *loader) spend(bytes int) bool {
-	const step = 4
+	const step = 16
 	l.spent += step + bytes
 	return !l.isSpent()
 }
@@ -188,7 +188,7 @@ func (v value) child(node *tree.Node) value {
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (f *file) follow(reference string) (value, error) {
-	f.spent += len(reference) / 16 // a long one takes time, though it adds no text
+	f.spent += len(reference) // it takes time, though it adds no text
 	name, pointer, _ := strings.Cut(docs.Unescaped(reference), "#")
 	if strings.Contains(name, "://") || path.IsAbs(name) {
 		return value{}, folder.ErrOutside

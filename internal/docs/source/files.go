@@ -244,5 +244,7 @@ func (r *reading) assemble(files []parsed) []docs.Page {
 	for _, file := range apis {
 		others = append(others, file.api.Pages()...)
 	}
-	return slices.Concat(r.site.Publish(r.documents), html.Pages(built), others)
+	published, problems := r.site.Publish(r.documents, r.budget)
+	r.problems = append(r.problems, problems...)
+	return slices.Concat(published, html.Pages(built), others)
 }
