@@ -71,13 +71,14 @@ func greedyPages() []greedyPage {
 		{"cells.html", "<table>" + repeat("<tr><td>a<td>b", 200_000), memory},
 		{"base.html", "<base href=/" + repeat("x", 1900) + "/>" + numbered("<a href=%d>a</a>", 50_000), memory},
 		{"large.md", repeat("- item\n", 1_300_000), "larger than 8 MiB"},
-		{"table.md", "|a|b|\n|-|-|\n" + repeat("|a|b|\n", 400_000), "over a million nodes"},
+		{"table.md", "|a|b|\n|-|-|\n" + repeat("|a|b|\n", 400_000), memory},
+		{"breaks.html", repeat("<br>a line of some text", 600_000), "over a million nodes"},
 		{"list.md", repeat("- a\n", 500_000), memory},
 		{"headings.md", repeat("# a\n", 200_000), memory},
 		{"references.md", "[a]: /" + repeat("x", 1900) + "\n\n" + repeat(repeat("[a] ", 500)+"\n\n", 200), memory},
 		{"words.md", randomWords(400_000), memory},
 		{"front-matter.md", "---\na: [" + repeat("a,", 450_000) + "]\n---\n", memory},
-		{"values.mdx", "export const a = '" + repeat("xy ", 60) + "'\n\n" + repeat("{a}", 300_000), memory},
+		{"values.mdx", "export const a = '" + repeat("xy ", 60) + "'\n\n" + repeat("{a}", 300_000), "larger than 8 MiB"},
 		{"nodes.yaml", api + "x: [" + repeat("a,", 1_000_000) + "]", memory},
 		{"one-word.md", repeat("x ", 2_000_000), ""},
 		{"long-table.md", "|a|b|c|\n|-|-|-|\n" + numbered("| row %d | a value | what it means, at some length |\n", 15_000), ""},
@@ -136,7 +137,7 @@ func TestNoCrawledPageTakesTheServersMemory(t *testing.T) {
 func TestPagesThatRepeatALargePartialAreRefusedAlikeOnAnyCores(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	partial := strings.Repeat(strings.Repeat("Words of the partial. ", 20)+"\n\n", 11_000)
+	partial := strings.Repeat(strings.Repeat("Words of the partial. ", 20)+"\n\n", 2_500)
 	p.write("docs/_partial.md", partial)
 	for i := range 300 {
 		p.write(fmt.Sprintf("docs/page%03d.md", i), "# Page\n\n<!--@include: ./_partial.md-->\n")

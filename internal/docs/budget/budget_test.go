@@ -24,7 +24,7 @@ func TestAPanicCostsOnlyItsPage(t *testing.T) {
 
 func TestRefusalsEqualThoseOfReadingInOrder(t *testing.T) {
 	for seed := range uint64(5) {
-		read := func(i int, page *budget.Page) (bool, error) {
+		read := func(i int, page *budget.Page) {
 			random := rand.New(rand.NewPCG(seed, uint64(i)))
 			time.Sleep(rand.N(200 * time.Microsecond))
 			page.Earn(random.IntN(1 << 14))
@@ -32,16 +32,18 @@ func TestRefusalsEqualThoseOfReadingInOrder(t *testing.T) {
 			page.Use(1 << random.IntN(26))
 			page.Keep(1 << random.IntN(25))
 			page.Index(&docs.Page{Title: fmt.Sprint(random.Int())})
-			return true, nil
 		}
-		got, _ := budget.Each(budget.NewSource(), 200, 8, read)
+		got, _ := budget.Each(budget.NewSource(), 200, 8, func(i int, page *budget.Page) (bool, error) {
+			read(i, page)
+			return true, nil
+		})
 
 		var want []bool
 		inOrder := budget.NewSource()
 		for i := range got {
 			err := inOrder.One(func(page *budget.Page) error {
-				_, err := read(i, page)
-				return err
+				read(i, page)
+				return nil
 			})
 			want = append(want, err == nil)
 		}

@@ -25,7 +25,7 @@ const (
 	// leastSize is what a smaller file counts as, since even an empty page takes some memory.
 	leastSize = 256
 	// firstReserve is what a source has before it has read anything.
-	firstReserve = 48 << 20
+	firstReserve = 40 << 20
 	// lastReserve is left for the pages that need no more than pettyCash, so
 	// that ordinary pages are served after greedy ones have taken the rest.
 	lastReserve = 4 << 20

@@ -139,7 +139,11 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 		if place.folder == nil || place.name == "" || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if info, err := place.folder.Stat(place.name); err == nil && info.Size() <= maxIncludedBytes {
+		if info, err := place.folder.Stat(place.name); err == nil {
+			if info.Size() > maxSize {
+				s.report("%s is left out: it is larger than %d MiB", written, maxSize>>20)
+				return excerpt{}
+			}
 			s.cost.Include(place.folder.Path(path.Clean(place.name)), int(info.Size()))
 			s.cost.Use(2 * int(info.Size()))
 		}

@@ -69,6 +69,7 @@ func (r *reader) addPathItem(paths value, path string, item value, isWebhook boo
 		}
 		e := r.operationEntry(op)
 		e.summary, r.byKey[op.key()] = op.summary(), e
+		r.cost.Keep(len(e.summary))
 		w := r.newWriter()
 		w.operation(op)
 		r.finish(e, op.heading(), w)
