@@ -35,6 +35,30 @@ func TestBodiesAreLimitedToWhatACallCanNeed(t *testing.T) {
 	contains(t, hello.body, "serverInfo")
 }
 
+func TestHeaderLinesAreLimited(t *testing.T) {
+	t.Parallel()
+	shop := newSignShop(t, "")
+	s := shop.serve()
+	headers := func(count int) (pairs []string) {
+		for i := range count {
+			pairs = append(pairs, "X-"+strconv.Itoa(i), "1")
+		}
+		return pairs
+	}
+	// The count starts afresh with each request of a connection, and leaves out the body.
+	for range 5 {
+		contains(t, s.post("/api/search", shop.member, strings.Repeat("\n", 20_000)+`{"q": "acme"}`, headers(400)...).body, "Acme Admin")
+	}
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	must(t, err)
+	defer conn.Close()
+	_, err = io.WriteString(conn, "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"+strings.Repeat("A:\r\n", 3000)+"\r\n")
+	must(t, err)
+	// The server hangs up on what it has not read, which may reset the connection.
+	answer, _ := io.ReadAll(conn)
+	lacks(t, string(answer), "200 OK")
+}
+
 func TestEveryMCPMessageCounts(t *testing.T) {
 	t.Parallel()
 	shop := newSignShop(t, "  public: true\ntrusted_proxies: [127.0.0.1]\n"+oneCallAnHour)

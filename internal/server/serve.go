@@ -34,6 +34,7 @@ func (s *Server) Serve(ctx context.Context, public, private net.Listener) error 
 			ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 			ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 		}
+		listener = guardHeaders(server, listener)
 		go func() { failed <- server.Serve(listener) }()
 		return server
 	}
