@@ -103,6 +103,39 @@ func TestARolloutWaitsForTheDatabaseAndOutlivesIt(t *testing.T) {
 	same(t, s.get(probe, "").status, http.StatusOK)
 }
 
+func TestARolloutWaitsForAServiceKeyThatWorks(t *testing.T) {
+	t.Parallel()
+	var accepted atomic.Bool
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !accepted.Load() {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprint(w, `[]`)
+	}))
+	defer api.Close()
+	p := newProject(t)
+	p.write("dowser.yaml", trustIssuer+`categories: [{name: users, allow: "true", scope: none, fields: {id: id, title: name},
+  http: {url: "`+api.URL+`/?q={q}", token: none, headers: {X-Api-Key: stale}}}]`)
+	s := p.serve()
+	same(t, s.get("/readyz?strict=start", "").status, http.StatusServiceUnavailable)
+	accepted.Store(true)
+	eventually(t, "the new pod is ready", func() bool { return s.get("/readyz?strict=start", "").status == http.StatusOK })
+}
+
+func TestOneBusyPageHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("dowser.yaml", folderConfig)
+	p.write("docs/a.md", "# Apples\n")
+	p.write("docs/clock.md", "# Clock\n")
+	s := p.serve()
+	must(t, os.Remove(p.path("docs/a.md")))
+	eventually(t, "the page has gone", func() bool {
+		p.write("docs/clock.md", "# Clock\n"+time.Now().String())
+		return len(s.searchDocs("", "apples").Results) == 0
+	})
+}
+
 func TestBadRowsFromAnAPIAreLeftOutAndNamed(t *testing.T) {
 	t.Parallel()
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

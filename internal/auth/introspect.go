@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"time"
 
@@ -54,6 +55,9 @@ func (p *provider) introspect(ctx context.Context, token string) (*access.Identi
 	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (answer lease.Lease[claims], err error) {
 		err = p.introspector.monitor.Call(func() (err error) {
 			answer, err = p.introspector.ask(ctx, token)
+			if endpoint.StatusOf(err) == http.StatusBadRequest {
+				return runner.Excuse(err) // Some providers answer so to a malformed token, which anyone can send.
+			}
 			return err
 		})
 		return answer, err

@@ -148,6 +148,14 @@ func (e *statusError) Error() string {
 	return text
 }
 
+// StatusOf returns the status of the reply that caused an error, or zero if none did.
+func StatusOf(err error) int {
+	if refusal, ok := errors.AsType[*statusError](err); ok {
+		return refusal.code
+	}
+	return 0
+}
+
 // cause says why a call failed. The errors of net/http quote the URL and whatever
 // the server sent, which may echo the request, so only those of lower layers are kept.
 func cause(ctx context.Context, err error) error {

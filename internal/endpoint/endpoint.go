@@ -59,7 +59,11 @@ func (e *Endpoint) Get(ctx context.Context, id *access.Identity, values Values) 
 	if err != nil {
 		return nil, runner.Excuse(err) // This caller's values cannot be sent, which is no fault of the endpoint's.
 	}
-	return send(direct, req)
+	body, err := send(direct, req)
+	if code := StatusOf(err); code/100 == 4 && code != http.StatusTooManyRequests {
+		err = runner.Doubt(err)
+	}
+	return body, err
 }
 
 func (e *Endpoint) request(ctx context.Context, token string, values Values) (*http.Request, error) {

@@ -3,7 +3,6 @@ package endpoint
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -16,8 +15,9 @@ import (
 // probeTimeout is the least that a probe waits, since it has a connection to open.
 const probeTimeout = 3 * time.Second
 
-// standIn takes the place of a caller's ids in a probe. It fits a number as well as text, and is nobody's usual id.
-const standIn = "0"
+// standIns take the place of a caller's ids in a probe. An API whose ids are
+// UUIDs may fail on a number, and one whose ids are numbers on a UUID.
+var standIns = []string{"0", "00000000-0000-0000-0000-000000000000"}
 
 // Probe sees whether the endpoint is up. While it seems well, that only takes a
 // connection, so the API gets no request that no caller made. A thorough probe
@@ -25,6 +25,17 @@ const standIn = "0"
 func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) error {
 	ctx, cancel := context.WithTimeout(ctx, max(e.timeout, probeTimeout))
 	defer cancel()
+	var err error
+	for _, standIn := range standIns {
+		err = e.probeAs(ctx, standIn, accept)
+		if StatusOf(err) != http.StatusInternalServerError || !e.namesCaller() {
+			break
+		}
+	}
+	return err
+}
+
+func (e *Endpoint) probeAs(ctx context.Context, standIn string, accept func(body []byte) error) error {
 	values := Values{}
 	for _, name := range e.placeholders() {
 		values[name] = []string{standIn}
@@ -38,7 +49,7 @@ func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) er
 		return connect(req)
 	}
 	body, err := send(direct, req)
-	if refusal, ok := errors.AsType[*statusError](err); ok && e.mayRefuseNobody(refusal.code) {
+	if e.mayRefuseNobody(StatusOf(err)) {
 		return nil
 	}
 	if err != nil {
@@ -49,14 +60,17 @@ func (e *Endpoint) Probe(ctx context.Context, accept func(body []byte) error) er
 
 // mayRefuseNobody reports whether a healthy API could give a probe this status, only because the probe is no real call.
 func (e *Endpoint) mayRefuseNobody(status int) bool {
-	namesCaller := slices.ContainsFunc(e.placeholders(), func(name string) bool { return name != "q" && name != "limit" })
 	switch status {
 	case http.StatusUnauthorized:
 		return e.SendsToken()
 	case http.StatusForbidden, http.StatusNotFound:
-		return e.SendsToken() || namesCaller
+		return e.SendsToken() || e.namesCaller()
 	}
 	return status/100 == 4
+}
+
+func (e *Endpoint) namesCaller() bool {
+	return slices.ContainsFunc(e.placeholders(), func(name string) bool { return name != "q" && name != "limit" })
 }
 
 func (e *Endpoint) placeholders() (names []string) {

@@ -28,7 +28,7 @@ var errStuck = errors.New("an earlier load hangs, and cannot be cancelled")
 // Attempt is the running load, through which a source shows that it is getting on.
 type Attempt struct {
 	// Thorough asks a probe for a real request, where it would otherwise spare
-	// the other side one. It is set for a single load, and while the source is failing.
+	// the other side one. It is set for a single load, while the source is failing, and for Monitor.Prove.
 	Thorough bool
 
 	count atomic.Int64
@@ -71,7 +71,7 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 	if status.MaxAge > 0 && !status.Failing() {
 		timeout = min(timeout, status.MaxAge) // Or a silence would keep data past its age.
 	}
-	attempt := &Attempt{Thorough: !m.running.Load() || status.Failing()}
+	attempt := &Attempt{Thorough: !m.running.Load() || status.Failing() || m.proofWanted.Load() && !m.proved.Load()}
 	m.current.Store(attempt)
 	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, attemptKey{}, attempt))
 	defer cancel(nil)
@@ -94,6 +94,9 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 	}
 	if !m.awaitReturn(returned) {
 		return Result{}, context.Cause(ctx)
+	}
+	if err == nil && attempt.Thorough {
+		m.proved.Store(true)
 	}
 	m.adaptTimeout(silence, timedOut, err)
 	if timedOut && err != nil {

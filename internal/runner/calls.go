@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -14,7 +15,9 @@ const (
 	// it, a source that fails every second call would flap as often.
 	steadyFor = 2 * time.Second
 	// quietFor is how long a failure that only calls can see stands, if no call comes to disprove it.
-	quietFor = 30 * time.Second
+	quietFor = 5 * time.Minute
+	// maxDoubts is how many doubtful failures in a row make an outage.
+	maxDoubts = 3
 
 	// Rows that answers left out are shown for this long, and this many of them by name.
 	omissionsShownFor = 15 * time.Minute
@@ -45,10 +48,52 @@ func (e excusedError) Unwrap() error { return e.error }
 // than their share. Observe takes it for no sign of the source's health.
 func Excuse(err error) error { return excusedError{err} }
 
+type doubtfulError struct{ error }
+
+func (e doubtfulError) Unwrap() error { return e.error }
+
+// Doubt marks a failure that may concern only one caller, or everyone, such as
+// a 403. Observe takes it for an outage if several come in a row, or no call has ever worked.
+func Doubt(err error) error { return doubtfulError{err} }
+
+// tellsOfHealth reports whether a call's outcome may change the status. In the usual case it writes nothing.
+func (m *Monitor) tellsOfHealth(err error) bool {
+	if err == nil {
+		if m.doubts.Load() != 0 || !m.proved.Load() {
+			m.doubts.Store(0)
+			m.proved.Store(true)
+		}
+		return m.Status().Failing()
+	}
+	if _, doubtful := errors.AsType[doubtfulError](err); doubtful {
+		doubts := m.doubts.Add(1)
+		return doubts >= maxDoubts || !m.proved.Load()
+	}
+	_, excused := errors.AsType[excusedError](err)
+	return !excused
+}
+
+// Prove reports whether the source has ever given a real answer. The probes of
+// a live one may only have connected, and then it waits for a thorough one.
+func (m *Monitor) Prove(ctx context.Context) bool {
+	if m.Role != Live {
+		return !m.Status().Loaded.IsZero()
+	}
+	// A source that is failing gets thorough probes anyway, at the pace of its backoff.
+	if !m.proved.Load() && !m.Status().Failing() {
+		m.proofWanted.Store(true)
+		select {
+		case <-m.Reload(ctx):
+		case <-ctx.Done():
+		}
+	}
+	return m.proved.Load()
+}
+
 // Observe takes the outcome of a call to a live source. Do not report a call
 // that failed because its caller left.
 func (m *Monitor) Observe(err error) {
-	if _, excused := errors.AsType[excusedError](err); excused || err == nil && !m.Status().Failing() {
+	if !m.tellsOfHealth(err) {
 		return
 	}
 	m.update(func(s *Status) {

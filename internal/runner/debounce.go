@@ -11,7 +11,9 @@ const (
 	SettleTime = time.Second
 	// Files are polled, because change events are lost on network and container mounts.
 	lookEvery = 250 * time.Millisecond
-	// maxSettling is how long files may go on changing before that counts as a failure.
+	// maxChurn is how long files that are rewritten again and again may put off a read.
+	maxChurn = 3 * time.Second
+	// maxSettling is how long files may be incomplete before that counts as a failure.
 	maxSettling = 15 * time.Second
 	// maxReads bounds how often a read starts over because the files changed under it.
 	maxReads = 3
@@ -20,65 +22,101 @@ const (
 // ErrStillChanging is the failure of a source whose files do not stay still for long enough to be read.
 var ErrStillChanging = errors.New("it is still being written")
 
+// Change is how some files differ between two looks.
+type Change int
+
+const (
+	// Unchanged files are as they were.
+	Unchanged Change = iota
+	// Rewritten files have changed, but each version of them is whole.
+	Rewritten
+	// Incomplete files may be in the midst of a write or a copy.
+	Incomplete
+)
+
 // Debouncer keeps files from being read while they are being written. It is not safe for concurrent use.
 type Debouncer struct {
-	// Moved reports whether the files differ from what its previous call saw.
-	Moved func() bool
+	// Look compares the files with what its previous call saw.
+	Look func() Change
 
-	started   bool
-	lastMoved time.Time
+	started bool
+	// firstChange is the earliest change that has not been read yet, or zero.
+	firstChange                time.Time
+	lastChange, lastIncomplete time.Time
 }
 
-// Watch returns once the files have changed and then settled, or have been changing for too long.
+// Watch returns once the files have changed and then settled, or have been changing for a while.
 func (d *Debouncer) Watch(ctx context.Context) {
-	for !d.look() {
+	for d.firstChange.IsZero() {
 		if !sleep(ctx, lookEvery) {
 			return
 		}
+		d.look()
 	}
-	d.Settle(ctx)
-}
-
-// Settle waits until the files have been still for SettleTime, and reports false if it gave up.
-func (d *Debouncer) Settle(ctx context.Context) bool {
-	giveUp := time.Now().Add(maxSettling)
-	for d.look() || time.Since(d.lastMoved) < SettleTime {
-		AttemptOf(ctx).Advance(0)
-		if time.Now().After(giveUp) || !sleep(ctx, lookEvery) {
-			return false
-		}
-	}
-	return true
+	d.settle(ctx, maxChurn)
 }
 
 // Read calls read once the files have settled. read must call check after it has
 // read them and before it uses what it got, and return the error if there is one.
 func (d *Debouncer) Read(ctx context.Context, read func(check func() error) error) error {
 	check := func() error {
-		if d.look() {
+		if d.look() != Unchanged && !d.isSettled() {
 			return ErrStillChanging
 		}
 		return nil
 	}
 	for range maxReads {
-		if !d.Settle(ctx) {
+		if !d.settle(ctx, maxSettling) {
 			break
 		}
-		if err := read(check); !errors.Is(err, ErrStillChanging) {
-			return err
+		began := time.Now()
+		err := read(check)
+		if errors.Is(err, ErrStillChanging) {
+			continue
 		}
+		d.firstChange = time.Time{}
+		if d.lastChange.After(began) {
+			d.firstChange = d.lastChange // The read may have missed that one.
+		}
+		return err
 	}
 	return ErrStillChanging
 }
 
-// look takes the files as they are first seen for settled, so that a start does not wait.
-func (d *Debouncer) look() bool {
-	moved := d.Moved() && d.started
-	d.started = true
-	if moved {
-		d.lastMoved = time.Now()
+// settle reports false if the files did not settle in time.
+func (d *Debouncer) settle(ctx context.Context, patience time.Duration) bool {
+	giveUp := time.Now().Add(patience)
+	d.look()
+	for !d.isSettled() {
+		AttemptOf(ctx).Advance(0)
+		if time.Now().After(giveUp) || !sleep(ctx, lookEvery) {
+			return false
+		}
+		d.look()
 	}
-	return moved
+	return true
+}
+
+func (d *Debouncer) isSettled() bool {
+	churning := !d.firstChange.IsZero() && time.Since(d.firstChange) >= maxChurn
+	return time.Since(d.lastChange) >= SettleTime || churning && time.Since(d.lastIncomplete) >= SettleTime
+}
+
+// look takes the files as they are first seen for settled, so that a start does not wait.
+func (d *Debouncer) look() Change {
+	change := d.Look()
+	if !d.started || change == Unchanged {
+		d.started = true
+		return Unchanged
+	}
+	d.lastChange = time.Now()
+	if d.firstChange.IsZero() {
+		d.firstChange = d.lastChange
+	}
+	if change == Incomplete {
+		d.lastIncomplete = d.lastChange
+	}
+	return change
 }
 
 // sleep reports whether the whole pause passed before ctx ended.

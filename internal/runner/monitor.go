@@ -25,10 +25,15 @@ type Monitor struct {
 	status atomic.Pointer[Status]
 	// settled closes when the first load ends, and loaded when the first good one does.
 	settled, loaded chan struct{}
-	// alarm tells the loop that the source has failed between two of its loads.
+	// alarm wakes the loop, as when the source has failed between two of its loads.
 	alarm chan struct{}
 	// running is set once Run has taken charge, and then failures are logged.
 	running atomic.Bool
+
+	// proved is set once a call or a thorough probe has worked, and proofWanted once somebody has asked.
+	proved, proofWanted atomic.Bool
+	// doubts counts the doubtful failures since the last call that worked.
+	doubts atomic.Int64
 
 	loads   singleflight.Group
 	current atomic.Pointer[Attempt]

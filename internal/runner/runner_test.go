@@ -271,8 +271,21 @@ func TestALiveSourceIsJudgedByItsCalls(t *testing.T) {
 
 		// One call fails, and no other comes.
 		f.Observe(errDown)
-		f.after(29*time.Second, runner.Failed)
+		f.after(299*time.Second, runner.Failed)
 		f.after(10*time.Second, runner.OK)
+
+		// One caller is refused, and then all are.
+		for range 10 {
+			f.Observe(runner.Doubt(errDown))
+			f.after(0, runner.OK)
+			f.Observe(nil)
+		}
+		for range 3 {
+			f.Observe(runner.Doubt(errDown))
+		}
+		f.after(3*time.Second, runner.Failed)
+		f.Observe(nil)
+		f.after(time.Minute, runner.OK)
 
 		// The probe sees the fault too, so it can see its end.
 		f.becomes(bad(every(runner.ProbeEvery)))
@@ -297,7 +310,13 @@ func TestFilesAreReadOnlyOnceTheyAreStill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
 		writtenUntil := began.Add(3 * time.Second)
-		d := runner.Debouncer{Moved: func() bool { return time.Now().Before(writtenUntil) }}
+		change := runner.Incomplete
+		d := runner.Debouncer{Look: func() runner.Change {
+			if time.Now().Before(writtenUntil) {
+				return change
+			}
+			return runner.Unchanged
+		}}
 		read := func(check func() error) error { return check() }
 		if err := d.Read(t.Context(), read); err != nil || time.Since(writtenUntil) < runner.SettleTime/2 {
 			t.Errorf("read after %s: %v", time.Since(began), err)
@@ -306,6 +325,14 @@ func TestFilesAreReadOnlyOnceTheyAreStill(t *testing.T) {
 		d.Watch(t.Context())
 		if err := d.Read(t.Context(), read); !errors.Is(err, runner.ErrStillChanging) || time.Since(began) > time.Minute {
 			t.Errorf("after %s of writing: %v", time.Since(began), err)
+		}
+		change = runner.Rewritten
+		for range 3 {
+			began = time.Now()
+			d.Watch(t.Context())
+			if err := d.Read(t.Context(), read); err != nil || time.Since(began) > 5*time.Second {
+				t.Errorf("after %s of whole versions: %v", time.Since(began), err)
+			}
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 
@@ -14,7 +15,7 @@ func serveAlive(x *exchange) error {
 
 // serveReady names no source, since anyone may ask.
 func (s *Server) serveReady(x *exchange) error {
-	state, status := s.readiness(x.r.URL.Query()), http.StatusServiceUnavailable
+	state, status := s.readiness(x.r.Context(), x.r.URL.Query()), http.StatusServiceUnavailable
 	if state == "ok" {
 		status = http.StatusOK
 	}
@@ -22,7 +23,7 @@ func (s *Server) serveReady(x *exchange) error {
 	return nil
 }
 
-func (s *Server) readiness(query url.Values) string {
+func (s *Server) readiness(ctx context.Context, query url.Values) string {
 	if s.draining.Load() {
 		return "draining"
 	}
@@ -33,12 +34,11 @@ func (s *Server) readiness(query url.Values) string {
 		case source.Role == runner.Poll:
 		case !status.Settled:
 			return "loading"
-		case query.Get("strict") == "start":
-			// An outage that comes later strikes every replica, and must not take them all out of service.
-			if status.Loaded.IsZero() {
-				state = "failing"
-			}
-		case query.Has("strict") && status.Usable() != nil:
+		case !query.Has("strict"):
+		case !source.Prove(ctx):
+			state = "failing"
+		// An outage after the start strikes every replica, and must not take them all out of service.
+		case query.Get("strict") != "start" && source.Usable() != nil:
 			state = "failing"
 		}
 	}

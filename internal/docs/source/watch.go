@@ -24,13 +24,13 @@ type watched struct {
 	local     local
 	debouncer runner.Debouncer
 	seed      maphash.Seed
-	// sum is that of the source's files at the latest look.
-	sum uint64
+	// These are sums of the files' names, and of their sizes and times, at the latest look.
+	names, versions uint64
 }
 
 func newWatched(cfg config.DocsSource) *watched {
 	w := &watched{local: local{config: cfg, seen: &folder.Snapshot{}}, seed: maphash.MakeSeed()}
-	w.debouncer.Moved = w.hasMoved
+	w.debouncer.Look = w.look
 	return w
 }
 
@@ -62,20 +62,25 @@ func (w *watched) Read(ctx context.Context) (harvest docs.Harvest, err error) {
 	return harvest, err
 }
 
-// hasMoved lists the folder afresh, since a copy in progress fills folders that
+// look lists the folder afresh, since a copy in progress fills folders that
 // the last read never saw. Only files that may be pages count, so a log that
 // grows beside them holds nothing up.
-func (w *watched) hasMoved() bool {
-	var sum maphash.Hash
-	sum.SetSeed(w.seed)
+func (w *watched) look() runner.Change {
+	var names, versions uint64
 	for _, file := range w.pageFiles() {
 		if info, err := os.Stat(file); err == nil {
-			fmt.Fprintln(&sum, file, info.Size(), info.ModTime().UnixNano())
+			names += maphash.String(w.seed, file)
+			versions += maphash.Comparable(w.seed, [2]int64{info.Size(), info.ModTime().UnixNano()})
 		}
 	}
-	before := w.sum
-	w.sum = sum.Sum64()
-	return w.sum != before
+	change := runner.Unchanged
+	if names != w.names {
+		change = runner.Incomplete
+	} else if versions != w.versions {
+		change = runner.Rewritten
+	}
+	w.names, w.versions = names, versions
+	return change
 }
 
 // pageFiles leaves it to the read to say why a source cannot be listed.

@@ -33,20 +33,27 @@ func newFileFeed(category *config.Category, store records.Store) (Feed, error) {
 		return Feed{}, err
 	}
 	f := &fileSource{cfg: category.File, format: format, mapper: table.NewMapper(category), store: store}
-	f.Moved = f.hasMoved
+	f.Look = f.look
 	if category.Engine == config.EngineOpenSearch {
 		f.last = datafile.Inherited()
 	}
 	return Feed{Reads: f}, nil
 }
 
-func (f *fileSource) hasMoved() bool {
+func (f *fileSource) look() runner.Change {
 	before := f.seen
 	f.seen, _ = os.Stat(f.cfg.Path) // Opening the file will say why it is not there.
-	if before == nil || f.seen == nil {
-		return before != f.seen
+	switch {
+	case before == nil && f.seen == nil:
+		return runner.Unchanged
+	case before == nil || f.seen == nil:
+		return runner.Incomplete
+	case !os.SameFile(before, f.seen):
+		return runner.Rewritten // It was renamed into place. If it is being written too, the next look shows that.
+	case before.Size() != f.seen.Size() || !before.ModTime().Equal(f.seen.ModTime()):
+		return runner.Incomplete
 	}
-	return !os.SameFile(before, f.seen) || before.Size() != f.seen.Size() || !before.ModTime().Equal(f.seen.ModTime())
+	return runner.Unchanged
 }
 
 // Load implements runner.Source.
