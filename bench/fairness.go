@@ -23,6 +23,7 @@ const (
 	quietPause = 23 * time.Millisecond
 	// fairnessRuns is odd, so that the median is one of the runs.
 	fairnessRuns = 3
+	warmUps      = 4
 )
 
 // An arena is one backend that two subjects share.
@@ -76,7 +77,10 @@ func (s *session) reportArena(ctx context.Context, name string) error {
 		return err
 	}
 	defer dowser.Stop()
-	contend(ctx, dowser.Addr, s.duration, a.quiet, a.noises[0]) // to warm caches, and OpenSearch's JVM
+	// This warms the caches. OpenSearch's JVM also compiles for a while, on the same cores.
+	for _, n := range a.noises[:min(len(a.noises), warmUps)] {
+		contend(ctx, dowser.Addr, 2*s.duration, a.quiet, n)
+	}
 
 	for _, n := range append([]noise{{name: "nothing"}}, a.noises...) {
 		runs, failures := make([]contest, fairnessRuns), int64(0)

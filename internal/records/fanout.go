@@ -56,8 +56,9 @@ func searchInLine(ctx context.Context, parts []part) {
 const (
 	// idsPerRequest is about as many scope ids as fit in the URL of one request.
 	idsPerRequest = 100
-	// probesPerBatch is about as many searches as a cluster runs side by side for one batch.
-	probesPerBatch = 4
+	// probesPerBatch gives a subject one batch at a time under the default rate limit. With two, on
+	// two cores shared with the cluster, another subject's p99 reached 34 ms.
+	probesPerBatch = 8
 )
 
 // remoteRequests estimates how many requests the part makes another system work on at once.
