@@ -47,7 +47,7 @@ linters:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
         leaves:
-          files: ["**/internal/config/*.go", "**/internal/fair/*.go", "**/internal/fold/*.go", "**/internal/runner/*.go", "**/internal/jsonenc/*.go", "**/internal/logbuf/*.go", "!$test"]
+          files: ["**/internal/config/*.go", "**/internal/fair/*.go", "**/internal/fold/*.go", "**/internal/runner/*.go", "**/internal/tabular/jsonenc/*.go", "**/internal/cli/logbuf/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: everything may import these packages, so they import nothing of ours
@@ -60,7 +60,7 @@ linters:
             - github.com/dowser-search/dowser/internal/fair$
             - github.com/dowser-search/dowser/internal/fold$
             - github.com/dowser-search/dowser/internal/runner$
-            - github.com/dowser-search/dowser/internal/jsonenc$
+            - github.com/dowser-search/dowser/internal/tabular/jsonenc$
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: the core declares the interfaces; sources, engines and transports import it, never the reverse
@@ -83,10 +83,10 @@ linters:
               desc: a request runs one way, from transport to api to service to index
             - pkg: github.com/dowser-search/dowser/internal/server
               desc: a request runs one way, from transport to api to service to index
-            - pkg: github.com/dowser-search/dowser/internal/mcptools
+            - pkg: github.com/dowser-search/dowser/internal/server/mcptools
               desc: a request runs one way, from transport to api to service to index
         transports:
-          files: ["**/internal/api/*.go", "**/internal/server/*.go", "**/internal/mcptools/*.go", "**/internal/admin/*.go", "!$test"]
+          files: ["**/internal/api/*.go", "**/internal/server/*.go", "**/internal/server/mcptools/*.go", "**/internal/server/admin/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser/internal/records/
               desc: only app names a backend, so no route can reach an index without passing the scope
@@ -98,7 +98,7 @@ linters:
             - pkg: github.com/dowser-search/dowser/internal/records/
               desc: only app names a backend
         top:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/demo/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/cli/demo/**", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser/internal/app
               desc: app puts the other packages together, and only commands call it

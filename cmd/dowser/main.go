@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/dowser-search/dowser/internal/cli"
-	"github.com/dowser-search/dowser/internal/heap"
+	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
 func main() {

@@ -14,9 +14,9 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/cli/logbuf"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/logbuf"
 	"github.com/dowser-search/dowser/internal/records"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/fair"
-	"github.com/dowser-search/dowser/internal/jsonenc"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // The bounds of the docs calls' arguments.

@@ -6,8 +6,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/dowser-search/dowser/internal/cli/logbuf"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/logbuf"
 )
 
 // metrics counts calls. Every label's value is ours or the config's, never a caller's.

@@ -6,7 +6,7 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/feed"
-	"github.com/dowser-search/dowser/internal/records/httpdal"
+	"github.com/dowser-search/dowser/internal/records/livehttp"
 	"github.com/dowser-search/dowser/internal/records/livesql"
 	"github.com/dowser-search/dowser/internal/records/memory"
 	"github.com/dowser-search/dowser/internal/records/opensearch"
@@ -42,7 +42,7 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 	}
 	switch {
 	case cfg.HTTP != nil:
-		backend := httpdal.New(cfg)
+		backend := livehttp.New(cfg)
 		return records.Category{Backend: backend, Timeout: cfg.HTTP.Timeout, Source: live("http", "", backend)}, nil
 	case cfg.LiveSQL != nil:
 		backend, err := livesql.New(cfg, &a.pools)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 const minRSABits = 2048
@@ -28,7 +28,7 @@ func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWeb
 	var set struct {
 		Keys []json.RawMessage `json:"keys"`
 	}
-	if err := endpoint.Document(ctx, jwksURL, &set); err != nil {
+	if err := outbound.Document(ctx, jwksURL, &set); err != nil {
 		return nil, fmt.Errorf("key set: %w", err)
 	}
 	if set.Keys == nil {
@@ -70,7 +70,7 @@ func discover(ctx context.Context, issuer string) (string, error) {
 			Issuer string `json:"issuer"`
 			Keys   string `json:"jwks_uri"`
 		}
-		switch err := endpoint.Document(ctx, place, &metadata); {
+		switch err := outbound.Document(ctx, place, &metadata); {
 		case err != nil:
 			if failure == nil {
 				failure = err

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/endpoint"
-	"github.com/dowser-search/dowser/internal/lease"
+	"github.com/dowser-search/dowser/internal/outbound"
+	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -23,7 +23,7 @@ var errInactive = errors.New("the token is not active, says introspection")
 
 // introspector asks a provider about each token (RFC 7662).
 type introspector struct {
-	client  endpoint.OAuthClient
+	client  outbound.OAuthClient
 	prefix  string
 	answers *lease.Cache[claims]
 	monitor *runner.Monitor
@@ -31,7 +31,7 @@ type introspector struct {
 
 func newIntrospector(issuer string, cfg *config.Introspection, run *runner.Runner) *introspector {
 	i := &introspector{
-		client:  endpoint.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
+		client:  outbound.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
 		prefix:  cfg.Prefix,
 		answers: lease.NewCache[claims](32 << 20),
 	}
@@ -55,7 +55,7 @@ func (p *provider) introspect(ctx context.Context, token string) (*access.Identi
 	answer, err := p.introspector.answers.Get(ctx, token, func(ctx context.Context) (answer lease.Lease[claims], err error) {
 		err = p.introspector.monitor.Call(func() (err error) {
 			answer, err = p.introspector.ask(ctx, token)
-			if endpoint.StatusOf(err) == http.StatusBadRequest {
+			if outbound.StatusOf(err) == http.StatusBadRequest {
 				return runner.Excuse(err) // Some providers answer so to a malformed token, which anyone can send.
 			}
 			return err

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dowser-search/dowser/internal/demo"
+	"github.com/dowser-search/dowser/internal/cli/demo"
 )
 
 func newDemoCommand() *cobra.Command {

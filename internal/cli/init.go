@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dowser-search/dowser/internal/scaffold"
+	"github.com/dowser-search/dowser/internal/cli/scaffold"
 )
 
 func newInitCommand() *cobra.Command {

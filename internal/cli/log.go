@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/dowser-search/dowser/internal/logbuf"
+	"github.com/dowser-search/dowser/internal/cli/logbuf"
 )
 
 func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }

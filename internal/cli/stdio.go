@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dowser-search/dowser/internal/mcptools"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
 )
 
 func newStdioCommand() *cobra.Command {

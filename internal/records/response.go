@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dowser-search/dowser/internal/jsonenc"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // Response is the outcome of one search over all of its categories.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/fair"
-	"github.com/dowser-search/dowser/internal/jsonenc"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // An operation appends the JSON answer of a REST call to dst.

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/mcptools"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
 	"github.com/dowser-search/dowser/web"
 )
 

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/admin"
+	"github.com/dowser-search/dowser/internal/server/admin"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/dowser-search/dowser/internal/jsonenc"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // Lookup is a query whose arguments say who is asking. An argument matches
@@ -57,7 +57,7 @@ func (db *DB) Lookup(query string, arity, limit int) (*Lookup, error) {
 }
 
 // Objects returns each row as a JSON object. An argument that its column could not even hold finds none.
-func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]table.Value, error) {
+func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabular.Value, error) {
 	s := Statement{SQL: l.sql, Args: make([]any, len(l.args)), Caller: caller, unseen: l.unseen}
 	for i, arg := range l.args {
 		s.Args[i] = args[arg]
@@ -66,8 +66,8 @@ func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabl
 			s.Args[i] = fmt.Sprint(args[arg])
 		}
 	}
-	var rows [][]table.Value
-	columns, err := l.db.Scan(ctx, s, func(row []table.Value) bool {
+	var rows [][]tabular.Value
+	columns, err := l.db.Scan(ctx, s, func(row []tabular.Value) bool {
 		rows = append(rows, slices.Clone(row))
 		return len(rows) <= l.limit
 	})
@@ -77,7 +77,7 @@ func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabl
 	case err != nil:
 		return nil, err
 	case len(rows) > l.limit:
-		return nil, fmt.Errorf("the query's result is %w of %d rows", table.ErrLimit, l.limit)
+		return nil, fmt.Errorf("the query's result is %w of %d rows", tabular.ErrLimit, l.limit)
 	}
 	return objects(Names(columns), rows)
 }
@@ -114,13 +114,13 @@ func isBadValue(err error) bool {
 	return ok && slices.Contains([]uint16{mixOfTwo, mixOfThree, mixOfMany, impossibleConversion}, raised.Number)
 }
 
-func objects(names []string, rows [][]table.Value) ([]table.Value, error) {
+func objects(names []string, rows [][]tabular.Value) ([]tabular.Value, error) {
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
 			return nil, fmt.Errorf("the query has two columns named %q: rename one with `as`", name)
 		}
 	}
-	objects := make([]table.Value, len(rows))
+	objects := make([]tabular.Value, len(rows))
 	for i, row := range rows {
 		b := []byte{'{'}
 		for j, value := range row {
@@ -129,7 +129,7 @@ func objects(names []string, rows [][]table.Value) ([]table.Value, error) {
 			}
 			b = value.AppendJSON(append(jsonenc.AppendString(b, names[j]), ':'))
 		}
-		objects[i] = table.Value{Kind: table.Object, Text: string(append(b, '}'))}
+		objects[i] = tabular.Value{Kind: tabular.Object, Text: string(append(b, '}'))}
 	}
 	return objects, nil
 }

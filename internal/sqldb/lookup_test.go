@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -195,7 +195,7 @@ func TestALookupsOwnFaultsAreErrors(t *testing.T) {
 			t.Errorf("%s gives %q", query, got)
 		}
 	}
-	if _, err := ask(t, db, "select generate_series(1, 3) from m where n = ?", int64(7)); !errors.Is(err, table.ErrLimit) {
+	if _, err := ask(t, db, "select generate_series(1, 3) from m where n = ?", int64(7)); !errors.Is(err, tabular.ErrLimit) {
 		t.Errorf("past the limit: %v", err)
 	}
 }

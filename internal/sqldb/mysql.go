@@ -10,7 +10,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 	"github.com/google/uuid"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 func openMySQL(address string, size int) (pool, error) {
@@ -89,9 +89,9 @@ func mysqlReader(typeName string) columnReader {
 	reader := columnReader{bytes: asUntyped, integer: asInteger}
 	switch strings.TrimPrefix(typeName, "UNSIGNED ") {
 	case "DECIMAL", "BIGINT": // the latter comes as bytes past the range of int64
-		reader.bytes = table.FromNumber
+		reader.bytes = tabular.FromNumber
 	case "JSON":
-		reader.kind, reader.bytes = JSON, table.FromJSON
+		reader.kind, reader.bytes = JSON, tabular.FromJSON
 	case "DATE", "DATETIME":
 		reader.kind, reader.bytes = LocalTime, asMySQLTime("")
 	case "TIMESTAMP":
@@ -107,7 +107,7 @@ func mysqlReader(typeName string) columnReader {
 }
 
 func asMySQLTime(zone string) convert {
-	return func(text string) table.Value {
+	return func(text string) tabular.Value {
 		if strings.HasPrefix(text, "0000-00-00") {
 			return asNull("")
 		}
@@ -119,14 +119,14 @@ func asMySQLTime(zone string) convert {
 }
 
 // asFixedBinary takes binary(16) for a UUID, even one whose bytes happen to spell text.
-func asFixedBinary(raw string) table.Value {
+func asFixedBinary(raw string) tabular.Value {
 	if len(raw) == len(uuid.UUID{}) {
 		return asUUID(raw)
 	}
 	return asBinary(raw)
 }
 
-func asBits(raw string) table.Value {
+func asBits(raw string) tabular.Value {
 	var n uint64
 	for i := range len(raw) {
 		n = n<<8 | uint64(raw[i])

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // MariaDB and MySQL have different names and units for a statement's timeout. Each runs
@@ -43,7 +43,7 @@ func newMySQLPool(connector driver.Connector, cfg *mysql.Config, size int) *mysq
 
 func (p *mysqlPool) close() { _, _ = p.db.Close(), p.killer.Close() }
 
-func (p *mysqlPool) scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+func (p *mysqlPool) scan(ctx context.Context, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
 	conn, err := p.db.Conn(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", p.addr, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // pgType says how to read one of PostgreSQL's types from its text form.
@@ -29,12 +29,12 @@ var pgTypes = map[uint32]pgType{
 	pgtype.Int2OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
 	pgtype.Int4OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
 	pgtype.Int8OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
-	pgtype.NumericOID:     {convert: table.FromNumber, spells: IsInteger},
-	pgtype.Float4OID:      {convert: table.FromNumber},
-	pgtype.Float8OID:      {convert: table.FromNumber},
+	pgtype.NumericOID:     {convert: tabular.FromNumber, spells: IsInteger},
+	pgtype.Float4OID:      {convert: tabular.FromNumber},
+	pgtype.Float8OID:      {convert: tabular.FromNumber},
 	pgtype.UUIDOID:        {kind: UUID, convert: asText, spells: IsUUID},
-	pgtype.JSONOID:        {kind: JSON, convert: table.FromJSON, spells: anyText},
-	pgtype.JSONBOID:       {kind: JSON, convert: table.FromJSON, spells: anyText},
+	pgtype.JSONOID:        {kind: JSON, convert: tabular.FromJSON, spells: anyText},
+	pgtype.JSONBOID:       {kind: JSON, convert: tabular.FromJSON, spells: anyText},
 	pgtype.DateOID:        {kind: LocalTime, convert: asText, spells: anyText},
 	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime, spells: anyText},
 	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant, spells: anyText},
@@ -56,13 +56,13 @@ func IsUUID(text string) bool {
 	return err == nil && parsed.String() == text
 }
 
-func asInteger(text string) table.Value { return table.Value{Kind: table.Number, Text: text} }
+func asInteger(text string) tabular.Value { return tabular.Value{Kind: tabular.Number, Text: text} }
 
 // asPadded drops the spaces that fill a char(n), as PostgreSQL does when it compares one.
-func asPadded(text string) table.Value { return asText(strings.TrimRight(text, " ")) }
+func asPadded(text string) tabular.Value { return asText(strings.TrimRight(text, " ")) }
 
 // asInstant writes a time in UTC, whatever the session's zone. Infinity stays as it is.
-func asInstant(text string) table.Value {
+func asInstant(text string) tabular.Value {
 	for _, layout := range [...]string{time.DateTime + "-07", time.DateTime + "-07:00", time.DateTime + "-07:00:00"} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return asText(t.UTC().Format(time.RFC3339Nano))
@@ -72,12 +72,12 @@ func asInstant(text string) table.Value {
 }
 
 func (t pgType) arrayOf() pgType {
-	return pgType{kind: t.kind, array: true, convert: func(text string) table.Value { return parseArray(text, t.convert) }}
+	return pgType{kind: t.kind, array: true, convert: func(text string) tabular.Value { return parseArray(text, t.convert) }}
 }
 
 // parseArray turns an array such as {{1,NULL},{"a b",c}} into a JSON list. It is
 // ours because pgx's parser needs the type in its registry and allocates for each element.
-func parseArray(text string, element convert) table.Value {
+func parseArray(text string, element convert) tabular.Value {
 	rest := text
 	if strings.HasPrefix(rest, "[") { // bounds other than 1 come first: [0:1]={a,b}
 		_, rest, _ = strings.Cut(rest, "=")
@@ -92,16 +92,16 @@ func parseArray(text string, element convert) table.Value {
 			list, rest = append(list, "[],"[at]), rest[1:]
 			continue
 		}
-		var value table.Value
+		var value tabular.Value
 		value, rest = cutElement(rest, element)
 		list = value.AppendJSON(list)
 	}
-	return table.Value{Kind: table.List, Text: string(list)}
+	return tabular.Value{Kind: tabular.List, Text: string(list)}
 }
 
 var arrayUnescapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
-func cutElement(text string, element convert) (value table.Value, rest string) {
+func cutElement(text string, element convert) (value tabular.Value, rest string) {
 	if text[0] != '"' {
 		end := strings.IndexAny(text, ",}")
 		if end < 0 {

@@ -15,7 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // postgres runs each statement unnamed, in a transaction of its own, and leaves
@@ -70,7 +70,7 @@ func openPostgres(address string, size int) (pool, error) {
 
 func (p *postgres) close() { p.pool.Close() }
 
-func (p *postgres) scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+func (p *postgres) scan(ctx context.Context, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
 	acquired, err := p.pool.Acquire(ctx)
 	if err != nil {
 		return nil, oneLine(err)

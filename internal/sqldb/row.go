@@ -3,17 +3,17 @@ package sqldb
 import (
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // convert gives meaning to a column's text, as the database spells it.
-type convert func(text string) table.Value
+type convert func(text string) tabular.Value
 
 // rowBuffer gathers a row's columns, so that all of them share one allocation.
 type rowBuffer struct {
 	text   []byte
 	cells  []cell
-	values []table.Value
+	values []tabular.Value
 }
 
 type cell struct {
@@ -28,7 +28,7 @@ func (r *rowBuffer) add(text []byte, convert convert) {
 }
 
 // take returns the row and starts the next.
-func (r *rowBuffer) take() []table.Value {
+func (r *rowBuffer) take() []tabular.Value {
 	text, start := string(r.text), 0
 	r.values = r.values[:0]
 	for _, c := range r.cells {
@@ -39,12 +39,12 @@ func (r *rowBuffer) take() []table.Value {
 	return r.values
 }
 
-func asNull(string) table.Value      { return table.Value{Kind: table.Null} }
-func asText(text string) table.Value { return table.Value{Kind: table.Text, Text: text} }
+func asNull(string) tabular.Value      { return tabular.Value{Kind: tabular.Null} }
+func asText(text string) tabular.Value { return tabular.Value{Kind: tabular.Text, Text: text} }
 
-func asBool(text string) table.Value {
-	return table.FromBool(text != "f" && text != "0")
+func asBool(text string) tabular.Value {
+	return tabular.FromBool(text != "f" && text != "0")
 }
 
 // asLocalTime writes a time that has no zone in ISO 8601.
-func asLocalTime(text string) table.Value { return asText(strings.Replace(text, " ", "T", 1)) }
+func asLocalTime(text string) tabular.Value { return asText(strings.Replace(text, " ", "T", 1)) }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 const (
@@ -26,7 +26,7 @@ var errClosed = errors.New("the database's connections have been closed")
 //
 // Scan returns as soon as ctx ends. The statement is then stopped in the background, and
 // keeps its turn until it has, so that callers who leave cannot pile up work on the server.
-func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []table.Value) bool) ([]Column, error) {
+func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []tabular.Value) bool) ([]Column, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(db.open, func() { cancel(errClosed) })()
@@ -52,11 +52,11 @@ func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []table.Valu
 }
 
 // run gives the statement a goroutine that may outlive the call, though its calls of visit never do.
-func (db *DB) run(ctx context.Context, s Statement, visit func([]table.Value) bool, turn turn) ([]Column, error) {
+func (db *DB) run(ctx context.Context, s Statement, visit func([]tabular.Value) bool, turn turn) ([]Column, error) {
 	var visiting sync.Mutex
-	var whileWanted func([]table.Value) bool
+	var whileWanted func([]tabular.Value) bool
 	if visit != nil {
-		whileWanted = func(row []table.Value) bool {
+		whileWanted = func(row []tabular.Value) bool {
 			visiting.Lock()
 			defer visiting.Unlock()
 			return ctx.Err() == nil && visit(row)

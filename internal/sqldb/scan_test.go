@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -129,5 +129,5 @@ func TestAPanicInVisitReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v, and then %v", cause, err)
 		}
 	}()
-	_, _ = db.Scan(t.Context(), quick, func([]table.Value) bool { panic("in visit") })
+	_, _ = db.Scan(t.Context(), quick, func([]tabular.Value) bool { panic("in visit") })
 }

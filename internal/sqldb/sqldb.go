@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 const (
@@ -31,7 +31,7 @@ type DB struct {
 
 type pool interface {
 	// scan only describes the statement where visit is nil.
-	scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error)
+	scan(ctx context.Context, s Statement, visit func([]tabular.Value) bool) ([]Column, error)
 	close()
 }
 
@@ -114,9 +114,9 @@ func (db *DB) Close() {
 }
 
 // All returns the rows of a statement that is known to have few.
-func (db *DB) All(ctx context.Context, s Statement) ([][]table.Value, error) {
-	var rows [][]table.Value
-	_, err := db.Scan(ctx, s, func(row []table.Value) bool {
+func (db *DB) All(ctx context.Context, s Statement) ([][]tabular.Value, error) {
+	var rows [][]tabular.Value
+	_, err := db.Scan(ctx, s, func(row []tabular.Value) bool {
 		rows = append(rows, slices.Clone(row))
 		return true
 	})
@@ -138,7 +138,7 @@ func (db *DB) Select(ctx context.Context, query string, wanted []string, setting
 	if err != nil {
 		return nil, err
 	}
-	places, err := table.Require(wanted, Names(columns))
+	places, err := tabular.Require(wanted, Names(columns))
 	if err != nil {
 		return nil, fmt.Errorf("in the query's result, %w", err)
 	}

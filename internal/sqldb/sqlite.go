@@ -14,7 +14,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // SQLitePath returns the file that a SQLite URL names.
@@ -71,7 +71,7 @@ func openSQLite(address string, _ int) (pool, error) {
 
 func (p *sqlitePool) close() { _, _ = p.db.Close(), p.immutable.Close() }
 
-func (p *sqlitePool) scan(ctx context.Context, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+func (p *sqlitePool) scan(ctx context.Context, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
 	// SQLite keeps its other files beside the target of a link.
 	if path, err := filepath.EvalSymlinks(p.path); err == nil && isGuest(path) {
 		return p.scanAsGuest(ctx, path, s, visit)
@@ -79,7 +79,7 @@ func (p *sqlitePool) scan(ctx context.Context, s Statement, visit func([]table.V
 	return p.scanWith(ctx, p.db, s, visit)
 }
 
-func (p *sqlitePool) scanWith(ctx context.Context, db *sql.DB, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+func (p *sqlitePool) scanWith(ctx context.Context, db *sql.DB, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", p.path, withAdvice(err))

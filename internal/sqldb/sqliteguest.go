@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // In WAL mode, SQLite keeps a -wal and a -shm file beside the database. Its first connection
@@ -28,7 +28,7 @@ const (
 
 var errCheckpoint = errors.New("the application rewrote the file during the read; if that keeps happening, " + runAsOwner)
 
-func (p *sqlitePool) scanAsGuest(ctx context.Context, path string, s Statement, visit func([]table.Value) bool) ([]Column, error) {
+func (p *sqlitePool) scanAsGuest(ctx context.Context, path string, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
 	if !p.locksPerFile {
 		if p.startedInWAL {
 			return nil, fmt.Errorf("reading %s in WAL mode could leave its application unable to write: %s", p.path, runAsOwner)
@@ -61,8 +61,8 @@ func (p *sqlitePool) scanAsGuest(ctx context.Context, path string, s Statement, 
 
 // scanAlone passes on only rows that were read while the file was still as before.
 // An application that starts meanwhile writes to its -wal file, and changes this one only at a checkpoint.
-func (p *sqlitePool) scanAlone(ctx context.Context, before os.FileInfo, s Statement, visit func([]table.Value) bool) ([]Column, error) {
-	var held [][]table.Value
+func (p *sqlitePool) scanAlone(ctx context.Context, before os.FileInfo, s Statement, visit func([]tabular.Value) bool) ([]Column, error) {
+	var held [][]tabular.Value
 	changed, wanted := false, true
 	flush := func() bool {
 		now, err := os.Stat(p.path)
@@ -73,9 +73,9 @@ func (p *sqlitePool) scanAlone(ctx context.Context, before os.FileInfo, s Statem
 		held = held[:0]
 		return wanted
 	}
-	var hold func([]table.Value) bool
+	var hold func([]tabular.Value) bool
 	if visit != nil {
-		hold = func(row []table.Value) bool {
+		hold = func(row []tabular.Value) bool {
 			held = append(held, slices.Clone(row))
 			return len(held) < guestBatch || flush()
 		}

@@ -12,7 +12,7 @@ import (
 	"modernc.org/sqlite"
 
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 	"github.com/dowser-search/dowser/internal/testenv"
 )
 
@@ -50,7 +50,7 @@ func TestAGuestNeverReadsTornData(t *testing.T) {
 				t.Fatal(err)
 			}
 			db, rows := open(t, "sqlite:"+path), 0
-			_, err := db.Scan(t.Context(), sqldb.Statement{SQL: "select version from t"}, func(row []table.Value) bool {
+			_, err := db.Scan(t.Context(), sqldb.Statement{SQL: "select version from t"}, func(row []tabular.Value) bool {
 				if rows++; rows == 1 {
 					write(t, path, c.meanwhile)
 				}

@@ -15,14 +15,14 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // scanStandard runs a statement through database/sql, for MySQL, MariaDB and SQLite. If visit
 // wants no more rows, it calls abandon first, since a driver reads the rest before it returns.
 func scanStandard(
 	ctx context.Context, conn *sql.Conn, st Statement,
-	readerOf func(typeName string) columnReader, visit func([]table.Value) bool, abandon func(),
+	readerOf func(typeName string) columnReader, visit func([]tabular.Value) bool, abandon func(),
 ) ([]Column, error) {
 	tx, err := conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
@@ -93,9 +93,9 @@ func (c *columnReader) Scan(value any) error {
 	case uint64:
 		c.row.add(strconv.AppendUint(text, v, 10), c.integer)
 	case float32:
-		c.row.add(strconv.AppendFloat(text, float64(v), 'f', -1, 32), table.FromNumber)
+		c.row.add(strconv.AppendFloat(text, float64(v), 'f', -1, 32), tabular.FromNumber)
 	case float64:
-		c.row.add(strconv.AppendFloat(text, v, 'f', -1, 64), table.FromNumber)
+		c.row.add(strconv.AppendFloat(text, v, 'f', -1, 64), tabular.FromNumber)
 	case time.Time:
 		c.row.add(v.UTC().AppendFormat(text, c.layout), asText)
 	default:
@@ -104,15 +104,15 @@ func (c *columnReader) Scan(value any) error {
 	return nil
 }
 
-func asUntyped(text string) table.Value {
+func asUntyped(text string) tabular.Value {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	return table.Value{Kind: table.Untyped, Text: text}
+	return tabular.Value{Kind: tabular.Untyped, Text: text}
 }
 
 // asBinary reads bytes as the text that they spell, or else as asUUID does.
-func asBinary(raw string) table.Value {
+func asBinary(raw string) tabular.Value {
 	if utf8.ValidString(raw) && !strings.ContainsFunc(raw, isUnprintable) {
 		return asUntyped(raw)
 	}
@@ -122,7 +122,7 @@ func asBinary(raw string) table.Value {
 func isUnprintable(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
 
 // asUUID reads sixteen bytes as a UUID, and any other number of them as hexadecimal.
-func asUUID(raw string) table.Value {
+func asUUID(raw string) tabular.Value {
 	if id, err := uuid.FromBytes([]byte(raw)); err == nil {
 		return asText(id.String())
 	}

@@ -13,10 +13,10 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/lease"
+	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // SourcePrefix goes before an issuer, in the name of its lookup's source.
@@ -101,7 +101,7 @@ func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (acc
 	answer, err := l.answers.Get(ctx, string(key[:]), func(ctx context.Context) (lease.Lease[access.Rows], error) {
 		// A membership may be removed just after the source has read it, so the ttl runs from here.
 		expires := time.Now().Add(l.ttl)
-		var rows []table.Value
+		var rows []tabular.Value
 		err := l.monitor.Call(func() (err error) {
 			rows, err = l.source.read(ctx, id, args)
 			if err == nil && len(rows) > access.MaxIDs {
@@ -119,7 +119,7 @@ func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (acc
 	return answer.Value, answer.Expires, err
 }
 
-func decode(rows []table.Value) []any {
+func decode(rows []tabular.Value) []any {
 	objects := make([]any, len(rows))
 	for i, row := range rows {
 		objects[i] = row.Any()

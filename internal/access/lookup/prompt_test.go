@@ -11,7 +11,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // flaky answers in a millisecond or, while it is down, fails after a second.
@@ -20,7 +20,7 @@ type flaky struct {
 	down atomic.Bool
 }
 
-func (f *flaky) read(context.Context, *access.Identity, []any) ([]table.Value, error) {
+func (f *flaky) read(context.Context, *access.Identity, []any) ([]tabular.Value, error) {
 	if f.down.Load() {
 		time.Sleep(time.Second)
 		return nil, errors.New("no answer")

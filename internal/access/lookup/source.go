@@ -9,10 +9,10 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/endpoint"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // sqlTimeout bounds a query, connecting included. A search waits for it.
@@ -21,7 +21,7 @@ const sqlTimeout = 2 * time.Second
 // source is where a lookup's rows come from.
 type source interface {
 	// read returns JSON objects, within a timeout of its own.
-	read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error)
+	read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error)
 	// toldOf returns what the source learns of a caller besides the arguments, and so may answer by.
 	toldOf(id *access.Identity) string
 	// probe sees whether the source answers, for nobody.
@@ -30,7 +30,7 @@ type source interface {
 
 func openSource(cfg *config.Lookup, pools *sqldb.Pools) (source, error) {
 	if cfg.HTTP != nil {
-		return api{endpoint.New(cfg.HTTP), cfg.HTTP}, nil
+		return api{outbound.New(cfg.HTTP), cfg.HTTP}, nil
 	}
 	db, err := pools.Open(cfg.SQL.URL)
 	if err != nil {
@@ -45,7 +45,7 @@ type database struct {
 	arity int
 }
 
-func (d database) read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error) {
+func (d database) read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error) {
 	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
 	defer cancel()
 	rows, err := d.query.Objects(ctx, sqldb.Caller{Issuer: id.Issuer, Subject: id.Subject, Source: "lookup"}, args)
@@ -64,14 +64,14 @@ func (d database) probe(ctx context.Context) error {
 func (database) toldOf(*access.Identity) string { return "" }
 
 type api struct {
-	endpoint *endpoint.Endpoint
+	endpoint *outbound.Endpoint
 	cfg      *config.HTTP
 }
 
-func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]table.Value, error) {
+func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error) {
 	ctx, cancel := context.WithTimeout(ctx, a.cfg.Timeout)
 	defer cancel()
-	values := endpoint.Values{"sub": {id.Subject}}
+	values := outbound.Values{"sub": {id.Subject}}
 	for i, arg := range args {
 		values[strconv.Itoa(i+1)] = []string{fmt.Sprint(arg)}
 	}
@@ -79,7 +79,7 @@ func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]table
 	if err != nil {
 		return nil, err
 	}
-	return table.Rows(body, a.cfg.Rows)
+	return tabular.Rows(body, a.cfg.Rows)
 }
 
 func (a api) toldOf(id *access.Identity) string {
@@ -94,7 +94,7 @@ func (a api) toldOf(id *access.Identity) string {
 
 func (a api) probe(ctx context.Context) error {
 	return a.endpoint.Probe(ctx, func(body []byte) error {
-		_, err := table.Rows(body, a.cfg.Rows)
+		_, err := tabular.Rows(body, a.cfg.Rows)
 		return err
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/docs/index"
-	"github.com/dowser-search/dowser/internal/heap"
+	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/html"
-	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/html"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 )
 
 // assembly gathers each page once, though a site may serve it as HTML, as

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs/generator"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
 )
 
 // The reasons for which a URL is not fetched.

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/heap"
+	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
 // maxWorkers bounds the cores that a build uses, since each keeps a vocabulary of its own.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/markdown"
-	"github.com/dowser-search/dowser/internal/docs/openapi"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/openapi"
 )
 
 // apiLinks says where the OpenAPI description in a file is published.

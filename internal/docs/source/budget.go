@@ -7,7 +7,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 

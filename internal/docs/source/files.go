@@ -13,10 +13,10 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
-	"github.com/dowser-search/dowser/internal/docs/generator"
-	"github.com/dowser-search/dowser/internal/docs/html"
-	"github.com/dowser-search/dowser/internal/docs/markdown"
-	"github.com/dowser-search/dowser/internal/docs/openapi"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
+	"github.com/dowser-search/dowser/internal/docs/format/html"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/openapi"
 )
 
 type format int

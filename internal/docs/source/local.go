@@ -13,8 +13,8 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
-	"github.com/dowser-search/dowser/internal/docs/generator"
-	"github.com/dowser-search/dowser/internal/docs/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 )
 
 // local is a folder or a single file.

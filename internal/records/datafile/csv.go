@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 const quoteHint = `put quotes around the whole cell, and double ("") those inside it`
@@ -119,13 +119,13 @@ func (c *csvReader) fillRow(end int64, used int) error {
 	}
 	for i, at := range c.places {
 		role, text := c.mapper.Roles[i], unguard(c.cells[at])
-		if role&table.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
+		if role&tabular.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
 			return c.inRow(errCutScope)
 		}
 		if err := checkCell(text, role); err != nil {
 			return c.inRow(fmt.Errorf("the column %q %w", c.mapper.Columns[i], err))
 		}
-		c.row[i] = table.Value{Kind: table.Untyped, Text: text}
+		c.row[i] = tabular.Value{Kind: tabular.Untyped, Text: text}
 	}
 	return nil
 }
@@ -170,14 +170,14 @@ func unguard(cell string) string {
 var rounded = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d\d$`)
 
 // checkCell refuses what would be misread where every character counts.
-func checkCell(text string, role table.Role) error {
-	const exact = table.RoleID | table.RoleCode | table.RoleScope
+func checkCell(text string, role tabular.Role) error {
+	const exact = tabular.RoleID | tabular.RoleCode | tabular.RoleScope
 	if role&exact != 0 && len(text) > 4 && text[len(text)-3] == '+' && rounded.MatchString(text) {
 		return fmt.Errorf("holds %s, a number that a spreadsheet has rounded: format the column as text, and fill it in again", text)
 	}
 	// Ids such as auth0|17 hold these characters too, and splitting one would show its row to the wrong people.
-	if role&(table.RoleScope|table.RoleID) == table.RoleScope && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
-		if (table.Value{Kind: table.Untyped, Text: text}).Typed().Kind != table.List {
+	if role&(tabular.RoleScope|tabular.RoleID) == tabular.RoleScope && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
+		if (tabular.Value{Kind: tabular.Untyped, Text: text}).Typed().Kind != tabular.List {
 			return fmt.Errorf(`holds %.60q, which could be one id or several: write a JSON list, as in ["a","b"]`, text)
 		}
 	}

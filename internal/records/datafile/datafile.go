@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // Format is a kind of data file.
@@ -64,9 +64,9 @@ var errStopped = errors.New("stopped")
 // reader is what the formats share: text in, records out.
 type reader struct {
 	*tape
-	mapper *table.Mapper
+	mapper *tabular.Mapper
 	emit   func(*records.Record) bool
-	row    []table.Value
+	row    []tabular.Value
 	record records.Record
 	// last describes the last good read, and summary this one.
 	last, summary Summary
@@ -77,7 +77,7 @@ type reader struct {
 // Summary is what a read found besides the records.
 type Summary struct {
 	// Bad has the rows that were left out.
-	Bad table.BadRows
+	Bad tabular.BadRows
 	// Warnings name what looks like a slip but costs no row, such as a column that no row has.
 	Warnings []string
 
@@ -98,12 +98,12 @@ func Inherited() *Summary { return &Summary{good: 1} }
 //
 // last is the Summary of the last good read, or nil on a first load. It tells a
 // failed export from a file that is meant to be short.
-func Read(file io.Reader, name string, format Format, mapper *table.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
+func Read(file io.Reader, name string, format Format, mapper *tabular.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
 	t, err := newTape(file, name)
 	if err != nil {
 		return Summary{}, err
 	}
-	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]table.Value, len(mapper.Columns))}
+	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]tabular.Value, len(mapper.Columns))}
 	if last != nil {
 		r.last = *last
 	}

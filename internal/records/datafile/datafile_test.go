@@ -15,10 +15,10 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/datafile"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-var mapper = table.NewMapper(&config.Category{
+var mapper = tabular.NewMapper(&config.Category{
 	Scope:  config.Scope{Field: "org_ids"},
 	Fields: config.Fields{ID: "id", Title: "name", Search: []string{"name"}},
 })
@@ -165,7 +165,7 @@ func TestColumns(t *testing.T) {
 		format, _ := datafile.FormatOf(c.name)
 		columns, err := datafile.Columns(strings.NewReader(c.text), c.name, format, func(name string) bool { return slices.Contains(mapper.Columns, name) })
 		if err == nil {
-			_, err = table.Require(mapper.Columns, columns)
+			_, err = tabular.Require(mapper.Columns, columns)
 		}
 		if err != nil && c.want != "" {
 			t.Errorf("%s: %v", c.name, err)
@@ -229,7 +229,7 @@ func fuzz(f *testing.F, name string) {
 			t.Errorf("read %q", got)
 		}
 		lines := 1 + strings.Count(text, "\n") + strings.Count(text, "\r")
-		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 && !errors.Is(err, table.ErrNoGoodRow) || placed.Line > lines) {
+		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 && !errors.Is(err, tabular.ErrNoGoodRow) || placed.Line > lines) {
 			t.Errorf("got %v", err)
 		}
 		format, _ := datafile.FormatOf(name)

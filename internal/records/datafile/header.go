@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // maxTitleLines is how many lines may stand above a header.
@@ -68,7 +68,7 @@ func (r *reader) findHeader(format Format) (header, []int, error) {
 	wanted := r.mapper.Columns
 	best, err := r.bestHeader(format, func(h header) (named int) {
 		for _, column := range wanted {
-			if places, err := table.Locate([]string{column}, h.names); err != nil || places[0] >= 0 {
+			if places, err := tabular.Locate([]string{column}, h.names); err != nil || places[0] >= 0 {
 				named++
 			}
 		}
@@ -77,7 +77,7 @@ func (r *reader) findHeader(format Format) (header, []int, error) {
 	if err != nil {
 		return header{}, nil, err
 	}
-	places, err := table.Require(wanted, best.names)
+	places, err := tabular.Require(wanted, best.names)
 	if err != nil {
 		return header{}, nil, &Error{r.name, best.line, err}
 	}

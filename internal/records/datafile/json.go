@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // ErrEmptyJSON is for a file that holds no JSON at all, which is what a failed export leaves.
@@ -64,9 +64,9 @@ func (j *jsonReader) isWrapped() bool {
 	if head[0] != '{' {
 		return false
 	}
-	var id [1]table.Value
-	err := table.Pick(table.Value{Kind: table.Object, Text: string(head)}, j.mapper.Columns[:1], id[:])
-	return err == nil && id[0].Kind == table.Absent
+	var id [1]tabular.Value
+	err := tabular.Pick(tabular.Value{Kind: tabular.Object, Text: string(head)}, j.mapper.Columns[:1], id[:])
+	return err == nil && id[0].Kind == tabular.Absent
 }
 
 func (j *jsonReader) readAll() error {
@@ -180,11 +180,11 @@ func (j *jsonReader) fillRow(raw jsontext.Value, end int64) error {
 	if err := j.check(end); err != nil {
 		return err
 	}
-	if err := j.mapper.Pick(table.FromJSON(string(raw)), j.row); err != nil {
+	if err := j.mapper.Pick(tabular.FromJSON(string(raw)), j.row); err != nil {
 		return j.inRow(err)
 	}
 	for i, value := range j.row {
-		j.seen[i] = j.seen[i] || value.Kind != table.Absent
+		j.seen[i] = j.seen[i] || value.Kind != tabular.Absent
 	}
 	return nil
 }
@@ -218,7 +218,7 @@ func (j *jsonReader) checkColumns() error {
 			continue
 		}
 		absent := fmt.Errorf("no row has the column %q", column)
-		if j.mapper.Roles[i]&(table.RoleTitle|table.RoleScope) != 0 {
+		if j.mapper.Roles[i]&(tabular.RoleTitle|tabular.RoleScope) != 0 {
 			return &Error{j.name, 1, absent}
 		}
 		j.summary.Warnings = append(j.summary.Warnings, absent.Error())

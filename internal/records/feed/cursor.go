@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // cursorDepth is how many of the highest stamps lie past a cursor. A cursor at
@@ -58,8 +58,8 @@ func (p *poller) stampAtDepth(ctx context.Context, condition string, sum *uint64
 }
 
 // argument keeps a number a number, since SQLite orders all numbers before all text.
-func argument(v table.Value) any {
-	if v.Kind == table.Number {
+func argument(v tabular.Value) any {
+	if v.Kind == tabular.Number {
 		if whole, err := strconv.ParseInt(v.Text, 10, 64); err == nil {
 			return whole
 		}

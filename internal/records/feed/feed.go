@@ -13,7 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // Feed is the sources that fill one store. A load that fails leaves the store as it was.
@@ -82,7 +82,7 @@ func replace(ctx context.Context, store records.Store, read scan) (size int, err
 }
 
 // leftOut returns a warning for each bad row that is named, and one for all the rest.
-func leftOut(bad *table.BadRows) []string {
+func leftOut(bad *tabular.BadRows) []string {
 	warnings := slices.Clone(bad.First)
 	for i, row := range warnings {
 		warnings[i] = "left out: " + row

@@ -11,7 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/datafile"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // fileSource reads a data file, and again each time that it has changed and settled.
@@ -19,7 +19,7 @@ type fileSource struct {
 	runner.Debouncer
 	cfg    *config.File
 	format datafile.Format
-	mapper *table.Mapper
+	mapper *tabular.Mapper
 	store  records.Store
 	// seen is the file at the latest look, or nil if it was not there.
 	seen os.FileInfo
@@ -32,7 +32,7 @@ func newFileFeed(category *config.Category, store records.Store) (Feed, error) {
 	if err != nil {
 		return Feed{}, err
 	}
-	f := &fileSource{cfg: category.File, format: format, mapper: table.NewMapper(category), store: store}
+	f := &fileSource{cfg: category.File, format: format, mapper: tabular.NewMapper(category), store: store}
 	f.Look = f.look
 	if category.Engine == config.EngineOpenSearch {
 		f.last = datafile.Inherited()

@@ -8,13 +8,13 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // query is a category's query and the store that gets its rows. Full reads and polls share it.
 type query struct {
 	cfg    *config.SQL
-	mapper *table.Mapper
+	mapper *tabular.Mapper
 	db     *sqldb.DB
 	store  records.Store
 	// turn is a lock. A poll holds it from its read to its Update, and a full read
@@ -59,7 +59,7 @@ func (q *query) plan(ctx context.Context, extra ...string) (*plan, error) {
 }
 
 // isDeleted reads a flag or a time of deletion: anything counts but null and the spellings of false.
-func (p *plan) isDeleted(row []table.Value) bool {
+func (p *plan) isDeleted(row []tabular.Value) bool {
 	if p.deleted < 0 {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 const (
@@ -175,7 +175,7 @@ func (p *poller) read(ctx context.Context) (changed map[string]*changedID, compl
 		p.db.List(p.columns.columns), p.from(), p.db.Quote(p.columns.columns[0].Name), condition)}
 	changed = make(map[string]*changedID, len(p.sent))
 	attempt, rows := runner.AttemptOf(ctx), 0
-	_, err = p.db.Scan(ctx, statement, func(row []table.Value) bool {
+	_, err = p.db.Scan(ctx, statement, func(row []tabular.Value) bool {
 		attempt.Advance(1)
 		change := changed[row[0].Text]
 		if change == nil {
@@ -197,7 +197,7 @@ func (p *poller) read(ctx context.Context) (changed map[string]*changedID, compl
 
 var sumSeed = maphash.MakeSeed()
 
-func sumOf(row []table.Value) uint64 {
+func sumOf(row []tabular.Value) uint64 {
 	var h maphash.Hash
 	h.SetSeed(sumSeed)
 	for _, value := range row {

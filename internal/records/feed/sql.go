@@ -12,7 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 const (
@@ -36,7 +36,7 @@ type sqlSource struct {
 }
 
 func newSQLFeed(category *config.Category, store records.Store, db *sqldb.DB, rowsRead *atomic.Int64) Feed {
-	q := &query{cfg: category.SQL, mapper: table.NewMapper(category), db: db, store: store, turn: make(chan struct{}, 1)}
+	q := &query{cfg: category.SQL, mapper: tabular.NewMapper(category), db: db, store: store, turn: make(chan struct{}, 1)}
 	s := &sqlSource{query: q, rowsRead: rowsRead}
 	if q.cfg.UpdatedAt == "" {
 		return Feed{Reads: s}
@@ -73,7 +73,7 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 	rest := restFactor * read.took
 	s.rested = time.Now().Add(rest)
 	pause := max(s.cfg.Refresh, rest)
-	if errors.Is(err, table.ErrNoGoodRow) {
+	if errors.Is(err, tabular.ErrNoGoodRow) {
 		return runner.Result{Schedule: runner.Schedule{Next: pause, Rest: rest}}, err
 	}
 	if err != nil {
@@ -95,7 +95,7 @@ type fullRead struct {
 	*sqlSource
 	// took is how long the read kept the database busy.
 	took time.Duration
-	bad  table.BadRows
+	bad  tabular.BadRows
 }
 
 func (r *fullRead) run(ctx context.Context) (size int, err error) {
@@ -150,16 +150,16 @@ func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) er
 	attempt := runner.AttemptOf(ctx)
 	var record records.Record
 	good := 0
-	r.bad = table.BadRows{}
+	r.bad = tabular.BadRows{}
 	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + r.from()}
-	_, err = r.db.Scan(ctx, all, func(row []table.Value) bool {
+	_, err = r.db.Scan(ctx, all, func(row []tabular.Value) bool {
 		r.rowsRead.Add(1)
 		attempt.Advance(0)
 		if plan.isDeleted(row) {
 			return true
 		}
 		if err := r.mapper.Map(row, &record); err != nil {
-			r.bad.Add(table.WithID(row, err))
+			r.bad.Add(tabular.WithID(row, err))
 			return true
 		}
 		good++

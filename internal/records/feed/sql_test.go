@@ -15,7 +15,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -291,7 +291,7 @@ func TestBadRows(t *testing.T) {
 	t.Parallel()
 	d := dbtest.SQLite(t)
 	people(t, d)
-	insert(t, d, named("1", "Sam"), named("2", "Sam"+strings.Repeat("m", table.MaxField)))
+	insert(t, d, named("1", "Sam"), named("2", "Sam"+strings.Repeat("m", tabular.MaxField)))
 	r := run(t, sqlCategory(d.URL, often, ""))
 	r.expect("sam", "1")
 	if log := r.log(); !strings.Contains(log, `id \"2\": the column \"name\" is over the limit`) {

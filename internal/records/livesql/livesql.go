@@ -14,13 +14,13 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/table"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // Backend is one `live_sql` category. It answers only after Load has found its query sound.
 type Backend struct {
 	cfg    *config.LiveSQL
-	mapper *table.Mapper
+	mapper *tabular.Mapper
 	db     *sqldb.DB
 	// guarded is set where row-level security alone draws the boundary.
 	guarded bool
@@ -52,7 +52,7 @@ func New(category *config.Category, pools *sqldb.Pools) (*Backend, error) {
 		return nil, err
 	}
 	b := &Backend{
-		cfg: category.LiveSQL, mapper: table.NewMapper(category), db: db,
+		cfg: category.LiveSQL, mapper: tabular.NewMapper(category), db: db,
 		guarded: category.Scope.Kind == config.ScopeSource, onceSecured: map[string]bool{},
 	}
 	b.verdict.Store(&verdict{err: errors.New("the query has not been checked yet")})
@@ -92,7 +92,7 @@ const deeper = 10
 // page is what one statement found.
 type page struct {
 	ranking *records.Ranking
-	bad     table.BadRows
+	bad     tabular.BadRows
 	// complete is set unless a good row could have been pushed out by a bad one.
 	complete bool
 }
@@ -106,7 +106,7 @@ func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, clai
 	}
 	found, ids := &page{ranking: records.NewRanking(s)}, map[string]bool{}
 	rows, secured := 0, true
-	_, err := b.db.Scan(ctx, statement, func(row []table.Value) bool {
+	_, err := b.db.Scan(ctx, statement, func(row []tabular.Value) bool {
 		rows++
 		secured = secured && row[len(row)-1].Text == "true"
 		if len(ids) > records.Cap {
@@ -114,7 +114,7 @@ func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, clai
 		}
 		var record records.Record
 		if err := b.mapper.Map(row, &record); err != nil {
-			found.bad.Add(table.WithID(row, err))
+			found.bad.Add(tabular.WithID(row, err))
 			return true
 		}
 		ids[record.ID] = true

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dowser-search/dowser/internal/jsonenc"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // start goes before each value in a gram field, which makes a prefix one more

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dowser-search/dowser/internal/jsonenc"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // A clause is a query in OpenSearch's JSON. Users' text enters one only through quote and oneOf.

@@ -1,0 +1,211 @@
+package generator
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs/format/generator/script"
+)
+
+// instance is one use of a plugin that publishes a folder.
+type instance struct {
+	// plugin is "docs", "blog" or "pages".
+	plugin  string
+	options script.Value
+}
+
+var (
+	defaultPaths  = map[string]string{"docs": "docs", "blog": "blog", "pages": "src/pages"}
+	contentPlugin = regexp.MustCompile(`^(?:@docusaurus/plugin-)?content-(docs|blog|pages)$|(docs)(?:-plugin|-extended)(?:/index)?(?:\.[cm]?[jt]s)?$`)
+)
+
+func (p *project) configureDocusaurus(name string) {
+	config := script.Load(p.files, name)
+	switch slash := config.Get("trailingSlash"); {
+	case slash.MayBe(true):
+		p.ending = endSlash
+	case slash.MayBe(false):
+		p.ending = endBare
+	}
+	instances, doubt := findInstances(config)
+	main := instance{plugin: "docs"}
+	if i := slices.IndexFunc(instances, func(i instance) bool { return i.plugin == "docs" }); i >= 0 {
+		main = instances[i]
+	}
+	p.setContent(main.path())
+	if p.Content != "" {
+		p.Route = strings.Trim(main.setting("routeBasePath", "docs"), "/")
+	}
+
+	// Only the instances that publish the source matter, so the others may be computed.
+	publishers := slices.DeleteFunc(slices.Clone(instances), func(i instance) bool { return !i.publishes(p.source) })
+	if len(publishers) == 0 || p.source == "." {
+		p.fail(doubt)
+		for _, i := range instances {
+			if p.source == "." || i.publishes(p.content) || !i.hasKnownPath() {
+				publishers = append(publishers, i)
+			}
+		}
+	}
+	for _, publisher := range publishers {
+		p.addInstance(publisher)
+	}
+}
+
+// findInstances returns the instances in a config, and why there may be more.
+func findInstances(config script.Value) (instances []instance, doubt error) {
+	for _, key := range []string{"presets", "plugins"} {
+		entries := config.Get(key).Items()
+		doubt = cmp.Or(doubt, entries.Doubt("`"+key+"`"))
+		for _, entry := range entries.Cases() {
+			name, options := entry.Pair()
+			if options.IsSet() {
+				doubt = cmp.Or(doubt, name.Doubt("an entry of `"+key+"`"))
+			}
+			text, _ := name.Text()
+			match := contentPlugin.FindStringSubmatch(text)
+			switch {
+			case key == "presets" && (strings.HasSuffix(text, "classic") || options.Get("docs").Keys() != nil):
+				instances = append(instances, presetInstances(options)...)
+			case key == "plugins" && match != nil:
+				instances = append(instances, instance{match[1] + match[2], options})
+			case key == "plugins" && slices.Contains(options.Keys(), "sidebarPath"):
+				// This is the docs plugin in a wrapper of the project's own.
+				instances = append(instances, instance{"docs", options})
+			}
+		}
+	}
+	// The default instance comes first.
+	slices.SortStableFunc(instances, func(a, b instance) int { return cmp.Compare(len(a.suffix()), len(b.suffix())) })
+	return instances, doubt
+}
+
+func presetInstances(options script.Value) (instances []instance) {
+	for _, plugin := range []string{"docs", "blog", "pages"} {
+		if own := options.Get(plugin); !own.MayBe(false) || len(own.Cases()) > 1 {
+			instances = append(instances, instance{plugin, own})
+		}
+	}
+	return instances
+}
+
+func (i instance) setting(key, otherwise string) string {
+	return append(i.options.Get(key).Texts(), otherwise)[0]
+}
+
+func (i instance) path() string { return path.Clean(i.setting("path", defaultPaths[i.plugin])) }
+
+func (i instance) hasKnownPath() bool { return i.options.Get("path").Doubt("") == nil }
+
+// suffix is what the names of an instance's folders have unless it is the default one.
+func (i instance) suffix() string {
+	if id := i.setting("id", "default"); id != "default" {
+		return "-" + id
+	}
+	return ""
+}
+
+// translations returns the folder of the instance's pages in other languages.
+func (i instance) translations() string {
+	return "i18n/*/docusaurus-plugin-content-" + i.plugin + i.suffix()
+}
+
+// releases returns the folder of the instance's earlier versions.
+func (i instance) releases() string {
+	return strings.TrimPrefix(strings.TrimPrefix(i.suffix(), "-")+"_versioned_docs", "_")
+}
+
+// roots returns the folders from which the instance's patterns start.
+func (i instance) roots() []string {
+	roots := []string{i.path()}
+	for _, other := range i.options.Get("path").Texts() {
+		if other = path.Clean(other); other != roots[0] {
+			roots = append(roots, other)
+		}
+	}
+	if i.plugin == "docs" {
+		return append(roots, i.releases()+"/*", i.translations()+"/*")
+	}
+	return append(roots, i.translations())
+}
+
+func (i instance) publishes(dir string) bool {
+	return slices.ContainsFunc(i.roots(), func(root string) bool { return overlaps(root, dir) })
+}
+
+func (p *project) addInstance(i instance) {
+	p.fail(i.options.Doubt("`" + i.plugin + "`"))
+	excluded := p.globs("exclude", i.options.Get("exclude"))
+	roots := i.roots()
+	p.roots = append(p.roots, roots...)
+	if !i.hasKnownPath() {
+		// The folder may be this source, so its patterns are taken to start there too.
+		roots = append(roots, p.source, p.content)
+	}
+	for _, root := range roots {
+		p.exclude(root, func(name string) bool { return Matches(excluded, name) })
+	}
+	for _, list := range i.options.Get("include").Cases() {
+		included := p.globs("include", list)
+		for _, root := range roots {
+			p.exclude(root, func(name string) bool { return strings.HasPrefix(path.Ext(name), ".md") && !Matches(included, name) })
+		}
+	}
+	if i.plugin == "docs" {
+		p.excludeVersions(i)
+	}
+}
+
+// excludeVersions leaves out the source's version where it is not built, or not indexed.
+func (p *project) excludeVersions(i instance) {
+	for _, root := range []string{i.releases(), i.translations()} {
+		for _, dir := range p.versionDirs(root) {
+			if p.hidesVersion(i, strings.TrimPrefix(dir, "version-")) {
+				p.exclude(root+"/"+dir, everything)
+			}
+		}
+	}
+	if overlaps(i.path(), p.source) && p.hidesVersion(i, "current") {
+		p.exclude(i.path(), everything)
+	}
+}
+
+// versionDirs returns the names of the folders in root that the source holds or lies in.
+func (p *project) versionDirs(root string) (dirs []string) {
+	rest, ok := under(root, p.source)
+	if dir, _, _ := strings.Cut(rest, "/"); dir != "" {
+		return []string{dir}
+	}
+	if ok {
+		_, _, _ = p.files.List(p.source, func(name string) bool {
+			dirs = append(dirs, path.Base(name))
+			return true
+		})
+	}
+	return dirs
+}
+
+func (p *project) hidesVersion(i instance, version string) bool {
+	maySay := func(key string, setting script.Value, hiding bool) bool {
+		p.fail(setting.Doubt("`" + key + "`"))
+		return setting.MayBe(hiding)
+	}
+	// Labels of versions are often computed, so only a `noIndex` that is written out counts.
+	isHidden := i.options.Get("versions").Get(version).Get("noIndex").MayBe(true)
+	if version == "current" {
+		isHidden = maySay("includeCurrentVersion", i.options.Get("includeCurrentVersion"), false) || isHidden
+	} else {
+		isHidden = maySay("disableVersioning", i.options.Get("disableVersioning"), true) || isHidden
+	}
+	for _, list := range i.options.Get("onlyIncludeVersions").Cases() {
+		if versions := list.Items(); !slices.Contains(versions.Texts(), version) {
+			doubt := versions.Doubt("`onlyIncludeVersions`")
+			p.fail(doubt)
+			isHidden = isHidden || doubt == nil
+		}
+	}
+	return isHidden
+}

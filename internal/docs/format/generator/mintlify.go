@@ -1,0 +1,85 @@
+package generator
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
+)
+
+// What Mintlify ignores in every project.
+var (
+	ignoredFiles   = []string{"README.md", "LICENSE.md", "CHANGELOG.md", "CONTRIBUTING.md"}
+	ignoredFolders = []string{"build/", "dist/", "coverage/", "tmp/", "temp/"}
+)
+
+func (s *Site) isIgnoredByMintlify(name string) bool {
+	file := path.Join(s.base, name)
+	isListed := s.navigation.pages[pageID(file)] != nil
+	return Matches([]string{"/snippets", "/_snippets"}, name) || Matches(ignoredFiles, file) || Matches(ignoredFolders, file) && !isListed
+}
+
+// visibility is that of something which is listed at these places. One place
+// is enough to have it searched, and one is enough to restrict it.
+func (n *navigation) visibility(places []placement) Visibility {
+	isShown := slices.ContainsFunc(places, func(at placement) bool { return !at.hidden })
+	v := Visibility{Hidden: n.exists && !isShown && !n.indexesAll}
+	for _, at := range places {
+		v.Groups, v.NeedsSignIn = append(v.Groups, at.groups...), v.NeedsSignIn || at.needsSignIn
+	}
+	return v
+}
+
+func (s *Site) mintlifyVisibility(name string, page frontmatter.Fields) Visibility {
+	places := s.navigation.pages[pageID(path.Join(s.base, name))]
+	v := s.navigation.visibility(places)
+	switch {
+	case strings.Contains(page.Text("url"), "://"):
+		v.Hidden = true // The page is only a link in the menu.
+	case page.IsOn("hidden"):
+		v.Hidden = !s.navigation.indexesAll
+	case page.IsOff("hidden") && places != nil:
+		v.Hidden = false
+	}
+	v.NeedsSignIn = page.IsOff("public") || v.NeedsSignIn && !page.IsOn("public")
+	return v
+}
+
+// API is what a site makes of an OpenAPI file.
+type API struct {
+	// Folder holds the pages of its operations, where the generator makes any.
+	Folder string
+	// Whole is the visibility of all that Operations does not have.
+	Whole Visibility
+	// Operations has those that are listed by themselves, such as "GET /users".
+	Operations map[string]Visibility
+}
+
+// API returns what the site makes of an OpenAPI file. hasOwnPages tells
+// whether any page shows one of its operations.
+func (s *Site) API(name string, hasOwnPages bool) API {
+	n, file := &s.navigation, path.Join(s.base, name)
+	api := API{Whole: Visibility{Hidden: n.exists}, Operations: map[string]Visibility{}}
+	places := map[string][]placement{}
+	for _, listed := range n.endpoints {
+		if listed.api == file || listed.api == "" {
+			places[listed.operation] = append(places[listed.operation], listed.placement)
+		}
+	}
+	for operation, at := range places {
+		api.Folder, api.Operations[operation] = "api-reference", n.visibility(at)
+	}
+	listed := n.apis[file]
+	if listed == nil {
+		return api
+	}
+	api.Folder = listed.folder
+	if listed.whole != nil {
+		api.Whole = n.visibility(listed.whole)
+	} else if n.exists {
+		// A file that is named only for the whole site is published whole, unless operations are picked from it.
+		api.Whole.Hidden = listed.inNavigation || hasOwnPages || len(places) > 0
+	}
+	return api
+}

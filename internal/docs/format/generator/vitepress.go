@@ -1,0 +1,53 @@
+package generator
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/docs/format/generator/script"
+)
+
+// maxExtends ends a chain of configs that extend each other.
+const maxExtends = 10
+
+func (p *project) configureVitePress(name string) {
+	// A config is merged with the ones that it extends, and their lists are joined.
+	configs := script.Load(p.files, name)
+	for base, i := configs.Get("extends"), 0; base.IsSet() && i < maxExtends; base, i = base.Get("extends"), i+1 {
+		configs = slices.Concat(configs, base)
+	}
+	if configs.Get("cleanUrls").MayBe(true) {
+		p.ending = endBare
+	}
+	p.setContent(append(configs.Get("srcDir").Texts(), ".")[0])
+	excluded := p.globs("srcExclude", configs.Get("srcExclude"))
+	if len(excluded) > 0 {
+		p.fail(configs.Get("srcDir").Doubt("`srcDir`, where `srcExclude` starts,"))
+	}
+	p.exclude(p.content, func(name string) bool { return Matches(excluded, name) })
+
+	for _, render := range configs.Get("themeConfig").Get("search").Get("options").Get("_render").Cases() {
+		if render.Mentions("relativePath") {
+			p.fail(render.Fault("`_render` chooses the pages to search only when it runs"))
+		}
+	}
+	rewrites := configs.Get("rewrites")
+	for _, rule := range rewrites.Keys() {
+		from, err := regexp.Compile("^" + rewritePattern(rule) + "$")
+		if to := rewrites.Get(rule).Texts(); len(to) > 0 && err == nil {
+			p.rewrites = append(p.rewrites, rewrite{from, parameter.ReplaceAllString(to[0], "$${$1}")})
+		}
+	}
+}
+
+var parameter = regexp.MustCompile(`:(\w+)(\*|\+|\(\.\*\))?`)
+
+func rewritePattern(rule string) string {
+	return parameter.ReplaceAllStringFunc(rule, func(found string) string {
+		match := parameter.FindStringSubmatch(found)
+		if match[2] == "" {
+			return "(?P<" + match[1] + ">[^/]+)"
+		}
+		return "(?P<" + match[1] + ">.*)"
+	})
+}

@@ -1,0 +1,63 @@
+package markdown
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
+	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
+)
+
+// Visibility returns who finds a file that is not read as a page of Markdown.
+func (s *Site) Visibility(name, text string, cost *budget.Page) (generator.Visibility, error) {
+	matter, _, problem := frontmatter.Cut(text, cost)
+	if problem != nil {
+		return generator.Visibility{Hidden: true}, errors.New("front matter: " + problem.Reason)
+	}
+	return s.Generator.Visibility(name, matter)
+}
+
+// checkIncluded returns why no other page may show a file. One that is only
+// kept from search may be shown, since that is how many sites mark a partial.
+func (s *Site) checkIncluded(included file, cost *budget.Page) error {
+	if !IsMarkdown(included.name) {
+		return nil
+	}
+	visibility, err := s.Visibility(included.name, included.text, cost)
+	switch {
+	case err != nil:
+		return err
+	case visibility.Draft:
+		return errors.New("it is not published")
+	case visibility.Restriction() != "":
+		return errors.New(visibility.Restriction())
+	default:
+		return nil
+	}
+}
+
+func titleOf(matter frontmatter.Fields) string {
+	return docs.OneLine(strings.ReplaceAll(cmp.Or(matter.Text("title"), matter.Text("hero.name")), "`", ""))
+}
+
+func keywordsOf(matter frontmatter.Fields) (words []string) {
+	for _, key := range []string{"description", "summary", "subtitle", "sidebar_label", "sidebartitle", "linktitle", "hero.text", "hero.tagline", "keywords", "tags"} {
+		listed := matter.Texts(key)
+		for _, word := range listed[:min(len(listed), maxListed)] {
+			words = append(words, docs.OneLine(word))
+		}
+	}
+	return words
+}
+
+func addressOf(name string, matter frontmatter.Fields) generator.Page {
+	date, _ := matter.Time("date", time.UTC)
+	return generator.Page{
+		Name: name, ID: matter.Text("id"), Slug: matter.Text("slug"), URL: matter.Text("url"),
+		Title: matter.Text("title"), Date: date, KeepsNumbers: matter.IsOff("parse_number_prefixes"),
+	}
+}

@@ -1,0 +1,226 @@
+package markdown
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
+)
+
+// Bounds on what one page includes, since a few files that each include the
+// next one twice would otherwise fill the memory.
+const (
+	maxIncludes      = 2000
+	maxIncludedBytes = 16 << 20
+)
+
+// excerpt is a file, or the part of one that an include names. It is empty where the file could not be read.
+type excerpt struct {
+	file
+	isWhole bool
+}
+
+func (e excerpt) language() string { return strings.TrimPrefix(path.Ext(e.name), ".") }
+
+// IsMarkdown reports whether a file's name says that it holds Markdown or MDX.
+func IsMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(name)))
+}
+
+// include flattens another file in place. props are the values that its expressions may use.
+func (s *scanner) include(part excerpt, props map[string]string) {
+	switch {
+	case part.text == "" || !s.spend(len(part.text)):
+	case slices.Contains(s.including, part.where) && part.isWhole || len(s.including) > maxNesting:
+		s.report("%s is left out: it includes itself", part.name)
+	case !IsMarkdown(part.name) && part.language() != "html" && part.language() != "txt":
+		s.writeFenced(part.language(), part.text)
+	default:
+		s.noteIncluded(part)
+		s.scanIncluded(part.file, props)
+	}
+}
+
+func (s *scanner) scanIncluded(included file, props map[string]string) {
+	bindings := map[string]binding{"children": {}}
+	for name, value := range props {
+		bindings[name] = binding{excerpt: excerpt{file: file{text: value}}}
+	}
+	_, body, _ := frontmatter.Cut(included.text, s.cost)
+	margin, isInline := s.margin, !s.atLineStart()
+	if isInline {
+		s.margin = max(margin, s.layout.listMargin())
+	}
+	s.scan(included, len(included.text)-len(body), bindings)
+	s.margin = margin
+	if isInline {
+		for len(s.text) > 0 && s.atLineStart() {
+			s.text = s.text[:len(s.text)-1]
+		}
+	} else {
+		s.endBlock()
+	}
+	s.origins = append(s.origins, origin{len(s.text), s.id})
+}
+
+func (s *scanner) noteIncluded(part excerpt) {
+	if part.isWhole && part.folder == s.site.Files {
+		s.includes = append(s.includes, part.name)
+	}
+}
+
+// spend counts an include against the page's bounds, and reports the first that passes them.
+func (s *scanner) spend(bytes int) bool {
+	if s.includeCount > maxIncludes || s.includedBytes > maxIncludedBytes {
+		return false
+	}
+	s.includeCount, s.includedBytes = s.includeCount+1, s.includedBytes+bytes
+	if s.includeCount > maxIncludes || s.includedBytes > maxIncludedBytes {
+		s.report("the rest of the page's includes are left out: there are over %d, or %d MiB", maxIncludes, maxIncludedBytes>>20)
+		return false
+	}
+	return true
+}
+
+// place is where a referenced file may lie.
+type place struct {
+	folder *folder.Folder
+	name   string
+}
+
+// open reads what a page refers to as "name" or "name#region", and of that
+// the lines "first,last". Only a generator's own notation leaves the source's folder.
+func (s *scanner) open(reference, lines string) excerpt {
+	name, region, _ := strings.Cut(reference, "#")
+	if inProject, ok := strings.CutPrefix(name, "@site/"); ok {
+		_, inSource, _ := strings.Cut(inProject, "/")
+		return s.read(name, region, lines, place{s.site.Project, inProject}, place{s.site.Files, inSource})
+	}
+	fromTop := place{s.site.Files, path.Clean(strings.TrimLeft(name, "@/"))}
+	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "@") {
+		return s.read(name, region, lines, fromTop)
+	}
+	beside := place{s.file.folder, path.Join(path.Dir(s.file.name), name)}
+	if strings.HasPrefix(name, ".") {
+		return s.read(name, region, lines, beside)
+	}
+	return s.read(name, region, lines, beside, fromTop, place{s.site.Files, path.Join("includes", name)})
+}
+
+// snippet reads MkDocs's "name", "name:region" or "name:first:last", which start at the project.
+func (s *scanner) snippet(reference string) excerpt {
+	if strings.HasPrefix(reference, ";") {
+		return excerpt{}
+	}
+	name, region, _ := strings.Cut(reference, ":")
+	lines := ""
+	if strings.Trim(region, "0123456789:") == "" {
+		region, lines = "", strings.Replace(region, ":", ",", 1)
+	}
+	_, inSource, _ := strings.Cut(path.Clean(name), "/")
+	if !fs.ValidPath(path.Clean(name)) {
+		inSource = name
+	}
+	return s.read(name, region, lines, place{s.site.Project, name}, place{s.site.Files, name}, place{s.site.Files, inSource})
+}
+
+func (s *scanner) read(written, region, lines string, places ...place) excerpt {
+	if s.site.Files == nil || !s.spend(0) {
+		return excerpt{}
+	}
+	err := fs.ErrNotExist
+	for _, place := range places {
+		if place.folder == nil || place.name == "" || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if info, err := place.folder.Stat(place.name); err == nil {
+			if info.Size() > maxSize {
+				s.report("%s is left out: it is larger than %d MiB", written, maxSize>>20)
+				return excerpt{}
+			}
+			s.cost.Include(place.folder.Path(path.Clean(place.name)), int(info.Size()))
+			s.cost.Use(2 * int(info.Size()))
+		}
+		var text string
+		if text, err = place.folder.Referenced(place.name); err == nil && s.spend(len(text)) {
+			found := s.inSource(file{place.folder, path.Clean(place.name), place.folder.Path(place.name), text})
+			if err = s.site.checkIncluded(found, s.cost); err != nil {
+				break
+			}
+			found.text = selectLines(s.selectRegion(text, region), lines)
+			return excerpt{found, region == "" && lines == ""}
+		}
+	}
+	if err != nil {
+		s.report("%s is left out: %v", written, err)
+	}
+	return excerpt{}
+}
+
+// inSource names a file of the project as the source does, if it lies in there.
+func (s *scanner) inSource(f file) file {
+	if name, ok := s.site.Files.Name(f.where); ok {
+		f.folder, f.name = s.site.Files, name
+	}
+	return f
+}
+
+var regionMarker = regexp.MustCompile(`#\s*(end)?region\b\s*([\w.-]*)|8<-+\s*\[\s*(?:start|(end))\s*:\s*([\w-]+)`)
+
+// selectRegion returns the lines of a marked region, or those under the heading that has that anchor.
+func (s *scanner) selectRegion(text, region string) string {
+	if region == "" {
+		return text
+	}
+	var kept strings.Builder
+	inside, level := false, 0
+	for line := range strings.Lines(text) {
+		marker := regionMarker.FindStringSubmatch(line)
+		depth := len(atxHeading.FindString(line))
+		switch {
+		case inside && marker != nil && marker[1]+marker[3] != "" && slices.Contains([]string{region, ""}, marker[2]+marker[4]),
+			inside && depth > 0 && depth <= level:
+			return kept.String()
+		case marker != nil:
+			inside = inside || marker[2]+marker[4] == region
+		case inside:
+			kept.WriteString(line)
+		case depth > 0 && (s.site.Generator.Slug(strings.TrimSpace(line[depth:])) == region || strings.Contains(line, "{#"+region+"}")):
+			inside, level = true, depth
+			kept.WriteString(line)
+		}
+	}
+	if !inside {
+		s.report("an include is left out: its file has no part named %q", region)
+	}
+	return kept.String()
+}
+
+func selectLines(text, span string) string {
+	if span == "" {
+		return text
+	}
+	from, to, _ := strings.Cut(span, ",")
+	first, _ := strconv.Atoi(from)
+	if last, err := strconv.Atoi(to); err == nil {
+		text = text[:linesLength(text, last)]
+	}
+	return text[linesLength(text, first-1):]
+}
+
+// linesLength returns the bytes in the first count lines of text.
+func linesLength(text string, count int) (length int) {
+	for line := range strings.Lines(text) {
+		if count <= 0 {
+			break
+		}
+		length, count = length+len(line), count-1
+	}
+	return length
+}

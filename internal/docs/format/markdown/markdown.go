@@ -1,0 +1,187 @@
+// Package markdown reads Markdown and MDX as site generators write them.
+//
+// A file passes three stages. Its dialect (imports, includes, components,
+// shortcodes, admonitions) is flattened to plain Markdown; that is parsed and
+// cut into sections; and once all of a site's files are known, their links are
+// resolved to where the targets are published.
+package markdown
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/budget"
+	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
+)
+
+// Site is a set of Markdown files that are published together.
+type Site struct {
+	Generator *generator.Site
+	// URL is where the site is published; it ends with a slash.
+	URL string
+	// Files holds the pages and what they include.
+	Files *folder.Folder
+	// Project is the folder of the generator's config file, or nil.
+	Project *folder.Folder
+}
+
+// Document is a parsed file whose links are still as they were written.
+type Document struct {
+	Page     docs.Page
+	Problems []docs.Problem
+	// Operation is what a Mintlify page says it documents, such as "GET /users".
+	Operation string
+	// Titled is false where the title had to be made from the file's name.
+	Titled bool
+
+	// Name is the file's path in the site.
+	Name string
+
+	// Visibility is hidden also for a file that could not be read. Page is set only where it is public.
+	Visibility generator.Visibility
+
+	includes []string // the files that it shows whole
+}
+
+// Parse reads one of the site's files. It is safe for concurrent use.
+func (s *Site) Parse(name, text string, cost *budget.Page) *Document {
+	return s.read(name, s.Files.Path(name), text, cost, func(document *Document, matter frontmatter.Fields) {
+		document.Page.URL = s.Address(s.Generator.Path(addressOf(name, matter)))
+	})
+}
+
+// read parses a file within its budget. locate gives the page its URL.
+func (s *Site) read(name, where, text string, cost *budget.Page, locate func(*Document, frontmatter.Fields)) *Document {
+	var document *Document
+	var matter frontmatter.Fields
+	err := cost.Try(func() error {
+		// The parser's nodes are free again before the page is indexed.
+		cost.Borrow(func() { document, matter = s.parse(name, where, text, cost) })
+		locate(document, matter)
+		if len(document.Page.URL) > maxURL {
+			return errURL
+		}
+		if document.Visibility.IsPublic() {
+			cost.Index(&document.Page)
+			cost.Keep(linkCopies(&document.Page) * len(document.Page.URL))
+		}
+		return nil
+	})
+	if err != nil {
+		return &Document{Name: name, Visibility: generator.Visibility{Hidden: true}, Problems: []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}}
+	}
+	return document
+}
+
+// linkCopies counts the places in a page that grow when its links are made absolute.
+func linkCopies(page *docs.Page) (count int) {
+	for _, section := range page.Sections {
+		if len(section.Links) > 0 {
+			count += len(section.Links) + strings.Count(section.Markdown, "](")
+		}
+	}
+	return count
+}
+
+// Address returns the URL of a path in the site.
+func (s *Site) Address(route string) string {
+	return s.URL + (&url.URL{Path: "/" + route}).EscapedPath()[1:]
+}
+
+func (s *Site) parse(name, where, text string, cost *budget.Page) (*Document, frontmatter.Fields) {
+	if len(text) > maxSize {
+		cost.Refuse(errTooLarge)
+	}
+	document := &Document{Name: name, Visibility: generator.Visibility{Hidden: true}}
+	matter, body, problem := frontmatter.Cut(text, cost)
+	if problem != nil {
+		problem.Where, problem.Reason = where, "skipped: front matter: "+problem.Reason
+		document.Problems = append(document.Problems, *problem)
+		return document, nil
+	}
+	visibility, err := s.Generator.Visibility(name, matter)
+	if err != nil {
+		document.Problems = []docs.Problem{{Where: where, Reason: "skipped: " + err.Error()}}
+		return document, nil
+	}
+	// A page that is left out is flattened too, so that its partials are not taken for pages.
+	flat := flatten(s, name, where, text, len(text)-len(body), matter, cost)
+	document.includes, document.Operation = flat.includes, cmp.Or(matter.Text("openapi"), matter.Text("openapi-schema"))
+	if reason := visibility.Restriction(); reason != "" && !visibility.Hidden {
+		document.Problems = []docs.Problem{{Where: where, Reason: "left out: " + reason, Withheld: true}}
+	}
+	if !visibility.IsPublic() {
+		document.Visibility = visibility
+		return document, nil
+	}
+	document.Problems = flat.problems
+	if flat.refused {
+		return document, nil
+	}
+	document.Visibility = visibility
+	document.Page = outline(s.Generator, flat, titleOf(matter), cost)
+	document.Page.Keywords = keywordsOf(matter)
+	if document.Titled = document.Page.Title != ""; !document.Titled {
+		document.SetTitle(titleFromName(name))
+	}
+	return document, matter
+}
+
+// SetTitle names the page, and the section under its title.
+func (d *Document) SetTitle(title string) {
+	d.Page.Title, d.Page.Sections[0].Heading = title, title
+}
+
+// Show adds to the page's opening section what its generator renders there.
+func (d *Document) Show(content docs.Section) {
+	opening := &d.Page.Sections[0]
+	opening.Text = strings.TrimSpace(opening.Text + "\n" + content.Heading + "\n" + content.Text)
+	opening.Markdown = strings.TrimSpace(opening.Markdown + "\n\n`" + content.Heading + "`\n\n" + content.Markdown)
+	opening.Terms = append(opening.Terms, content.Terms...)
+	opening.Links = append(opening.Links, content.Links...)
+	d.Page.Keywords = append(d.Page.Keywords, content.Heading)
+}
+
+// Standalone reads a page that has no files around it, such as one that was
+// fetched. It returns no page for a draft.
+func Standalone(style generator.Style, pageURL, text string, cost *budget.Page) ([]docs.Page, []docs.Problem) {
+	site := Site{Generator: &generator.Site{Style: style}}
+	address, err := url.Parse(pageURL)
+	if err != nil {
+		return nil, []docs.Problem{{Where: pageURL, Reason: "skipped: it is not a URL"}}
+	}
+	document := site.read(strings.Trim(address.Path, "/"), pageURL, text, cost, func(document *Document, _ frontmatter.Fields) {
+		document.Page.URL = pageURL
+	})
+	if !document.Visibility.IsPublic() {
+		return nil, document.Problems
+	}
+	resolveLinks(&document.Page, func(link *url.URL) string { return address.ResolveReference(link).String() })
+	return []docs.Page{document.Page}, document.Problems
+}
+
+// titleFromName makes "Getting started" of "guide/01-getting-started/index.md".
+func titleFromName(name string) string {
+	title := path.Base(strings.TrimSuffix(name, path.Ext(name)))
+	if dir := path.Dir(name); dir != "." && isIndex(title) {
+		title = path.Base(dir)
+	}
+	words := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune("-_. ", r) })
+	if len(words) > 1 && strings.TrimFunc(words[0], unicode.IsDigit) == "" && len(words[0]) < len("2006") {
+		words = words[1:]
+	}
+	title = cmp.Or(strings.Join(words, " "), "Home")
+	first, size := utf8.DecodeRuneInString(title)
+	return string(unicode.ToUpper(first)) + title[size:]
+}
+
+func isIndex(stem string) bool {
+	return stem == "index" || stem == "_index" || strings.EqualFold(stem, "readme")
+}

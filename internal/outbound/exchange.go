@@ -1,0 +1,76 @@
+package outbound
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound/lease"
+)
+
+const (
+	accessTokenType = "urn:ietf:params:oauth:token-type:access_token"
+	// exchangeTimeout may outlast the search that began the exchange: the next keystroke gains from it.
+	exchangeTimeout = 5 * time.Second
+	// exchangeLife is the longest that an exchanged token is reused, so that a revoked one soon goes.
+	exchangeLife = time.Minute
+)
+
+// exchanger trades a caller's token for one that is meant for the endpoint (RFC 8693).
+type exchanger struct {
+	client   OAuthClient
+	audience string
+	tokens   *lease.Cache[string]
+}
+
+func newExchanger(cfg *config.Exchange) *exchanger {
+	return &exchanger{
+		client:   OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
+		audience: cfg.Audience,
+		tokens:   lease.NewCache[string](32 << 20),
+	}
+}
+
+func (x *exchanger) exchange(ctx context.Context, token string) (string, error) {
+	exchanged, err := x.tokens.Get(ctx, token, func(ctx context.Context) (lease.Lease[string], error) {
+		return x.ask(ctx, token)
+	})
+	if err != nil {
+		return "", fmt.Errorf("token exchange: %w", err)
+	}
+	return exchanged.Value, nil
+}
+
+func (x *exchanger) ask(ctx context.Context, token string) (lease.Lease[string], error) {
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
+	defer cancel()
+	form := url.Values{
+		"grant_type":           {"urn:ietf:params:oauth:grant-type:token-exchange"},
+		"subject_token":        {token},
+		"subject_token_type":   {accessTokenType},
+		"requested_token_type": {accessTokenType},
+	}
+	if x.audience != "" {
+		form.Set("audience", x.audience)
+	}
+	var reply struct {
+		Token     string      `json:"access_token"`
+		ExpiresIn json.Number `json:"expires_in"`
+	}
+	if err := x.client.Post(ctx, form, &reply); err != nil {
+		return lease.Lease[string]{}, err
+	}
+	if reply.Token == "" {
+		return lease.Lease[string]{}, errors.New("the answer has no access_token")
+	}
+	life := exchangeLife.Seconds()
+	if seconds, err := reply.ExpiresIn.Float64(); err == nil {
+		life = min(life, seconds/2) // so that it cannot expire on its way to the endpoint
+	}
+	return lease.Lease[string]{Value: reply.Token, Expires: began.Add(time.Duration(life * float64(time.Second))), Size: len(reply.Token)}, nil
+}

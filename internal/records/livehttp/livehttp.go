@@ -1,0 +1,137 @@
+// Package livehttp searches a category by asking the product's own HTTP API,
+// its data access layer, at each search. The API finds the rows; ranking and
+// the cap happen here, so that they are the same as for every other source.
+package livehttp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/tabular"
+)
+
+const (
+	// Limit is the value of {limit}. It is well over the cap, as the API's first ten need not be our best ten.
+	Limit = 5 * records.Cap
+
+	// Common servers refuse a request line or a header of over 8 KiB, so a
+	// longer {scope} than this is split over several requests.
+	maxScopeBytes = 4 << 10
+	maxParallel   = 8
+)
+
+// Backend is a records.Backend over one endpoint.
+type Backend struct {
+	endpoint *outbound.Endpoint
+	pointer  string
+	mapper   *tabular.Mapper
+}
+
+// New returns the backend of a category that has an `http` source.
+func New(category *config.Category) *Backend {
+	return &Backend{endpoint: outbound.New(category.HTTP), pointer: category.HTTP.Rows, mapper: tabular.NewMapper(category)}
+}
+
+// Load implements runner.Source, as a probe of the API.
+func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
+	err := b.endpoint.Probe(ctx, func(body []byte) error {
+		rows, err := tabular.Items(body, b.pointer)
+		if err != nil {
+			return err
+		}
+		_, err = b.mapRows(rows, func(*records.Record) {})
+		return err
+	})
+	return runner.Result{Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
+}
+
+// Search implements records.Backend.
+func (b *Backend) Search(ctx context.Context, s *records.Search) error {
+	scopes := split(s.Scope.IDs)
+	replies := make([][]tabular.Value, len(scopes))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxParallel)
+	for i, scope := range scopes {
+		group.Go(func() (err error) {
+			// The service's recovery does not cover this goroutine.
+			defer func() {
+				if recover() != nil {
+					err = errors.New("the request panicked")
+				}
+			}()
+			replies[i], err = b.ask(ctx, s, scope)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	ranking := records.NewRanking(s)
+	// An API that is not told the query cannot have matched it on a column that it kept back.
+	told := b.endpoint.Uses("q")
+	bad, err := b.mapRows(slices.Concat(replies...), func(record *records.Record) {
+		if told || s.Query.Grade(record.Text()).Tier() != records.Unseen {
+			ranking.Add(record)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	ranking.Finish()
+	s.LeftOut = records.LeftOut{Count: bad.Count, Named: bad.First}
+	return nil
+}
+
+func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([]tabular.Value, error) {
+	body, err := b.endpoint.Get(ctx, s.Identity, outbound.Values{
+		"q":     {strings.Join(strings.Fields(s.Query.Typed), " ")},
+		"limit": {strconv.Itoa(Limit)},
+		"sub":   {s.Identity.Subject},
+		"scope": scope,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tabular.Items(body, b.pointer)
+}
+
+// mapRows hands each good row's record to use. It fails if every row is bad,
+// unless for its size: the one row that a search finds may be someone's oversize name.
+func (b *Backend) mapRows(rows []tabular.Value, use func(*records.Record)) (bad tabular.BadRows, err error) {
+	var record records.Record
+	wellFormed := 0
+	for i, row := range rows {
+		err := b.mapper.MapObject(row, &record)
+		if err == nil || errors.Is(err, tabular.ErrLimit) {
+			wellFormed++
+		}
+		if err != nil {
+			bad.Add(fmt.Errorf("row %d of an answer: %w", i+1, err))
+			continue
+		}
+		use(&record)
+	}
+	return bad, bad.Err(wellFormed)
+}
+
+// split cuts a scope into the parts that each fit a request. No ids make one empty part.
+func split(ids []string) (parts [][]string) {
+	start, size := 0, 0
+	for i, id := range ids {
+		length := len(outbound.Escape(id)) + len(",")
+		if size += length; size > maxScopeBytes && i > start {
+			parts, start, size = append(parts, ids[start:i]), i, length
+		}
+	}
+	return append(parts, ids[start:])
+}

@@ -1,0 +1,112 @@
+package mcptools
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+)
+
+// DocsTools returns search_docs and read_docs.
+func DocsTools(a *api.API) []Tool { return []Tool{searchDocs(a), readDocs(a)} }
+
+func searchDocs(a *api.API) Tool {
+	product := a.Config().Product
+	return Tool{
+		listing: &mcp.Tool{
+			Name:  "search_docs",
+			Title: words("Search", product, "documentation"),
+			Description: words("Searches the published", product, "documentation and returns matching sections with their title,",
+				"a short excerpt and the URL the section is documented at. It is for looking up an enum value, a rule,",
+				"an operation's required scope or an error code instead of guessing. It needs no scope beyond a valid connection,",
+				"returns none of the account's data and has no side effects. A query that matches nothing returns an empty list."),
+			InputSchema: object(properties{
+				"query": queryArgument(),
+				"limit": {
+					Type: "integer", Minimum: new(1.0), Maximum: new(float64(api.MaxDocsLimit)), Default: []byte(strconv.Itoa(api.DefaultDocsLimit)),
+					Description: fmt.Sprintf("How many sections to return, between 1 and %d. Defaults to %d.", api.MaxDocsLimit, api.DefaultDocsLimit),
+				},
+				"version":  str("Search one version of the documentation, where it has several."),
+				"language": str("Search one language of the documentation, where it has several."),
+			}, "query"),
+			OutputSchema: answerOrError(properties{
+				"request_id": str(""),
+				"store":      object(properties{"id": integer(""), "key": str("The store's id, where that is not an integer."), "name": str("")}, "id", "name"),
+				"query":      str("The query that was searched, echoed back."),
+				"results": list("The matching sections, most relevant first.", object(properties{
+					"title":   str(""),
+					"section": str("The document the section belongs to."),
+					"excerpt": str("The opening of the section, at most 400 characters."),
+					"url":     str("Where the section is published."),
+					"snippet": str("The text around the match, where that lies past the excerpt."),
+				}, "title", "section", "excerpt", "url")),
+			}, "request_id", "store", "query", "results"),
+			Annotations: readOnly(true),
+		},
+		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
+			buf := jsonenc.NewBuffer()
+			defer buf.Release()
+			buf.Bytes = answer.AppendJSON(buf.Bytes)
+			return structuredJSON(bytes.Clone(buf.Bytes)), nil
+		}),
+	}
+}
+
+// runSearch searches the docs for an assistant, and gives the answer a tool's own shape.
+func runSearch(a *api.API, shape func(*api.DocsAnswer) (*mcp.CallToolResult, error)) toolFunc {
+	return func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+		answer, err := a.SearchDocs(ctx, call, args)
+		if err != nil {
+			return nil, err
+		}
+		a.NoteMiss(&answer)
+		return shape(&answer)
+	}
+}
+
+func queryArgument() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type: "string", MinLength: new(1), MaxLength: new(api.MaxDocsQuery),
+		Description: "The words to look for. They are matched against section titles, document names and body text, " +
+			"so a short phrase of the words you expect to appear works better than a question.",
+	}
+}
+
+func readDocs(a *api.API) Tool {
+	product := a.Config().Product
+	return Tool{
+		listing: &mcp.Tool{
+			Name:  "read_docs",
+			Title: words("Read", product, "documentation"),
+			Description: words("Returns a section or a whole page of the published", product, "documentation as Markdown.",
+				"A URL with an anchor gives that section, and one without gives the page. Long pages come in parts.",
+				"It reads the index that search_docs searches, and fetches nothing."),
+			InputSchema: object(properties{
+				"url":  str("The url of a search_docs result, with or without its anchor."),
+				"part": {Type: "integer", Minimum: new(1.0), Description: "Which part of a long page to return. Defaults to 1."},
+			}, "url"),
+			OutputSchema: answerOrError(properties{
+				"request_id": str(""),
+				"title":      str(""),
+				"url":        str("Where the text is published."),
+				"markdown":   str(""),
+				"part":       integer("Which part this is, counted from 1."),
+				"parts":      integer("How many parts there are."),
+			}, "request_id", "title", "url", "markdown", "part", "parts"),
+			Annotations: readOnly(true),
+		},
+		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+			reading, err := a.ReadDocs(ctx, call, args)
+			if err != nil {
+				return nil, err
+			}
+			return structured(reading)
+		},
+	}
+}

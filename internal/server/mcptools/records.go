@@ -1,0 +1,84 @@
+package mcptools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+)
+
+// AllTools returns the tools for whatever is configured.
+func AllTools(a *api.API) []Tool {
+	var tools []Tool
+	if a.HasDocs() {
+		tools = DocsTools(a)
+	}
+	if a.HasRecords() {
+		tools = append(tools, getSearch(a))
+	}
+	return tools
+}
+
+func getSearch(a *api.API) Tool {
+	return Tool{
+		searchesRecords: true,
+		listing: &mcp.Tool{
+			Name:        "get_search",
+			Title:       words("Search", a.Config().Product, "records"),
+			Description: describeSearch(a.Config().Categories),
+			InputSchema: object(properties{
+				"q":        str("Search text. Trimmed; under 2 characters returns an empty result set. A missing or non-string value is treated as an empty query."),
+				"category": str("Restrict to one category. A value outside this set is silently ignored and all permitted categories are searched."),
+			}),
+			Annotations: readOnly(false),
+		},
+		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
+			response, err := a.Search(ctx, call, args)
+			if err != nil {
+				return nil, err
+			}
+			defer response.Release()
+			buf := jsonenc.NewBuffer()
+			defer buf.Release()
+			compact := response.AppendJSON(buf.Bytes)
+			buf.Bytes = jsonenc.AppendIndented(compact, compact)
+			return text(string(buf.Bytes[len(compact):])), nil
+		},
+	}
+}
+
+func describeSearch(categories []config.Category) string {
+	var described []string
+	for i := range categories {
+		described = append(described, describeCategory(&categories[i]))
+	}
+	return fmt.Sprintf("GET /api/search — Searches, as the signed-in person, these categories in one call: %s. "+
+		"Authorization is a filter here, not a gate: the caller's own permissions decide which categories are searched, "+
+		"and a caller who may search none gets an empty result rather than an error. "+
+		"The `searched` array tells \"no matches\" from \"you were not allowed to look\". "+
+		"A query shorter than 2 characters returns an empty result, and an unrecognised `category` is ignored, "+
+		"so every permitted category is searched; neither is an error. "+
+		"A category whose source fails is left out of `searched` and listed in `failed`. "+
+		"Results are ranked exact match, then prefix, then substring, ignoring case and accents, and capped at %d per category; "+
+		"`more` lists the categories that had further matches. "+
+		"`close_matches` holds records that match with the words in another order or with one typo.",
+		strings.Join(described, "; "), records.Cap)
+}
+
+func describeCategory(c *config.Category) string {
+	description := "`" + c.Name + "`"
+	if fields := strings.Join(slices.Concat(c.Fields.Search, c.Fields.Codes), ", "); fields != "" {
+		description += " (by " + fields + ")"
+	}
+	if c.Scope.Kind != config.ScopeNone {
+		description += ", limited to those that the caller may see"
+	}
+	return description
+}

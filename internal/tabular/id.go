@@ -1,0 +1,77 @@
+package tabular
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxExact is the first whole number that a float shares with a neighbour.
+const maxExact = 1 << 53
+
+var errRounded = errors.New("holds a floating-point number that may have been rounded: save ids as integers or as text")
+
+func identifier(v Value) (string, error) {
+	switch {
+	case v.Kind == Absent:
+		return "", errors.New("is missing, and a record needs an id")
+	case v.Text == "":
+		return "", errors.New("is empty, and a record needs an id")
+	case v.Kind >= Bool:
+		return "", errors.New("must hold text or a number, as it is the id")
+	}
+	return shown(v)
+}
+
+// idText returns text or a number as an id. The number 7.0 is the id 7, since a data
+// frame writes that for a column with an empty cell. The text "7.0" stays as it is.
+func idText(v Value) (string, error) {
+	if len(v.Text) > MaxField {
+		return "", errFieldSize
+	}
+	if v.Kind != Number {
+		return v.Text, nil
+	}
+	if strings.ContainsAny(v.Text, "eE") {
+		return "", errRounded
+	}
+	whole, fraction, hasPoint := strings.Cut(v.Text, ".")
+	if !hasPoint || strings.Trim(fraction, "0") != "" {
+		return v.Text, nil
+	}
+	if n, err := strconv.ParseInt(whole, 10, 64); err != nil || n >= maxExact || n <= -maxExact {
+		return "", errRounded
+	}
+	return whole, nil
+}
+
+func appendScope(ids []string, v Value) ([]string, error) {
+	ids, err := appendIDs(ids, v)
+	if len(ids) > MaxScopeIDs {
+		return ids, errScopeSize
+	}
+	if len(ids) > 1 {
+		slices.Sort(ids)
+		ids = slices.Compact(ids)
+	}
+	return ids, err
+}
+
+func appendIDs(ids []string, v Value) (_ []string, err error) {
+	switch {
+	case v.Kind == List:
+		for _, item := range v.members {
+			if ids, err = appendIDs(ids, item); err != nil {
+				break
+			}
+		}
+	case v.Kind == Bool || v.Kind == Object:
+		err = errors.New("must hold an id or a list of ids, as it is the scope field")
+	case v.Text != "":
+		var id string
+		id, err = idText(v)
+		ids = append(ids, id)
+	}
+	return ids, err
+}

@@ -1,0 +1,127 @@
+package tabular
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// ErrNotObject is for JSON that stands where a row should.
+var ErrNotObject = errors.New("a row must be a JSON object")
+
+// Items returns the items of the list that a JSON Pointer finds in a document.
+// The empty pointer is the document itself, and null is a list of none.
+func Items(document []byte, pointer string) ([]Value, error) {
+	document = bytes.TrimPrefix(document, []byte("\uFEFF"))
+	if !utf8.Valid(document) || !json.Valid(document) {
+		return nil, errors.New("the reply is not valid JSON")
+	}
+	list := FromJSON(string(document)).at(pointer)
+	if list.Kind != List && list.Kind != Null {
+		return nil, fmt.Errorf("the reply has no list at %q: set `rows` to the list's JSON Pointer, such as /data", pointer)
+	}
+	var items []Value
+	for _, item := range list.members {
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// Rows is Items for a reply that is of no use unless every item is an object.
+func Rows(document []byte, pointer string) ([]Value, error) {
+	rows, err := Items(document, pointer)
+	for i, row := range rows {
+		if row.Kind != Object {
+			return nil, fmt.Errorf("row %d: %w", i+1, ErrNotObject)
+		}
+	}
+	return rows, err
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+func (v Value) at(pointer string) Value {
+	if pointer = strings.TrimPrefix(pointer, "/"); pointer == "" {
+		return v
+	}
+	for step := range strings.SplitSeq(pointer, "/") {
+		v = v.child(pointerEscapes.Replace(step))
+	}
+	return v
+}
+
+// child returns an object's member by name, or a list's item by number.
+func (v Value) child(step string) Value {
+	if v.Kind != List && v.Kind != Object {
+		return Value{}
+	}
+	index := 0
+	for name, member := range v.members {
+		if v.Kind == List {
+			name = strconv.Itoa(index)
+			index++
+		}
+		if name == step {
+			return member
+		}
+	}
+	return Value{}
+}
+
+// Pick sets each of row's values to the object's member for that column. Names
+// match as in Locate, and one such as profile.name reaches into a nested object.
+func Pick(object Value, columns []string, row []Value) error { return pick(object, columns, nil, row) }
+
+// pick is Pick where the columns at some places must match as written.
+func pick(object Value, columns []string, asWritten []int, row []Value) error {
+	if object.Kind != Object {
+		return ErrNotObject
+	}
+	clear(row)
+	for name, member := range object.members {
+		if at := slices.Index(columns, name); at >= 0 {
+			if row[at].Kind != Absent {
+				return errTwice(name, name, name)
+			}
+			row[at] = member
+		}
+	}
+	for at, column := range columns {
+		if row[at].Kind != Absent {
+			continue
+		}
+		if !slices.Contains(asWritten, at) {
+			var err error
+			if row[at], err = pickLoosely(object, column); err != nil {
+				return err
+			}
+		}
+		if row[at].Kind == Absent && strings.Contains(column, ".") {
+			row[at] = object
+			for step := range strings.SplitSeq(column, ".") {
+				row[at] = row[at].child(step)
+			}
+		}
+	}
+	return nil
+}
+
+func pickLoosely(object Value, column string) (Value, error) {
+	var found Value
+	var foundAs string
+	for name, member := range object.members {
+		if !alike(column, name) {
+			continue
+		}
+		if found.Kind != Absent {
+			return Value{}, errTwice(column, foundAs, name)
+		}
+		found, foundAs = member, name
+	}
+	return found, nil
+}

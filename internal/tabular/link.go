@@ -1,0 +1,55 @@
+package tabular
+
+import "strings"
+
+// linkPart is a stretch of a URL template: literal text, then a column unless that is -1.
+type linkPart struct {
+	literal string
+	column  int
+}
+
+func (m *Mapper) parseLink(template string) {
+	for template != "" {
+		literal, rest, _ := strings.Cut(template, "{")
+		name, rest, closed := strings.Cut(rest, "}")
+		if !closed {
+			m.link = append(m.link, linkPart{template, -1})
+			return
+		}
+		m.link = append(m.link, linkPart{literal, m.use(name, 0)})
+		template = rest
+	}
+}
+
+// appendLink appends nothing where a value would make the link lead to another
+// page: an empty one, or dots, which browsers resolve even when they are encoded.
+func (m *Mapper) appendLink(b []byte, row []Value) []byte {
+	start := len(b)
+	for _, part := range m.link {
+		b = append(b, part.literal...)
+		if part.column < 0 {
+			continue
+		}
+		text := row[part.column].Text
+		if text == "" || text == "." || text == ".." {
+			return b[:start]
+		}
+		b = appendEscaped(b, text)
+	}
+	return b
+}
+
+// appendEscaped leaves only unreserved characters as they are. Neither of
+// net/url's escapes is right in a path, a query and a fragment alike.
+func appendEscaped(b []byte, text string) []byte {
+	const hex = "0123456789ABCDEF"
+	for i := range len(text) {
+		switch c := text[i]; {
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9', c == '-', c == '.', c == '_', c == '~':
+			b = append(b, c)
+		default:
+			b = append(b, '%', hex[c>>4], hex[c&15])
+		}
+	}
+	return b
+}
