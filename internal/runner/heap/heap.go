@@ -4,6 +4,9 @@
 // work of marking it. But the indexes hold no pointers and take no marking, so
 // that would double the memory for nothing. Here garbage may grow as large as
 // the part that is marked, or enough to keep collections a while apart.
+//
+// These settings are the whole process's, so nothing here has any effect until
+// main has called Tune. A program that embeds Dowser keeps its own.
 package heap
 
 import (
@@ -23,10 +26,16 @@ const (
 
 // Tune sets the collector's pace after each collection from now on, unless GOGC has set it.
 func Tune() {
+	tuned.Store(true)
 	if os.Getenv("GOGC") == "" {
 		pace(cycle{headroom: minHeadroom})
 	}
 }
+
+var tuned atomic.Bool
+
+// Tuned reports whether Tune has been called, and so whether the process is Dowser's own.
+func Tuned() bool { return tuned.Load() }
 
 // A cycle is the time from one collection to the next.
 type cycle struct {
@@ -59,6 +68,9 @@ func Spare() (done func()) {
 
 // Return gives free memory back to the system, unless the heap is too small for that to matter.
 func Return() {
+	if !Tuned() {
+		return
+	}
 	inUse := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(inUse)
 	if inUse[0].Value.Uint64() > maxHeadroom/2 {
