@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/access/lookup"
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
@@ -53,7 +52,7 @@ func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
 	a := newApp(cfg, log)
 	var service *records.Service
 	var err error
-	a.Verifier, err = auth.New(cfg.Auth, a.Runner)
+	err = a.openVerifier()
 	if err == nil {
 		err = a.compileRules(uses)
 	}
@@ -69,19 +68,6 @@ func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
 	}
 	a.API = api.New(api.Options{Config: cfg, Verifier: a.Verifier, Policy: a.Policy, Records: service, Docs: a.Docs, Log: log})
 	return a, nil
-}
-
-func (a *App) compileRules(uses config.Use) error {
-	rules := a.Config
-	if uses&config.Rules == 0 {
-		rules = &config.Config{Product: a.Config.Product}
-	}
-	lookups, err := lookup.Open(rules, &a.pools, a.Runner)
-	if err != nil {
-		return err
-	}
-	a.Policy, err = access.Compile(rules, lookups, a.log)
-	return err
 }
 
 func (a *App) openDocs() {

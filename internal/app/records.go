@@ -42,7 +42,7 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 	}
 	switch {
 	case cfg.HTTP != nil:
-		backend := livehttp.New(cfg)
+		backend := livehttp.New(cfg, endpointOptions(cfg.HTTP))
 		return records.Category{Backend: backend, Timeout: cfg.HTTP.Timeout, Source: live("http", "", backend)}, nil
 	case cfg.LiveSQL != nil:
 		backend, err := livesql.New(cfg, &a.pools)

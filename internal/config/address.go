@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 // The errors here never quote an address, since it may hold a password.
@@ -17,14 +19,6 @@ var (
 	errNotLink     = errors.New("must start with a scheme such as https://, or with /")
 	errOpenDocs    = errors.New("is not a loopback address, and anyone could read the docs there: add `auth`, or set `docs.public: true`")
 )
-
-// Loopback reports whether a host name or an IP address can only be this machine.
-func Loopback(host string) bool {
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback()
-	}
-	return strings.EqualFold(host, "localhost")
-}
 
 // ListenOn moves the server to another address, as a flag or the choice of a
 // free port does. A public URL that follows the address moves with it.
@@ -41,7 +35,7 @@ func (c *Config) ListenOn(address string) error {
 
 func (c *Config) checkListen(address string) error {
 	host, err := hostOf(address)
-	if err == nil && len(c.Auth) == 0 && !c.Docs.Public && !Loopback(host) {
+	if err == nil && len(c.Auth) == 0 && !c.Docs.Public && !outbound.Loopback(host) {
 		return errOpenDocs
 	}
 	return err
@@ -71,7 +65,7 @@ func parseWebURL(raw string, credentials bool) (*url.URL, error) {
 	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
 		return nil, errNotWebURL
 	}
-	if (credentials || u.User != nil) && u.Scheme == "http" && !Loopback(u.Hostname()) {
+	if (credentials || u.User != nil) && u.Scheme == "http" && !outbound.Loopback(u.Hostname()) {
 		return nil, errNotSecure
 	}
 	return u, nil

@@ -14,11 +14,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 const (
@@ -59,7 +58,15 @@ var following = &http.Client{
 }
 
 func secure(u *url.URL) bool {
-	return u.Scheme == "https" || u.Scheme == "http" && config.Loopback(u.Hostname())
+	return u.Scheme == "https" || u.Scheme == "http" && Loopback(u.Hostname())
+}
+
+// Loopback reports whether a host name or an IP address can only be this machine.
+func Loopback(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback()
+	}
+	return strings.EqualFold(host, "localhost")
 }
 
 // Document decodes a public JSON document, such as a provider's keys.

@@ -7,31 +7,43 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// ErrNeedsToken is the error for an identity of claims alone, at an endpoint that wants the caller's token.
+// ErrNeedsToken is the error for a caller who has only claims, at an endpoint that wants the caller's token.
 var ErrNeedsToken = errors.New("the endpoint needs a real token, and only claims were given")
+
+// Options describes an endpoint. Unless ForwardToken or Exchange is set, it is sent no token.
+type Options struct {
+	// URL and the values of Headers may hold {placeholders}.
+	URL     string
+	Headers map[string]string
+	// ForwardToken sends the caller's own token.
+	ForwardToken bool
+	// Exchange sends a token for which the caller's was traded.
+	Exchange *Exchange
+	// Timeout is how long those who call the endpoint should wait for a reply.
+	Timeout time.Duration
+}
 
 // Endpoint is a URL that is asked on a caller's behalf. It is safe for concurrent use.
 type Endpoint struct {
-	url       template
-	headers   map[string]template
-	token     config.TokenKind
-	timeout   time.Duration
-	exchanger *exchanger // nil unless tokens are exchanged
+	url          template
+	headers      map[string]template
+	forwardToken bool
+	exchanger    *exchanger // nil unless tokens are exchanged
+	timeout      time.Duration
 }
 
-// New prepares a validated endpoint.
-func New(cfg *config.HTTP) *Endpoint {
-	e := &Endpoint{url: parseTemplate(cfg.URL, inPath), headers: map[string]template{}, token: cfg.Token.Kind, timeout: cfg.Timeout}
-	for name, value := range cfg.Headers {
+// New prepares an endpoint, and connects to nothing.
+func New(opts Options) *Endpoint {
+	e := &Endpoint{url: parseTemplate(opts.URL, inPath), headers: map[string]template{}, forwardToken: opts.ForwardToken, timeout: opts.Timeout}
+	for name, value := range opts.Headers {
 		e.headers[name] = parseTemplate(value, inHeader)
 	}
-	if e.token == config.TokenExchange {
-		e.exchanger = newExchanger(cfg.Token.Exchange)
+	if opts.Exchange != nil {
+		e.exchanger = &exchanger{Exchange: *opts.Exchange, tokens: lease.NewCache[string](exchangeCacheBytes)}
 	}
 	return e
 }
@@ -47,11 +59,12 @@ func (e *Endpoint) Uses(name string) bool {
 }
 
 // SendsToken reports whether the answer may depend on the caller's token.
-func (e *Endpoint) SendsToken() bool { return e.token != config.TokenNone }
+func (e *Endpoint) SendsToken() bool { return e.forwardToken || e.exchanger != nil }
 
-// Get returns the body of a successful reply. ctx should have a deadline.
-func (e *Endpoint) Get(ctx context.Context, id *access.Identity, values Values) ([]byte, error) {
-	token, err := e.tokenFor(ctx, id)
+// Get returns the body of a successful reply. callerToken is empty for a caller
+// who has only claims. ctx should have a deadline.
+func (e *Endpoint) Get(ctx context.Context, callerToken string, values Values) ([]byte, error) {
+	token, err := e.tokenFor(ctx, callerToken)
 	if err != nil {
 		return nil, err
 	}
@@ -89,14 +102,14 @@ func (e *Endpoint) request(ctx context.Context, token string, values Values) (*h
 	return req, nil
 }
 
-func (e *Endpoint) tokenFor(ctx context.Context, id *access.Identity) (string, error) {
+func (e *Endpoint) tokenFor(ctx context.Context, callerToken string) (string, error) {
 	switch {
 	case !e.SendsToken():
 		return "", nil
-	case id.Token == "":
+	case callerToken == "":
 		return "", ErrNeedsToken
 	case e.exchanger != nil:
-		return e.exchanger.exchange(ctx, id.Token)
+		return e.exchanger.exchange(ctx, callerToken)
 	}
-	return id.Token, nil
+	return callerToken, nil
 }

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound/lease"
 )
 
@@ -18,21 +17,21 @@ const (
 	exchangeTimeout = 5 * time.Second
 	// exchangeLife is the longest that an exchanged token is reused, so that a revoked one soon goes.
 	exchangeLife = time.Minute
+	// exchangeCacheBytes bounds the exchanged tokens that one endpoint keeps.
+	exchangeCacheBytes = 32 << 20
 )
 
-// exchanger trades a caller's token for one that is meant for the endpoint (RFC 8693).
-type exchanger struct {
-	client   OAuthClient
-	audience string
-	tokens   *lease.Cache[string]
+// Exchange is where a caller's token is traded for one that is meant for the endpoint (RFC 8693).
+type Exchange struct {
+	Client OAuthClient
+	// Audience names the endpoint to the provider. It is optional.
+	Audience string
 }
 
-func newExchanger(cfg *config.Exchange) *exchanger {
-	return &exchanger{
-		client:   OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
-		audience: cfg.Audience,
-		tokens:   lease.NewCache[string](32 << 20),
-	}
+// exchanger trades tokens, and caches those that it gets.
+type exchanger struct {
+	Exchange
+	tokens *lease.Cache[string]
 }
 
 func (x *exchanger) exchange(ctx context.Context, token string) (string, error) {
@@ -55,14 +54,14 @@ func (x *exchanger) ask(ctx context.Context, token string) (lease.Lease[string],
 		"subject_token_type":   {accessTokenType},
 		"requested_token_type": {accessTokenType},
 	}
-	if x.audience != "" {
-		form.Set("audience", x.audience)
+	if x.Audience != "" {
+		form.Set("audience", x.Audience)
 	}
 	var reply struct {
 		Token     string      `json:"access_token"`
 		ExpiresIn json.Number `json:"expires_in"`
 	}
-	if err := x.client.Post(ctx, form, &reply); err != nil {
+	if err := x.Client.Post(ctx, form, &reply); err != nil {
 		return lease.Lease[string]{}, err
 	}
 	if reply.Token == "" {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
@@ -32,7 +32,7 @@ var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-
 // or not. One on this machine would otherwise make every stranger look local.
 func isRelayed(r *http.Request) bool {
 	host := (&url.URL{Host: r.Host}).Hostname()
-	return !config.Loopback(host) || slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
+	return !outbound.Loopback(host) || slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
 }
 
 // bearerToken is empty unless there is exactly one: of two, a proxy may have read the other.

@@ -12,7 +12,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
@@ -41,21 +41,37 @@ type Lookup struct {
 	slow *otter.Cache[cacheKey, struct{}]
 }
 
-// Open prepares the config's lookups, adds each to run, and returns them by
-// issuer. It connects to nothing, so a source that is down cannot stop the start.
-func Open(cfg *config.Config, pools *sqldb.Pools, run *runner.Runner) (map[string]access.Lookup, error) {
-	lookups := map[string]access.Lookup{}
-	for _, issuer := range cfg.Auth {
-		if issuer.Caller.Lookup == nil {
-			continue
-		}
-		source, err := openSource(issuer.Caller.Lookup, pools)
-		if err != nil {
-			return nil, fmt.Errorf("the lookup of issuer %s: %w", issuer.Issuer, err)
-		}
-		lookups[issuer.Issuer] = newLookup(issuer.Issuer, source, issuer.Caller.Lookup.TTL, run)
+// Options describes one issuer's lookup. Exactly one of SQL and HTTP is set.
+type Options struct {
+	Issuer string
+	SQL    *SQL
+	HTTP   *HTTP
+	// TTL is how long an answer is kept. With none, the source is asked on every call.
+	TTL time.Duration
+}
+
+// SQL is a query that takes the lookup's arguments as its parameters.
+type SQL struct {
+	URL, Query string
+	// Parameters is the number of arguments.
+	Parameters int
+}
+
+// HTTP is an endpoint that takes the lookup's arguments as {1}, {2} and so on.
+type HTTP struct {
+	Endpoint outbound.Options
+	// Rows is a JSON Pointer to the rows in a reply.
+	Rows string
+}
+
+// Open prepares a lookup and adds it to run. It connects to nothing, so a
+// source that is down cannot stop the start.
+func Open(opts Options, pools *sqldb.Pools, run *runner.Runner) (*Lookup, error) {
+	source, err := openSource(opts, pools)
+	if err != nil {
+		return nil, fmt.Errorf("the lookup of issuer %s: %w", opts.Issuer, err)
 	}
-	return lookups, nil
+	return newLookup(opts.Issuer, source, opts.TTL, run), nil
 }
 
 func newLookup(issuer string, source source, ttl time.Duration, run *runner.Runner) *Lookup {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
@@ -28,16 +27,16 @@ type source interface {
 	probe(ctx context.Context) error
 }
 
-func openSource(cfg *config.Lookup, pools *sqldb.Pools) (source, error) {
-	if cfg.HTTP != nil {
-		return api{outbound.New(cfg.HTTP), cfg.HTTP}, nil
+func openSource(opts Options, pools *sqldb.Pools) (source, error) {
+	if opts.HTTP != nil {
+		return api{outbound.New(opts.HTTP.Endpoint), opts.HTTP.Rows, opts.HTTP.Endpoint.Timeout}, nil
 	}
-	db, err := pools.Open(cfg.SQL.URL)
+	db, err := pools.Open(opts.SQL.URL)
 	if err != nil {
 		return nil, err
 	}
-	query, err := db.Lookup(cfg.SQL.Query, len(cfg.Args), access.MaxIDs)
-	return database{query, len(cfg.Args)}, err
+	query, err := db.Lookup(opts.SQL.Query, opts.SQL.Parameters, access.MaxIDs)
+	return database{query, opts.SQL.Parameters}, err
 }
 
 type database struct {
@@ -65,21 +64,22 @@ func (database) toldOf(*access.Identity) string { return "" }
 
 type api struct {
 	endpoint *outbound.Endpoint
-	cfg      *config.HTTP
+	rows     string
+	timeout  time.Duration
 }
 
 func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error) {
-	ctx, cancel := context.WithTimeout(ctx, a.cfg.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	values := outbound.Values{"sub": {id.Subject}}
 	for i, arg := range args {
 		values[strconv.Itoa(i+1)] = []string{fmt.Sprint(arg)}
 	}
-	body, err := a.endpoint.Get(ctx, id, values)
+	body, err := a.endpoint.Get(ctx, id.Token, values)
 	if err != nil {
 		return nil, err
 	}
-	return tabular.Rows(body, a.cfg.Rows)
+	return tabular.Rows(body, a.rows)
 }
 
 func (a api) toldOf(id *access.Identity) string {
@@ -94,7 +94,7 @@ func (a api) toldOf(id *access.Identity) string {
 
 func (a api) probe(ctx context.Context) error {
 	return a.endpoint.Probe(ctx, func(body []byte) error {
-		_, err := tabular.Rows(body, a.cfg.Rows)
+		_, err := tabular.Rows(body, a.rows)
 		return err
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/auth/issuer"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/server"
 )
@@ -61,7 +62,7 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
-	if !config.Loopback(host) {
+	if !outbound.Loopback(host) {
 		return nil, fmt.Errorf("--listen %s: the demo gives its tokens to any visitor, so it listens on loopback only, such as 127.0.0.1:8080", address)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)

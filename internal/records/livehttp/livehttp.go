@@ -38,8 +38,8 @@ type Backend struct {
 }
 
 // New returns the backend of a category that has an `http` source.
-func New(category *config.Category) *Backend {
-	return &Backend{endpoint: outbound.New(category.HTTP), pointer: category.HTTP.Rows, mapper: tabular.NewMapper(category)}
+func New(category *config.Category, endpoint outbound.Options) *Backend {
+	return &Backend{endpoint: outbound.New(endpoint), pointer: category.HTTP.Rows, mapper: tabular.NewMapper(category)}
 }
 
 // Load implements runner.Source, as a probe of the API.
@@ -93,7 +93,7 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 }
 
 func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([]tabular.Value, error) {
-	body, err := b.endpoint.Get(ctx, s.Identity, outbound.Values{
+	body, err := b.endpoint.Get(ctx, s.Identity.Token, outbound.Values{
 		"q":     {strings.Join(strings.Fields(s.Query.Typed), " ")},
 		"limit": {strconv.Itoa(Limit)},
 		"sub":   {s.Identity.Subject},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/livehttp"
@@ -25,8 +26,8 @@ func open(t *testing.T, path string, handler http.HandlerFunc) records.Backend {
 	server.Start()
 	t.Cleanup(server.Close)
 	category := backendtest.Category()
-	category.HTTP = &config.HTTP{URL: server.URL + path, Rows: "/data", Token: config.Token{Kind: config.TokenNone}}
-	return livehttp.New(category)
+	category.HTTP = &config.HTTP{Rows: "/data"}
+	return livehttp.New(category, outbound.Options{URL: server.URL + path})
 }
 
 func reply(w http.ResponseWriter, rows []backendtest.Row) {

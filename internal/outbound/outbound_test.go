@@ -13,16 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 )
 
-var (
-	caller  = &access.Identity{Subject: "u1", Token: "private-token"}
-	none    = config.Token{Kind: config.TokenNone}
-	forward = config.Token{Kind: config.TokenForward}
-)
+const caller = "private-token"
 
 func serve(t testing.TB, handler http.HandlerFunc) string {
 	t.Helper()
@@ -39,7 +33,7 @@ func FuzzValuesStayText(f *testing.F) {
 	address := serve(f, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "%q %q %q %d", r.URL.Path, r.URL.Query()["q"], r.Header["X-Q"], len(r.URL.Query()))
 	})
-	e := outbound.New(&config.HTTP{URL: address + "/people/{q}/find?q={q}&limit=5", Headers: map[string]string{"X-Q": "{q}"}, Token: none})
+	e := outbound.New(outbound.Options{URL: address + "/people/{q}/find?q={q}&limit=5", Headers: map[string]string{"X-Q": "{q}"}})
 	f.Fuzz(func(t *testing.T, value string) {
 		got, err := e.Get(t.Context(), caller, outbound.Values{"q": {value}})
 		if err != nil && strings.Contains(err.Error(), "cannot be sent safely") {
@@ -53,10 +47,10 @@ func FuzzValuesStayText(f *testing.F) {
 
 func TestValuesThatCannotStayText(t *testing.T) {
 	address := serve(t, func(http.ResponseWriter, *http.Request) {})
-	inPath, inQuery := &config.HTTP{URL: address + "/{v}", Token: none}, &config.HTTP{URL: address + "?v={v}", Token: none}
-	inHeader := &config.HTTP{URL: address, Headers: map[string]string{"X-V": "{v}"}, Token: none}
+	inPath, inQuery := outbound.Options{URL: address + "/{v}"}, outbound.Options{URL: address + "?v={v}"}
+	inHeader := outbound.Options{URL: address, Headers: map[string]string{"X-V": "{v}"}}
 	for _, c := range []struct {
-		cfg   *config.HTTP
+		cfg   outbound.Options
 		value string
 		sent  bool
 	}{
@@ -73,37 +67,38 @@ func TestValuesThatCannotStayText(t *testing.T) {
 func TestCredentials(t *testing.T) {
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("Authorization")) })
 	var exchanges atomic.Int32
-	exchange := func(secret, reply string) config.Token {
+	exchange := func(secret, reply string) outbound.Options {
 		at := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			exchanges.Add(1)
-			if _, password, _ := r.BasicAuth(); password != "right" || r.PostFormValue("subject_token") != caller.Token ||
+			if _, password, _ := r.BasicAuth(); password != "right" || r.PostFormValue("subject_token") != caller ||
 				r.PostFormValue("audience") != "api" || r.PostFormValue("grant_type") != "urn:ietf:params:oauth:grant-type:token-exchange" {
 				w.WriteHeader(http.StatusBadRequest)
 			}
 			fmt.Fprint(w, reply)
 		})
-		return config.Token{Kind: config.TokenExchange, Exchange: &config.Exchange{URL: at, ClientID: "dowser", ClientSecret: secret, Audience: "api"}}
+		return outbound.Options{Exchange: &outbound.Exchange{Client: outbound.OAuthClient{URL: at, ID: "dowser", Secret: secret}, Audience: "api"}}
 	}
 	for _, c := range []struct {
-		token     config.Token
+		opts      outbound.Options
 		want      string
 		exchanges int32
 	}{
-		{none, "<nil>", 0},
-		{forward, "Bearer private-token<nil>", 0},
+		{outbound.Options{}, "<nil>", 0},
+		{outbound.Options{ForwardToken: true}, "Bearer private-token<nil>", 0},
 		{exchange("right", `{"access_token": "other", "expires_in": 300}`), "Bearer other<nil>", 1},
 		{exchange("right", `{"access_token": "brief", "expires_in": 0}`), "Bearer brief<nil>", 2},
 		{exchange("right", `{}`), "token exchange: the answer has no access_token", 2},
 		{exchange("wrong", `{"access_token": "other"}`), "token exchange: 127.0.0.1", 2},
 	} {
-		e := outbound.New(&config.HTTP{URL: address, Token: c.token})
+		c.opts.URL = address
+		e := outbound.New(c.opts)
 		exchanges.Store(0)
 		for range 2 {
 			if got, err := e.Get(t.Context(), caller, nil); !strings.HasPrefix(fmt.Sprintf("%s%v", got, err), c.want) {
 				t.Errorf("got %q, %v; want %s", got, err, c.want)
 			}
 		}
-		if _, err := e.Get(t.Context(), &access.Identity{Subject: "u1"}, nil); errors.Is(err, outbound.ErrNeedsToken) == (c.token == none) {
+		if _, err := e.Get(t.Context(), "", nil); errors.Is(err, outbound.ErrNeedsToken) == (c.want == "<nil>") {
 			t.Errorf("%s, with claims alone: got %v", c.want, err)
 		}
 		if exchanges.Load() != c.exchanges {
@@ -144,7 +139,7 @@ func TestFailuresNameTheCauseAndNothingPrivate(t *testing.T) {
 			timeout = 50 * time.Millisecond
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), timeout)
-		e := outbound.New(&config.HTTP{URL: serve(t, handler) + "/{q}?key=private-key&q={q}", Token: forward})
+		e := outbound.New(outbound.Options{URL: serve(t, handler) + "/{q}?key=private-key&q={q}", ForwardToken: true})
 		_, err := e.Get(ctx, caller, outbound.Values{"q": {"private-name"}})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "private") {
 			t.Errorf("got %v, want %q", err, want)
@@ -155,7 +150,7 @@ func TestFailuresNameTheCauseAndNothingPrivate(t *testing.T) {
 
 func TestProbe(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
-	e := outbound.New(&config.HTTP{URL: server.URL + "/{q}?key=private", Token: forward})
+	e := outbound.New(outbound.Options{URL: server.URL + "/{q}?key=private", ForwardToken: true})
 	if err := e.Probe(t.Context(), nil); err != nil {
 		t.Error(err)
 	}
