@@ -13,7 +13,10 @@ import (
 
 // openCluster returns the one backend of all the categories in OpenSearch, or nil if there are none.
 func (a *App) openCluster() (*opensearch.Backend, error) {
-	held := a.inCluster()
+	var held []opensearch.Category
+	for _, category := range a.inCluster() {
+		held = append(held, clusterCategory(category))
+	}
 	if len(held) == 0 {
 		return nil, nil
 	}
@@ -33,8 +36,16 @@ func (a *App) inCluster() (held []*config.Category) {
 	return held
 }
 
+func clusterCategory(cfg *config.Category) opensearch.Category {
+	return opensearch.Category{Name: cfg.Name, Schema: schemaOf(cfg)}
+}
+
 func (a *App) connect() (*opensearch.Cluster, error) {
-	cluster, err := opensearch.Connect(*a.Config.OpenSearch)
+	cfg := a.Config.OpenSearch
+	cluster, err := opensearch.Connect(opensearch.Options{
+		URL: cfg.URL, Username: cfg.Username, Password: cfg.Password, CAFile: cfg.CAFile,
+		Prefix: cfg.Prefix, Shards: cfg.Shards, Replicas: cfg.Replicas, ProbeTimeout: cfg.Timeout,
+	})
 	if err == nil {
 		a.closers = append(a.closers, func() { _ = cluster.Close() })
 	}
@@ -62,8 +73,8 @@ func (a *App) openCopies(continuous bool) error {
 		return err
 	}
 	for _, category := range held {
-		store := cluster.Store(category, a.log)
-		rows, err := a.feeds.New(category, store)
+		store := cluster.Store(clusterCategory(category), a.log)
+		rows, err := a.openFeed(category, store)
 		if err != nil {
 			return categoryError(category, err)
 		}
@@ -84,7 +95,7 @@ func (a *App) openCopies(continuous bool) error {
 // rows of the file or query, to see that `sync` could read them all.
 func (a *App) AddSamples() error {
 	for _, category := range a.inCluster() {
-		rows, err := a.feeds.New(category, sampler{})
+		rows, err := a.openFeed(category, sampler{})
 		if err != nil {
 			return categoryError(category, err)
 		}
@@ -95,15 +106,19 @@ func (a *App) AddSamples() error {
 	return nil
 }
 
-// sampler is a store that keeps nothing, and soon stops reading.
+// sampleRows is a judgement: enough rows to show a wrong column, and few enough for a quick check.
+const sampleRows = 1000
+
+// sampler is a store that keeps nothing, and stops reading after sampleRows.
 type sampler struct{}
 
 func (sampler) Update(context.Context, []records.Change) error { return nil }
 
 func (sampler) Replace(_ context.Context, rows records.Rows) error {
-	left := 1000
+	left := sampleRows
 	for _, err := range rows {
-		if left--; err != nil || left == 0 {
+		left--
+		if err != nil || left == 0 {
 			return err
 		}
 	}

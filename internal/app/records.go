@@ -4,10 +4,12 @@ import (
 	"fmt"
 
 	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/feed"
 	"github.com/dowser-search/dowser/internal/records/livehttp"
 	"github.com/dowser-search/dowser/internal/records/livesql"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/records/memory"
 	"github.com/dowser-search/dowser/internal/records/opensearch"
 	"github.com/dowser-search/dowser/internal/runner"
@@ -42,10 +44,10 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 	}
 	switch {
 	case cfg.HTTP != nil:
-		backend := livehttp.New(cfg, endpointOptions(cfg.HTTP))
+		backend := livehttp.New(outbound.New(endpointOptions(cfg.HTTP)), cfg.HTTP.Rows, schemaOf(cfg))
 		return records.Category{Backend: backend, Timeout: cfg.HTTP.Timeout, Source: live("http", "", backend)}, nil
 	case cfg.LiveSQL != nil:
-		backend, err := livesql.New(cfg, &a.pools)
+		backend, err := livesql.New(liveSQLOptions(cfg), &a.pools)
 		if err != nil {
 			return records.Category{}, err
 		}
@@ -55,12 +57,44 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 		return records.Category{Backend: cluster, Timeout: a.Config.OpenSearch.Timeout, Source: source}, nil
 	}
 	index := memory.New()
-	rows, err := a.feeds.New(cfg, index)
+	rows, err := a.openFeed(cfg, index)
 	if err != nil {
 		return records.Category{}, err
 	}
 	reads, _ := a.addFeed(copySpec(cfg), rows)
 	return records.Category{Backend: index, Source: reads}, nil
+}
+
+func schemaOf(cfg *config.Category) mapping.Schema {
+	fields := &cfg.Fields
+	_, link := cfg.SplitURL()
+	return mapping.Schema{
+		ID: fields.ID, Title: fields.Title, Subtitle: fields.Subtitle,
+		Search: fields.Search, Codes: fields.Codes, Metadata: fields.Metadata,
+		Scope: cfg.Scope.Field, Link: link,
+	}
+}
+
+func liveSQLOptions(cfg *config.Category) livesql.Options {
+	source := cfg.LiveSQL
+	return livesql.Options{
+		URL: source.URL, Query: source.Query, Schema: schemaOf(cfg), Role: source.Role, Timeout: source.Timeout,
+		SkipProof: cfg.Scope.Kind != config.ScopeSource,
+	}
+}
+
+// openFeed returns the feed that fills store from a category's `file` or `sql`.
+func (a *App) openFeed(cfg *config.Category, store records.Store) (feed.Feed, error) {
+	if file := cfg.File; file != nil {
+		return feed.NewFile(feed.File{
+			Path: file.Path, Schema: schemaOf(cfg), MaxAge: file.MaxAge, StartsEmpty: cfg.Engine != config.EngineOpenSearch,
+		}, store)
+	}
+	source := cfg.SQL
+	return a.feeds.NewSQL(feed.SQL{
+		URL: source.URL, Query: source.Query, Schema: schemaOf(cfg),
+		UpdatedAt: source.UpdatedAt, Deleted: source.Deleted, Refresh: source.Refresh, MaxAge: source.MaxAge,
+	}, store)
 }
 
 // copySpec describes the full reads of a category that has `file` or `sql`.

@@ -7,12 +7,12 @@ import (
 	"unicode/utf8"
 )
 
-// Locate returns where each wanted column lies among a source's, or -1 where it has none.
-// A name as written wins; failing that, "Org ID" and "orgId" both stand for org_id.
+// Locate returns the position of each wanted column in header, or -1 for one that is missing.
+// An exact name wins. If there is none, "Org ID" and "orgId" both match org_id.
 func Locate(wanted, header []string) ([]int, error) {
 	places := make([]int, len(wanted))
 	for i, name := range wanted {
-		for _, same := range []func(name, column string) bool{equal, renamed, alike} {
+		for _, same := range []func(name, column string) bool{equal, renamed, Alike} {
 			at, err := locate(name, header, same)
 			if err != nil {
 				return nil, err
@@ -40,7 +40,7 @@ func locate(name string, header []string, same func(a, b string) bool) (int, err
 	return found, nil
 }
 
-// Require is Locate where every column must be there.
+// Require is like Locate, but fails if a column is missing.
 func Require(wanted, header []string) ([]int, error) {
 	places, err := Locate(wanted, header)
 	if err != nil {
@@ -60,21 +60,21 @@ func errTwice(name, first, second string) error {
 
 func equal(name, column string) bool { return name == column }
 
-// renamed knows datetime:1 for datetime. SQLite ignores case in names, and so
-// numbers a query's column whose name differs from an earlier one's by case alone.
+// renamed reports whether column is name with a number added, as in datetime:1. SQLite
+// adds one to a query's column whose name differs from an earlier one's only by case.
 func renamed(name, column string) bool {
 	number, found := strings.CutPrefix(column, name+":")
 	return found && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
-// alike compares names without regard to case or to what parts their words.
+// Alike compares names without regard to case or to the separators between their words.
 // A leading underscore counts, since _id and id are different columns.
-func alike(a, b string) bool {
+func Alike(a, b string) bool {
 	if strings.HasPrefix(a, "_") != strings.HasPrefix(b, "_") {
 		return false
 	}
 	for {
-		a, b = strings.TrimLeftFunc(a, partsWords), strings.TrimLeftFunc(b, partsWords)
+		a, b = strings.TrimLeftFunc(a, isSeparator), strings.TrimLeftFunc(b, isSeparator)
 		if a == "" || b == "" {
 			return a == b
 		}
@@ -87,4 +87,4 @@ func alike(a, b string) bool {
 	}
 }
 
-func partsWords(r rune) bool { return r == '_' || r == '-' || r == '\uFEFF' || unicode.IsSpace(r) }
+func isSeparator(r rune) bool { return r == '_' || r == '-' || r == '\uFEFF' || unicode.IsSpace(r) }

@@ -11,11 +11,11 @@ import (
 	"unicode/utf8"
 )
 
-// ErrNotObject is for JSON that stands where a row should.
+// ErrNotObject is the error for a row of JSON that is not an object.
 var ErrNotObject = errors.New("a row must be a JSON object")
 
 // Items returns the items of the list that a JSON Pointer finds in a document.
-// The empty pointer is the document itself, and null is a list of none.
+// The empty pointer is the document itself, and null counts as an empty list.
 func Items(document []byte, pointer string) ([]Value, error) {
 	document = bytes.TrimPrefix(document, []byte("\uFEFF"))
 	if !utf8.Valid(document) || !json.Valid(document) {
@@ -26,13 +26,13 @@ func Items(document []byte, pointer string) ([]Value, error) {
 		return nil, fmt.Errorf("the reply has no list at %q: set `rows` to the list's JSON Pointer, such as /data", pointer)
 	}
 	var items []Value
-	for _, item := range list.members {
+	for _, item := range list.Members {
 		items = append(items, item)
 	}
 	return items, nil
 }
 
-// Rows is Items for a reply that is of no use unless every item is an object.
+// Rows is like Items, but fails unless every item is an object.
 func Rows(document []byte, pointer string) ([]Value, error) {
 	rows, err := Items(document, pointer)
 	for i, row := range rows {
@@ -46,7 +46,8 @@ func Rows(document []byte, pointer string) ([]Value, error) {
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (v Value) at(pointer string) Value {
-	if pointer = strings.TrimPrefix(pointer, "/"); pointer == "" {
+	pointer = strings.TrimPrefix(pointer, "/")
+	if pointer == "" {
 		return v
 	}
 	for step := range strings.SplitSeq(pointer, "/") {
@@ -61,7 +62,7 @@ func (v Value) child(step string) Value {
 		return Value{}
 	}
 	index := 0
-	for name, member := range v.members {
+	for name, member := range v.Members {
 		if v.Kind == List {
 			name = strconv.Itoa(index)
 			index++
@@ -75,15 +76,13 @@ func (v Value) child(step string) Value {
 
 // Pick sets each of row's values to the object's member for that column. Names
 // match as in Locate, and one such as profile.name reaches into a nested object.
-func Pick(object Value, columns []string, row []Value) error { return pick(object, columns, nil, row) }
-
-// pick is Pick where the columns at some places must match as written.
-func pick(object Value, columns []string, asWritten []int, row []Value) error {
+// The columns whose positions are in asWritten match only their exact names.
+func Pick(object Value, columns []string, asWritten []int, row []Value) error {
 	if object.Kind != Object {
 		return ErrNotObject
 	}
 	clear(row)
-	for name, member := range object.members {
+	for name, member := range object.Members {
 		if at := slices.Index(columns, name); at >= 0 {
 			if row[at].Kind != Absent {
 				return errTwice(name, name, name)
@@ -97,7 +96,8 @@ func pick(object Value, columns []string, asWritten []int, row []Value) error {
 		}
 		if !slices.Contains(asWritten, at) {
 			var err error
-			if row[at], err = pickLoosely(object, column); err != nil {
+			row[at], err = pickLoosely(object, column)
+			if err != nil {
 				return err
 			}
 		}
@@ -114,8 +114,8 @@ func pick(object Value, columns []string, asWritten []int, row []Value) error {
 func pickLoosely(object Value, column string) (Value, error) {
 	var found Value
 	var foundAs string
-	for name, member := range object.members {
-		if !alike(column, name) {
+	for name, member := range object.Members {
+		if !Alike(column, name) {
 			continue
 		}
 		if found.Kind != Absent {

@@ -1,26 +1,29 @@
-// Package tabular is what files, databases and endpoints have in common: rows of
-// named values, and the one mapping from such a row to a record.
+// Package tabular is what files, databases and HTTP endpoints have in common:
+// rows of typed values, and one way to find a column by its name.
 package tabular
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
+
+// ErrLimit is wrapped by the error for a row, or a set of rows, that is too large.
+var ErrLimit = errors.New("over the limit")
 
 // Kind is the type of a value.
 type Kind uint8
 
-// The kinds of value.
+// The kinds of value. List and Object, which hold other values, come last.
 const (
 	Absent Kind = iota // the row has no such column
 	Null
 	Text
 	// Untyped is text from a source that has no lists, such as a CSV cell or a
-	// SQLite column. It stands for a list or an object where it spells one in JSON.
+	// SQLite column. If the text is a JSON list or object, it is read as one.
 	Untyped
 	Number
 	Bool
@@ -36,10 +39,10 @@ type Value struct {
 	Text string
 }
 
-// FromJSON returns the value that valid JSON spells.
+// FromJSON parses text, which must be valid JSON.
 func FromJSON(text string) Value { return fromResult(gjson.Parse(text)) }
 
-// FromNumber returns a number, or text for what JSON cannot spell, such as NaN or 007.
+// FromNumber returns a Number, or Text if text is not a JSON number, as NaN and 007 are not.
 func FromNumber(text string) Value {
 	if text != "" && (text[0] == '-' || '0' <= text[0] && text[0] <= '9') && gjson.Valid(text) {
 		return Value{Number, text}
@@ -73,7 +76,7 @@ func fromResult(r gjson.Result) Value {
 	}
 }
 
-// Typed decides what an Untyped value is. It returns any other as it is.
+// Typed turns an Untyped value into text, a list or an object. It returns any other value unchanged.
 func (v Value) Typed() Value {
 	if v.Kind != Untyped {
 		return v
@@ -86,11 +89,13 @@ func (v Value) Typed() Value {
 
 // AppendJSON appends the value as compact JSON.
 func (v Value) AppendJSON(b []byte) []byte {
-	switch v = v.Typed(); v.Kind {
+	v = v.Typed()
+	switch v.Kind {
 	case Absent, Null:
 		return append(b, "null"...)
 	case Text:
-		return jsonenc.AppendString(b, v.Text)
+		b, _ = jsontext.AppendQuote(b, v.Text) // It fails only for text that is not UTF-8.
+		return b
 	case List, Object:
 		if strings.ContainsAny(v.Text, " \t\r\n") {
 			return append(b, gjson.Get(v.Text, "@ugly").Raw...)
@@ -101,7 +106,8 @@ func (v Value) AppendJSON(b []byte) []byte {
 
 // Any returns the value as encoding/json would decode it, with numbers as json.Number.
 func (v Value) Any() any {
-	switch v = v.Typed(); v.Kind {
+	v = v.Typed()
+	switch v.Kind {
 	case Text:
 		return v.Text
 	case Number:
@@ -110,13 +116,13 @@ func (v Value) Any() any {
 		return v.Text == "true"
 	case List:
 		list := []any{}
-		for _, item := range v.members {
+		for _, item := range v.Members {
 			list = append(list, item.Any())
 		}
 		return list
 	case Object:
 		object := map[string]any{}
-		for name, member := range v.members {
+		for name, member := range v.Members {
 			object[name] = member.Any()
 		}
 		return object
@@ -125,8 +131,8 @@ func (v Value) Any() any {
 	}
 }
 
-// members yields an object's members, or a list's items with empty names.
-func (v Value) members(yield func(string, Value) bool) {
+// Members yields an object's members, or a list's items with empty names.
+func (v Value) Members(yield func(string, Value) bool) {
 	gjson.Result{Type: gjson.JSON, Raw: v.Text}.ForEach(func(name, member gjson.Result) bool {
 		return yield(name.Str, fromResult(member))
 	})

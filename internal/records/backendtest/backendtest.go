@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 // Row is a row of the table that the suite searches. An empty string is a NULL.
@@ -20,13 +20,12 @@ type Row struct {
 	Orgs  []string `json:"orgs"`
 }
 
-// Category returns the config that maps a Row's columns as Record does. It has no source.
-func Category() *config.Category {
-	return &config.Category{
-		Name:   "people",
-		Scope:  config.Scope{Kind: config.ScopeField, Field: "orgs"},
-		Fields: config.Fields{ID: "id", Title: "name", Subtitle: "email", Search: []string{"name", "email"}, Codes: []string{"code"}},
-	}
+// Category is the name of the category that the suite searches.
+const Category = "people"
+
+// Schema returns the schema that maps a Row's columns as Record does.
+func Schema() mapping.Schema {
+	return mapping.Schema{ID: "id", Title: "name", Subtitle: "email", Search: []string{"name", "email"}, Codes: []string{"code"}, Scope: "orgs"}
 }
 
 // Record returns the row as a feed would hand it over.
@@ -81,7 +80,7 @@ func Member(orgs ...string) access.Scope { return access.Scope{IDs: orgs} }
 // Ask puts a query to a backend as the service would.
 func Ask(backend records.Backend, scope access.Scope, text string) (records.Answer, error) {
 	s := records.Search{
-		Category: Category().Name,
+		Category: Category,
 		Query:    records.NewQuery(text),
 		Scope:    &scope,
 		Identity: &access.Identity{Subject: "tester", Claims: map[string]any{"sub": "tester"}},

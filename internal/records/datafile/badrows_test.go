@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/records/datafile"
-	"github.com/dowser-search/dowser/internal/tabular"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 // Each bad row is tried before, between and after two good ones.
 func TestABadRowCostsThatRow(t *testing.T) {
-	long := strings.Repeat("x", 2*tabular.MaxRow)
+	long := strings.Repeat("x", 2*mapping.MaxRow)
 	for _, c := range []struct{ name, row, want string }{
 		{"f.csv", "3,Ren\xe9e,a", "this is not UTF-8 text"},
 		{"f.csv", "3,Pia\x00,a", "as it holds a NUL byte"},
@@ -28,7 +28,7 @@ func TestABadRowCostsThatRow(t *testing.T) {
 		{"f.csv", "3,Pia,a;b", "could be one id or several"},
 		{"f.csv", `3,Pia,"{a,b}"`, "could be one id or several"},
 		{"f.csv", "3,Pia,['a']", "could be one id or several"},
-		{"f.csv", "3," + long[:tabular.MaxField+1] + ",a", `the column "name" is over the limit`},
+		{"f.csv", "3," + long[:mapping.MaxField+1] + ",a", `the column "name" is over the limit`},
 		{"f.csv", "3," + long + ",a", "the row is over the limit"},
 		{"f.csv", `3,"` + strings.Repeat("4,\"\"Bo\"\",b\n", 200_000) + `",a`, "the row is over the limit"},
 		{"f.json", "7", "a row must be a JSON object"},

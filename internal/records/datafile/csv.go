@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
@@ -119,7 +120,7 @@ func (c *csvReader) fillRow(end int64, used int) error {
 	}
 	for i, at := range c.places {
 		role, text := c.mapper.Roles[i], unguard(c.cells[at])
-		if role&tabular.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
+		if role&mapping.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
 			return c.inRow(errCutScope)
 		}
 		if err := checkCell(text, role); err != nil {
@@ -170,13 +171,13 @@ func unguard(cell string) string {
 var rounded = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d\d$`)
 
 // checkCell refuses what would be misread where every character counts.
-func checkCell(text string, role tabular.Role) error {
-	const exact = tabular.RoleID | tabular.RoleCode | tabular.RoleScope
+func checkCell(text string, role mapping.Role) error {
+	const exact = mapping.RoleID | mapping.RoleCode | mapping.RoleScope
 	if role&exact != 0 && len(text) > 4 && text[len(text)-3] == '+' && rounded.MatchString(text) {
 		return fmt.Errorf("holds %s, a number that a spreadsheet has rounded: format the column as text, and fill it in again", text)
 	}
 	// Ids such as auth0|17 hold these characters too, and splitting one would show its row to the wrong people.
-	if role&(tabular.RoleScope|tabular.RoleID) == tabular.RoleScope && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
+	if role&(mapping.RoleScope|mapping.RoleID) == mapping.RoleScope && text != "" && (text[0] == '[' || text[0] == '{' || strings.ContainsAny(text, ",;|\n")) {
 		if (tabular.Value{Kind: tabular.Untyped, Text: text}).Typed().Kind != tabular.List {
 			return fmt.Errorf(`holds %.60q, which could be one id or several: write a JSON list, as in ["a","b"]`, text)
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
@@ -64,7 +65,7 @@ var errStopped = errors.New("stopped")
 // reader is what the formats share: text in, records out.
 type reader struct {
 	*tape
-	mapper *tabular.Mapper
+	mapper *mapping.Mapper
 	emit   func(*records.Record) bool
 	row    []tabular.Value
 	record records.Record
@@ -77,7 +78,7 @@ type reader struct {
 // Summary is what a read found besides the records.
 type Summary struct {
 	// Bad has the rows that were left out.
-	Bad tabular.BadRows
+	Bad mapping.BadRows
 	// Warnings name what looks like a slip but costs no row, such as a column that no row has.
 	Warnings []string
 
@@ -98,7 +99,7 @@ func Inherited() *Summary { return &Summary{good: 1} }
 //
 // last is the Summary of the last good read, or nil on a first load. It tells a
 // failed export from a file that is meant to be short.
-func Read(file io.Reader, name string, format Format, mapper *tabular.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
+func Read(file io.Reader, name string, format Format, mapper *mapping.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
 	t, err := newTape(file, name)
 	if err != nil {
 		return Summary{}, err

@@ -12,16 +12,13 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/datafile"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-var mapper = tabular.NewMapper(&config.Category{
-	Scope:  config.Scope{Field: "org_ids"},
-	Fields: config.Fields{ID: "id", Title: "name", Search: []string{"name"}},
-})
+var mapper = mapping.New(mapping.Schema{ID: "id", Title: "name", Search: []string{"name"}, Scope: "org_ids"})
 
 // reload spells each record as id|title|scope, with a space between records.
 func reload(file io.Reader, name string, last *datafile.Summary) (string, datafile.Summary, error) {
@@ -229,7 +226,7 @@ func fuzz(f *testing.F, name string) {
 			t.Errorf("read %q", got)
 		}
 		lines := 1 + strings.Count(text, "\n") + strings.Count(text, "\r")
-		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 && !errors.Is(err, tabular.ErrNoGoodRow) || placed.Line > lines) {
+		if placed, ok := errors.AsType[*datafile.Error](err); err != nil && (!ok || placed.Line < 1 && !errors.Is(err, mapping.ErrNoGoodRow) || placed.Line > lines) {
 			t.Errorf("got %v", err)
 		}
 		format, _ := datafile.FormatOf(name)

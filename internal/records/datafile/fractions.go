@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/tabular"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 // fractions counts the rows with an id such as 7.0, which is how a data frame
@@ -42,9 +42,9 @@ func (f *fractions) warning(column, effect string) string {
 func (r *reader) warnOfFractions() {
 	for i, column := range r.mapper.Columns {
 		switch role := r.mapper.Roles[i]; {
-		case role&tabular.RoleScope != 0 && r.scopeFractions.rows > 0:
+		case role&mapping.RoleScope != 0 && r.scopeFractions.rows > 0:
 			r.summary.Warnings = append(r.summary.Warnings, r.scopeFractions.warning(column, "whose rows are hidden from a caller with the id"))
-		case role&tabular.RoleID != 0 && r.idFractions.rows > r.summary.good/2:
+		case role&mapping.RoleID != 0 && r.idFractions.rows > r.summary.good/2:
 			r.summary.Warnings = append(r.summary.Warnings, r.idFractions.warning(column, "which results and links will not give as"))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
@@ -65,7 +66,7 @@ func (j *jsonReader) isWrapped() bool {
 		return false
 	}
 	var id [1]tabular.Value
-	err := tabular.Pick(tabular.Value{Kind: tabular.Object, Text: string(head)}, j.mapper.Columns[:1], id[:])
+	err := tabular.Pick(tabular.Value{Kind: tabular.Object, Text: string(head)}, j.mapper.Columns[:1], nil, id[:])
 	return err == nil && id[0].Kind == tabular.Absent
 }
 
@@ -218,7 +219,7 @@ func (j *jsonReader) checkColumns() error {
 			continue
 		}
 		absent := fmt.Errorf("no row has the column %q", column)
-		if j.mapper.Roles[i]&(tabular.RoleTitle|tabular.RoleScope) != 0 {
+		if j.mapper.Roles[i]&(mapping.RoleTitle|mapping.RoleScope) != 0 {
 			return &Error{j.name, 1, absent}
 		}
 		j.summary.Warnings = append(j.summary.Warnings, absent.Error())

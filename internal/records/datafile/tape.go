@@ -11,13 +11,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/dowser-search/dowser/internal/tabular"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 const (
 	// headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
 	headSize = 64 << 10
-	// maxKept is how far the end of a row is looked for, so that a row over tabular.MaxRow can be passed over.
+	// maxKept is how far the end of a row is looked for, so that a row over mapping.MaxRow can be passed over.
 	maxKept = 64 << 20
 )
 
@@ -132,8 +132,8 @@ func (t *tape) advance(offset int64) {
 // check refuses the current row, which ends at an offset, if it is too long or is not text.
 func (t *tape) check(end int64) error {
 	row := t.upTo(end)
-	if len(row) > tabular.MaxRow {
-		return t.inRow(tabular.ErrRowSize)
+	if len(row) > mapping.MaxRow {
+		return t.inRow(mapping.ErrRowSize)
 	}
 	if at := firstNonText(row); at >= 0 {
 		return t.at(t.offset+int64(at), errNotText(row[at]))

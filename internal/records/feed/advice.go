@@ -13,7 +13,7 @@ func (q *query) advice(ctx context.Context, size int) (warnings []string) {
 	if size == 0 {
 		warnings = append(warnings, "the query gives no rows: "+q.whyEmpty(ctx))
 	}
-	if flag := softDeleteFilter.FindStringSubmatch(q.cfg.Query); flag != nil && q.cfg.UpdatedAt != "" && q.cfg.Deleted == "" {
+	if flag := softDeleteFilter.FindStringSubmatch(q.options.Query); flag != nil && q.options.UpdatedAt != "" && q.options.Deleted == "" {
 		warnings = append(warnings, fmt.Sprintf("the query's `where` drops rows by %q, and polls cannot see a row that the query no longer gives, "+
 			"so such a row goes only at the next full read: for the next poll, select a column that marks it, and name that under `deleted`", flag[1]))
 	}
@@ -39,7 +39,7 @@ func (q *query) whyEmpty(ctx context.Context) string {
 		return likely
 	}
 	defer release()
-	rows, err := q.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(securedTable, sqldb.Subquery(q.cfg.Query))})
+	rows, err := q.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(securedTable, sqldb.Subquery(q.options.Query))})
 	if err != nil || len(rows) == 0 || rows[0][1].Text == "" {
 		return likely
 	}

@@ -9,11 +9,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // Feed is the sources that fill one store. A load that fails leaves the store as it was.
@@ -24,7 +23,7 @@ type Feed struct {
 	Polls runner.Source
 }
 
-// Factory makes the feeds of one program, which share their databases.
+// Factory makes the SQL feeds of one program, which share their databases.
 type Factory struct {
 	pools *sqldb.Pools
 	// rowsRead counts the rows that full reads have got from each database.
@@ -36,19 +35,16 @@ func NewFactory(pools *sqldb.Pools) *Factory {
 	return &Factory{pools: pools, rowsRead: map[*sqldb.DB]*atomic.Int64{}}
 }
 
-// New returns the feed of a category that has `file` or `sql`. It reads nothing yet.
-func (f *Factory) New(category *config.Category, store records.Store) (Feed, error) {
-	if category.SQL == nil {
-		return newFileFeed(category, store)
-	}
-	db, err := f.pools.Open(category.SQL.URL)
+// NewSQL returns the feed of a query. It reads nothing yet.
+func (f *Factory) NewSQL(options SQL, store records.Store) (Feed, error) {
+	db, err := f.pools.Open(options.URL)
 	if err != nil {
 		return Feed{}, err
 	}
 	if f.rowsRead[db] == nil {
 		f.rowsRead[db] = new(atomic.Int64)
 	}
-	return newSQLFeed(category, store, db, f.rowsRead[db]), nil
+	return newSQLFeed(options, store, db, f.rowsRead[db]), nil
 }
 
 // scan is one full read of a source. It stops, with no error, where emit returns false.
@@ -82,7 +78,7 @@ func replace(ctx context.Context, store records.Store, read scan) (size int, err
 }
 
 // leftOut returns a warning for each bad row that is named, and one for all the rest.
-func leftOut(bad *tabular.BadRows) []string {
+func leftOut(bad *mapping.BadRows) []string {
 	warnings := slices.Clone(bad.First)
 	for i, row := range warnings {
 		warnings[i] = "left out: " + row

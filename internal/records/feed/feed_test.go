@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/memory"
@@ -45,14 +44,20 @@ type rig struct {
 	logged  strings.Builder
 }
 
-func newRig(t *testing.T, category *config.Category) *rig {
+func newRig[O File | SQL](t *testing.T, options O) *rig {
 	t.Helper()
 	engine := memory.New()
 	r := &rig{Backend: engine, t: t, store: engine}
 	var pools sqldb.Pools
 	t.Cleanup(pools.Close)
 	var err error
-	if r.feed, err = NewFactory(&pools).New(category, r); err != nil {
+	switch options := any(options).(type) {
+	case File:
+		r.feed, err = NewFile(options, r)
+	case SQL:
+		r.feed, err = NewFactory(&pools).NewSQL(options, r)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	r.runner = runner.New(slog.New(slog.NewTextHandler(r, nil)))
@@ -64,9 +69,9 @@ func newRig(t *testing.T, category *config.Category) *rig {
 }
 
 // run returns once the first load has ended.
-func run(t *testing.T, category *config.Category) *rig {
+func run[O File | SQL](t *testing.T, options O) *rig {
 	t.Helper()
-	r := newRig(t, category)
+	r := newRig(t, options)
 	var running sync.WaitGroup
 	running.Go(func() { r.runner.Run(t.Context()) })
 	t.Cleanup(running.Wait)

@@ -7,34 +7,46 @@ import (
 	"os"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/datafile"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/tabular"
 )
+
+// File describes a data file.
+type File struct {
+	// Path ends in an extension that datafile.FormatOf knows.
+	Path   string
+	Schema mapping.Schema
+	// MaxAge is how long the last good read is served once reads are failing. Zero is for ever.
+	MaxAge time.Duration
+	// StartsEmpty says that the store holds no records from an earlier process. Only then may the
+	// first read accept a blank file, which could otherwise be a failed export that would erase them.
+	StartsEmpty bool
+}
 
 // fileSource reads a data file, and again each time that it has changed and settled.
 type fileSource struct {
 	runner.Debouncer
-	cfg    *config.File
-	format datafile.Format
-	mapper *tabular.Mapper
-	store  records.Store
+	options File
+	format  datafile.Format
+	mapper  *mapping.Mapper
+	store   records.Store
 	// seen is the file at the latest look, or nil if it was not there.
 	seen os.FileInfo
 	// last describes the last good read.
 	last *datafile.Summary
 }
 
-func newFileFeed(category *config.Category, store records.Store) (Feed, error) {
-	format, err := datafile.FormatOf(category.File.Path)
+// NewFile returns the feed of a data file. It reads nothing yet.
+func NewFile(options File, store records.Store) (Feed, error) {
+	format, err := datafile.FormatOf(options.Path)
 	if err != nil {
 		return Feed{}, err
 	}
-	f := &fileSource{cfg: category.File, format: format, mapper: tabular.NewMapper(category), store: store}
+	f := &fileSource{options: options, format: format, mapper: mapping.New(options.Schema), store: store}
 	f.Look = f.look
-	if category.Engine == config.EngineOpenSearch {
+	if !options.StartsEmpty {
 		f.last = datafile.Inherited()
 	}
 	return Feed{Reads: f}, nil
@@ -42,7 +54,7 @@ func newFileFeed(category *config.Category, store records.Store) (Feed, error) {
 
 func (f *fileSource) look() runner.Change {
 	before := f.seen
-	f.seen, _ = os.Stat(f.cfg.Path) // Opening the file will say why it is not there.
+	f.seen, _ = os.Stat(f.options.Path) // Opening the file will say why it is not there.
 	switch {
 	case before == nil && f.seen == nil:
 		return runner.Unchanged
@@ -72,7 +84,7 @@ func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
 		return err
 	})
 	if errors.Is(err, runner.ErrStillChanging) {
-		err = fmt.Errorf("%s: %w", f.cfg.Path, err)
+		err = fmt.Errorf("%s: %w", f.options.Path, err)
 	}
 	if err != nil {
 		_, inContent := errors.AsType[*datafile.Error](err)
@@ -82,25 +94,25 @@ func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
 
 	warnings := leftOut(&summary.Bad)
 	for _, warning := range summary.Warnings {
-		warnings = append(warnings, f.cfg.Path+": "+warning)
+		warnings = append(warnings, f.options.Path+": "+warning)
 	}
 	if size == 0 {
-		warnings = append(warnings, f.cfg.Path+": the file has no rows")
+		warnings = append(warnings, f.options.Path+": the file has no rows")
 	}
 	return runner.Result{
 		Size: size, LeftOut: summary.Bad.Count, Warnings: warnings,
-		Lag: runner.SettleTime + time.Since(began), MaxAge: f.cfg.MaxAge,
+		Lag: runner.SettleTime + time.Since(began), MaxAge: f.options.MaxAge,
 	}, nil
 }
 
 func (f *fileSource) scan(emit func(*records.Record) bool) (datafile.Summary, error) {
 	if f.seen != nil && !f.seen.Mode().IsRegular() { // Opening a pipe would wait for ever.
-		return datafile.Summary{}, fmt.Errorf("%s is not a regular file", f.cfg.Path)
+		return datafile.Summary{}, fmt.Errorf("%s is not a regular file", f.options.Path)
 	}
-	file, err := os.Open(f.cfg.Path)
+	file, err := os.Open(f.options.Path)
 	if err != nil {
 		return datafile.Summary{}, err
 	}
 	defer file.Close()
-	return datafile.Read(file, f.cfg.Path, f.format, f.mapper, f.last, emit)
+	return datafile.Read(file, f.options.Path, f.format, f.mapper, f.last, emit)
 }

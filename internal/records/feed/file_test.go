@@ -7,17 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/datafile"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-func fileCategory(t *testing.T) *config.Category {
+func fileCategory(t *testing.T) File {
 	t.Helper()
-	c := backendtest.Category()
-	c.File = &config.File{Path: filepath.Join(t.TempDir(), "people.csv")}
-	return c
+	return File{Path: filepath.Join(t.TempDir(), "people.csv"), Schema: backendtest.Schema(), StartsEmpty: true}
 }
 
 func save(t *testing.T, path, rows string) {
@@ -33,24 +30,24 @@ func TestFileIsReloadedAndABadOneChangesNothing(t *testing.T) {
 	r := run(t, c)
 	r.awaitFailure("people.csv")
 
-	save(t, c.File.Path, "1,Sam,,,a\n")
+	save(t, c.Path, "1,Sam,,,a\n")
 	r.awaitFound("sam", "1")
 
-	save(t, c.File.Path, "2,Sam,,,a\n3,\"Pia\n")
+	save(t, c.Path, "2,Sam,,,a\n3,\"Pia\n")
 	r.awaitFailure("people.csv:3: a cell starts with a quote")
 	r.expect("sam", "1")
 	if err := r.source.Usable(); err != nil {
 		t.Errorf("the last good load is not served: %v", err)
 	}
 
-	save(t, c.File.Path, "2,Sam,,,a\n")
+	save(t, c.Path, "2,Sam,,,a\n")
 	r.awaitFound("sam", "2")
 }
 
 func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	c.File.Path += ".jsonl"
+	c.Path += ".jsonl"
 	r := newRig(t, c)
 	for _, step := range []struct {
 		text, found string
@@ -61,7 +58,7 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 		{"", "1", datafile.ErrEmptyJSON},
 		{"[]", "", nil},
 	} {
-		if err := os.WriteFile(c.File.Path, []byte(step.text), 0o600); err != nil {
+		if err := os.WriteFile(c.Path, []byte(step.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if err := r.once(); !errors.Is(err, step.err) {
@@ -74,14 +71,14 @@ func TestAnEmptyFileDoesNotEmptyACategory(t *testing.T) {
 func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	save(t, c.File.Path, "1,Sam,,,a\n")
+	save(t, c.Path, "1,Sam,,,a\n")
 	r := run(t, c)
-	save(t, c.File.Path+".new", "2,Sam,,,a\n")
-	old, err := os.Stat(c.File.Path)
+	save(t, c.Path+".new", "2,Sam,,,a\n")
+	old, err := os.Stat(c.Path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(os.Chtimes(c.File.Path+".new", old.ModTime(), old.ModTime()), os.Rename(c.File.Path+".new", c.File.Path)); err != nil {
+	if err := errors.Join(os.Chtimes(c.Path+".new", old.ModTime(), old.ModTime()), os.Rename(c.Path+".new", c.Path)); err != nil {
 		t.Fatal(err)
 	}
 	r.awaitFound("sam", "2")
@@ -90,12 +87,12 @@ func TestFileReplacedByOneOfTheSameSizeAndTime(t *testing.T) {
 func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	save(t, c.File.Path, "1,Sam,,,a\n")
+	save(t, c.Path, "1,Sam,,,a\n")
 	r := newRig(t, c)
 	rows := "1,Sam,,,a\n"
 	r.onRow.Store(new(func() {
 		rows += "\n"
-		save(t, c.File.Path, rows)
+		save(t, c.Path, rows)
 	}))
 	if err := r.once(); !errors.Is(err, runner.ErrStillChanging) {
 		t.Errorf("got %v", err)
@@ -106,7 +103,7 @@ func TestFileThatChangesDuringTheReadIsNotUsed(t *testing.T) {
 func TestFolderInPlaceOfAFile(t *testing.T) {
 	t.Parallel()
 	c := fileCategory(t)
-	if err := os.Mkdir(c.File.Path, 0o700); err != nil {
+	if err := os.Mkdir(c.Path, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	r := newRig(t, c)

@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // query is a category's query and the store that gets its rows. Full reads and polls share it.
 type query struct {
-	cfg    *config.SQL
-	mapper *tabular.Mapper
-	db     *sqldb.DB
-	store  records.Store
+	options SQL
+	mapper  *mapping.Mapper
+	db      *sqldb.DB
+	store   records.Store
 	// turn is a lock. A poll holds it from its read to its Update, and a full read
 	// until the store has begun its Replace. So a poll's rows are either in the store
 	// before the full read looks at the database, or are read after it began.
@@ -33,7 +33,7 @@ func (q *query) lock(ctx context.Context) (unlock func(), err error) {
 }
 
 // from is what follows `from` in a statement that reads the query, which is called q there.
-func (q *query) from() string { return sqldb.Subquery(q.cfg.Query) + " q" }
+func (q *query) from() string { return sqldb.Subquery(q.options.Query) + " q" }
 
 // plan is what the query's columns are at present. It is made anew for each
 // full read, so that a migration needs no restart.
@@ -47,11 +47,11 @@ type plan struct {
 func (q *query) plan(ctx context.Context, extra ...string) (*plan, error) {
 	p := &plan{deleted: -1}
 	wanted := slices.Clone(q.mapper.Columns)
-	if q.cfg.Deleted != "" {
-		p.deleted, wanted = len(wanted), append(wanted, q.cfg.Deleted)
+	if q.options.Deleted != "" {
+		p.deleted, wanted = len(wanted), append(wanted, q.options.Deleted)
 	}
 	var err error
-	p.columns, err = q.db.Select(ctx, q.cfg.Query, append(wanted, extra...))
+	p.columns, err = q.db.Select(ctx, q.options.Query, append(wanted, extra...))
 	if err != nil {
 		return nil, err
 	}

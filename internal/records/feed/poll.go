@@ -70,7 +70,7 @@ func (p *poller) beforeFullRead(ctx context.Context) {
 
 // prepare reads the query's columns again, and takes a first cursor unless there is one that still fits the stamp.
 func (p *poller) prepare(ctx context.Context) error {
-	columns, err := p.plan(ctx, p.cfg.UpdatedAt)
+	columns, err := p.plan(ctx, p.options.UpdatedAt)
 	if err != nil {
 		return err
 	}

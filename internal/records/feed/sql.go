@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/tabular"
@@ -21,6 +21,23 @@ const (
 	// restFactor is how many times as long as a full read took its database is then left alone.
 	restFactor = 10
 )
+
+// SQL describes a query whose rows are copied into a store.
+type SQL struct {
+	// URL names the database, in a form that sqldb.Open takes.
+	URL    string
+	Query  string
+	Schema mapping.Schema
+	// UpdatedAt, if set, is the column by which changes are polled between full reads.
+	UpdatedAt string
+	// Deleted, if set, is the column that marks a row as deleted.
+	Deleted string
+	// Refresh is the pause between full reads.
+	Refresh time.Duration
+	// MaxAge is how long the last good read is served once reads are failing.
+	// Zero means 15 minutes, or three full-read periods if that is longer.
+	MaxAge time.Duration
+}
 
 // sqlSource copies all of a query's rows. A full read is the truth; between two, a poller brings changes sooner.
 type sqlSource struct {
@@ -35,10 +52,10 @@ type sqlSource struct {
 	early, hurried bool
 }
 
-func newSQLFeed(category *config.Category, store records.Store, db *sqldb.DB, rowsRead *atomic.Int64) Feed {
-	q := &query{cfg: category.SQL, mapper: tabular.NewMapper(category), db: db, store: store, turn: make(chan struct{}, 1)}
+func newSQLFeed(options SQL, store records.Store, db *sqldb.DB, rowsRead *atomic.Int64) Feed {
+	q := &query{options: options, mapper: mapping.New(options.Schema), db: db, store: store, turn: make(chan struct{}, 1)}
 	s := &sqlSource{query: q, rowsRead: rowsRead}
-	if q.cfg.UpdatedAt == "" {
+	if q.options.UpdatedAt == "" {
 		return Feed{Reads: s}
 	}
 	s.poller = &poller{query: q, overrun: make(chan struct{}, 1)}
@@ -72,20 +89,20 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 	size, err := read.run(ctx)
 	rest := restFactor * read.took
 	s.rested = time.Now().Add(rest)
-	pause := max(s.cfg.Refresh, rest)
-	if errors.Is(err, tabular.ErrNoGoodRow) {
+	pause := max(s.options.Refresh, rest)
+	if errors.Is(err, mapping.ErrNoGoodRow) {
 		return runner.Result{Schedule: runner.Schedule{Next: pause, Rest: rest}}, err
 	}
 	if err != nil {
 		// Time spent waiting on a broken database is no measure of the work that it did.
-		return runner.Result{Schedule: runner.Schedule{Next: s.cfg.Refresh, Rest: min(read.took, s.cfg.Refresh)}}, err
+		return runner.Result{Schedule: runner.Schedule{Next: s.options.Refresh, Rest: min(read.took, s.options.Refresh)}}, err
 	}
 	took := time.Since(began)
 	return runner.Result{
 		Size: size, LeftOut: read.bad.Count, Warnings: append(leftOut(&read.bad), s.advice(ctx, size)...),
 		// A row that is removed just after one read has passed it goes at the end of the next.
 		Lag:      took + pause + took,
-		MaxAge:   cmp.Or(s.cfg.MaxAge, max(leastMaxAge, 3*(took+pause))),
+		MaxAge:   cmp.Or(s.options.MaxAge, max(leastMaxAge, 3*(took+pause))),
 		Schedule: runner.Schedule{Next: pause},
 	}, nil
 }
@@ -95,7 +112,7 @@ type fullRead struct {
 	*sqlSource
 	// took is how long the read kept the database busy.
 	took time.Duration
-	bad  tabular.BadRows
+	bad  mapping.BadRows
 }
 
 func (r *fullRead) run(ctx context.Context) (size int, err error) {
@@ -150,7 +167,7 @@ func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) er
 	attempt := runner.AttemptOf(ctx)
 	var record records.Record
 	good := 0
-	r.bad = tabular.BadRows{}
+	r.bad = mapping.BadRows{}
 	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + r.from()}
 	_, err = r.db.Scan(ctx, all, func(row []tabular.Value) bool {
 		r.rowsRead.Add(1)
@@ -159,7 +176,7 @@ func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) er
 			return true
 		}
 		if err := r.mapper.Map(row, &record); err != nil {
-			r.bad.Add(tabular.WithID(row, err))
+			r.bad.Add(mapping.WithID(row, err))
 			return true
 		}
 		good++

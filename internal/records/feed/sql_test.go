@@ -11,11 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/tabular"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
@@ -39,10 +38,8 @@ func people(t *testing.T, d *dbtest.Database) (now string) {
 	return now
 }
 
-func sqlCategory(url string, refresh time.Duration, updatedAt string) *config.Category {
-	c := backendtest.Category()
-	c.SQL = &config.SQL{Statement: config.Statement{URL: url, Query: "select * from people"}, Refresh: refresh, UpdatedAt: updatedAt, Deleted: "gone"}
-	return c
+func sqlCategory(url string, refresh time.Duration, updatedAt string) SQL {
+	return SQL{URL: url, Query: "select * from people", Schema: backendtest.Schema(), Refresh: refresh, UpdatedAt: updatedAt, Deleted: "gone"}
 }
 
 func insert(t *testing.T, d *dbtest.Database, rows ...backendtest.Row) {
@@ -128,7 +125,7 @@ func TestPollsFollowACounterFromAnEmptyTable(t *testing.T) {
 }
 
 // startPoller makes a first load, and leaves the polls to the test.
-func startPoller(t *testing.T, c *config.Category) (*rig, *poller) {
+func startPoller(t *testing.T, c SQL) (*rig, *poller) {
 	t.Helper()
 	r := newRig(t, c)
 	if err := r.once(); err != nil {
@@ -270,7 +267,7 @@ func TestABrokenReadKeepsTheIndexUntilMaxAgeAndHeals(t *testing.T) {
 			insert(t, d, named("last", "Sam"))
 			proxy := d.Proxy(t)
 			category := sqlCategory(proxy.URL, often, "")
-			category.SQL.MaxAge = 500 * time.Millisecond
+			category.MaxAge = 500 * time.Millisecond
 			r := run(t, category)
 			r.awaitFound("sam", "last")
 
@@ -291,7 +288,7 @@ func TestBadRows(t *testing.T) {
 	t.Parallel()
 	d := dbtest.SQLite(t)
 	people(t, d)
-	insert(t, d, named("1", "Sam"), named("2", "Sam"+strings.Repeat("m", tabular.MaxField)))
+	insert(t, d, named("1", "Sam"), named("2", "Sam"+strings.Repeat("m", mapping.MaxField)))
 	r := run(t, sqlCategory(d.URL, often, ""))
 	r.expect("sam", "1")
 	if log := r.log(); !strings.Contains(log, `id \"2\": the column \"name\" is over the limit`) {

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
@@ -34,12 +34,12 @@ const (
 type Backend struct {
 	endpoint *outbound.Endpoint
 	pointer  string
-	mapper   *tabular.Mapper
+	mapper   *mapping.Mapper
 }
 
-// New returns the backend of a category that has an `http` source.
-func New(category *config.Category, endpoint outbound.Options) *Backend {
-	return &Backend{endpoint: outbound.New(endpoint), pointer: category.HTTP.Rows, mapper: tabular.NewMapper(category)}
+// New returns a backend that finds its rows at a JSON Pointer in the endpoint's replies.
+func New(endpoint *outbound.Endpoint, pointer string, schema mapping.Schema) *Backend {
+	return &Backend{endpoint: endpoint, pointer: pointer, mapper: mapping.New(schema)}
 }
 
 // Load implements runner.Source, as a probe of the API.
@@ -107,7 +107,7 @@ func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([
 
 // mapRows hands each good row's record to use. It fails if every row is bad,
 // unless for its size: the one row that a search finds may be someone's oversize name.
-func (b *Backend) mapRows(rows []tabular.Value, use func(*records.Record)) (bad tabular.BadRows, err error) {
+func (b *Backend) mapRows(rows []tabular.Value, use func(*records.Record)) (bad mapping.BadRows, err error) {
 	var record records.Record
 	wellFormed := 0
 	for i, row := range rows {

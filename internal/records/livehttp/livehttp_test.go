@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
@@ -25,9 +24,7 @@ func open(t *testing.T, path string, handler http.HandlerFunc) records.Backend {
 	server.Config.MaxHeaderBytes = 4 << 10 // net/http allows 4 KiB more
 	server.Start()
 	t.Cleanup(server.Close)
-	category := backendtest.Category()
-	category.HTTP = &config.HTTP{Rows: "/data"}
-	return livehttp.New(category, outbound.Options{URL: server.URL + path})
+	return livehttp.New(outbound.New(outbound.Options{URL: server.URL + path}), "/data", backendtest.Schema())
 }
 
 func reply(w http.ResponseWriter, rows []backendtest.Row) {

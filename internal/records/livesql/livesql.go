@@ -9,21 +9,35 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
+// Options describes a query that is run at each search.
+type Options struct {
+	// URL names a PostgreSQL database.
+	URL    string
+	Query  string
+	Schema mapping.Schema
+	// Role, if set, is the database role that each search runs under.
+	Role string
+	// Timeout bounds each statement.
+	Timeout time.Duration
+	// SkipProof is for a category that does not rely on row-level security to keep its
+	// callers apart. Without it, each search proves that row-level security applies.
+	SkipProof bool
+}
+
 // Backend is one `live_sql` category. It answers only after Load has found its query sound.
 type Backend struct {
-	cfg    *config.LiveSQL
-	mapper *tabular.Mapper
-	db     *sqldb.DB
-	// guarded is set where row-level security alone draws the boundary.
-	guarded bool
+	options Options
+	mapper  *mapping.Mapper
+	db      *sqldb.DB
 
 	verdict atomic.Pointer[verdict]
 	// refutedBy is the pattern of a search whose proof failed, for a query that gives rows only for some patterns.
@@ -43,18 +57,15 @@ type verdict struct {
 var _ records.Backend = (*Backend)(nil)
 
 // New checks the database's URL, and connects to nothing yet.
-func New(category *config.Category, pools *sqldb.Pools) (*Backend, error) {
-	if sqldb.DialectOf(category.LiveSQL.URL) != sqldb.Postgres {
+func New(options Options, pools *sqldb.Pools) (*Backend, error) {
+	if sqldb.DialectOf(options.URL) != sqldb.Postgres {
 		return nil, errors.New("`live_sql` needs a postgres:// URL; for other databases use `sql`")
 	}
-	db, err := pools.Open(category.LiveSQL.URL)
+	db, err := pools.Open(options.URL)
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{
-		cfg: category.LiveSQL, mapper: tabular.NewMapper(category), db: db,
-		guarded: category.Scope.Kind == config.ScopeSource, onceSecured: map[string]bool{},
-	}
+	b := &Backend{options: options, mapper: mapping.New(options.Schema), db: db, onceSecured: map[string]bool{}}
 	b.verdict.Store(&verdict{err: errors.New("the query has not been checked yet")})
 	return b, nil
 }
@@ -92,16 +103,16 @@ const deeper = 10
 // page is what one statement found.
 type page struct {
 	ranking *records.Ranking
-	bad     tabular.BadRows
+	bad     mapping.BadRows
 	// complete is set unless a good row could have been pushed out by a bad one.
 	complete bool
 }
 
 func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, claims string, w window) (*page, error) {
-	statement, pattern := searchStatement(b.cfg.Query, v, b.mapper.Roles, s, w), likePattern(s.Query)
+	statement, pattern := searchStatement(b.options.Query, v, b.mapper.Roles, s, w), likePattern(s.Query)
 	statement.Settings = b.settings(claims, pattern)
 	statement.Caller = sqldb.Caller{Issuer: s.Identity.Issuer, Subject: s.Identity.Subject, Source: "category " + s.Category}
-	if b.guarded {
+	if !b.options.SkipProof {
 		statement.Unless = b.withoutClaims(pattern, 1)
 	}
 	found, ids := &page{ranking: records.NewRanking(s)}, map[string]bool{}
@@ -114,7 +125,7 @@ func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, clai
 		}
 		var record records.Record
 		if err := b.mapper.Map(row, &record); err != nil {
-			found.bad.Add(tabular.WithID(row, err))
+			found.bad.Add(mapping.WithID(row, err))
 			return true
 		}
 		ids[record.ID] = true
@@ -147,14 +158,14 @@ func likePattern(q *records.Query) string {
 // settings last for one transaction, so nothing of one caller's reaches the next on a shared connection.
 func (b *Backend) settings(claims, pattern string) []sqldb.Setting {
 	settings := []sqldb.Setting{
-		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.cfg.Timeout.Milliseconds(), 1), 10)},
+		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.options.Timeout.Milliseconds(), 1), 10)},
 		{Name: "jit", Value: "off"}, // compiling takes longer than a keystroke may
 		{Name: "row_security", Value: "on"},
 		{Name: "request.jwt.claims", Value: claims},
 		{Name: "dowser.pattern", Value: pattern},
 	}
-	if b.cfg.Role != "" {
-		settings = append(settings, sqldb.Setting{Name: "role", Value: b.cfg.Role})
+	if b.options.Role != "" {
+		settings = append(settings, sqldb.Setting{Name: "role", Value: b.options.Role})
 	}
 	return settings
 }

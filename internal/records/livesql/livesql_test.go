@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
@@ -26,17 +25,25 @@ func TestMain(m *testing.M) {
 
 const people = "create table people (id text, name text, email text, code text, orgs text[])"
 
-func category(url, query, role string, kind config.ScopeKind) *config.Category {
-	c := backendtest.Category()
-	c.LiveSQL = &config.LiveSQL{Statement: config.Statement{URL: url, Query: query}, Role: role, Timeout: time.Minute}
-	if kind != config.ScopeField {
-		c.Scope = config.Scope{Kind: kind}
+// boundary says who keeps a category's callers apart.
+type boundary int
+
+const (
+	byNobody boundary = iota
+	byColumn
+	byPolicy
+)
+
+func category(url, query, role string, by boundary) livesql.Options {
+	c := livesql.Options{URL: url, Query: query, Schema: backendtest.Schema(), Role: role, Timeout: time.Minute, SkipProof: by != byPolicy}
+	if by != byColumn {
+		c.Schema.Scope = ""
 	}
 	return c
 }
 
 // open returns a backend and the outcome of its check.
-func open(t *testing.T, c *config.Category) (*livesql.Backend, error) {
+func open(t *testing.T, c livesql.Options) (*livesql.Backend, error) {
 	t.Helper()
 	var pools sqldb.Pools
 	b, err := livesql.New(c, &pools)
@@ -53,7 +60,7 @@ func check(t *testing.T, b *livesql.Backend) error {
 	return err
 }
 
-func mustOpen(t *testing.T, c *config.Category) *livesql.Backend {
+func mustOpen(t *testing.T, c livesql.Options) *livesql.Backend {
 	t.Helper()
 	b, err := open(t, c)
 	if err != nil {
@@ -73,7 +80,7 @@ func TestBehaviour(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
 	d.Exec(t, people)
-	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people;", "", config.ScopeField))
+	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people;", "", byColumn))
 	backendtest.Run(t, backendtest.Subject{Folds: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
 		t.Helper()
 		d.Exec(t, "truncate people")
@@ -87,7 +94,7 @@ func TestFolding(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
 	d.Exec(t, people)
-	b := mustOpen(t, category(d.URL, "select * from people", "", config.ScopeField))
+	b := mustOpen(t, category(d.URL, "select * from people", "", byColumn))
 	for _, name := range []string{
 		"\tSam \n Lee ", "\u3000Sam\u2028", "ÆØ Œuvre Łódź Đðı", "İSTANBUL", "O´Dwyer – ʻOhana", "ΟΔΟΣ Άλφα", "ЁЖ Йод", "ǅ ﬃ ㎡", "한국어", "Việt", "WEIẞ",
 	} {
@@ -108,7 +115,7 @@ func TestScopeColumnsOfEveryType(t *testing.T) {
 		"7", "7::numeric", "'7'::varchar", "array[7]", "array['7']::varchar[]", "'[7]'::json", `'"7"'::jsonb`, "'" + id + "'::uuid", "array['" + id + "']::uuid[]",
 	} {
 		query := `select 1 as id, 'Sam' as name, array['x@y', 'sam@fern'] as email, '{"k": ["A-1"]}'::jsonb as code, ` + orgs + " as orgs"
-		b := mustOpen(t, category(d.URL, query, "", config.ScopeField))
+		b := mustOpen(t, category(d.URL, query, "", byColumn))
 		for _, text := range []string{"sam", "@fern", "a1"} {
 			if answer, err := backendtest.Ask(b, backendtest.Member("7", id, "b"), text); err != nil || backendtest.Summary(answer) != "1" {
 				t.Errorf("%s, %q: a member gets %v, %v", orgs, text, answer, err)
@@ -128,7 +135,7 @@ func TestABadRowCostsOnlyThatRow(t *testing.T) {
 		insert into people (id, name, email) select n, 'Sam', repeat('x', 20000) from generate_series(10, 160) n;
 		insert into people (id, name) values ('10', 'Sam Lee');
 		insert into people (id, name) select 'good' || n, 'Sam Lee' from generate_series(1, 9) n`)
-	b := mustOpen(t, category(d.URL, "select * from people", "", config.ScopeNone))
+	b := mustOpen(t, category(d.URL, "select * from people", "", byNobody))
 	for _, more := range []bool{false, true} {
 		answer, err := backendtest.Ask(b, backendtest.Staff, "sam")
 		if err != nil || len(answer.Hits) != records.Cap || answer.Hits[0].ID != "10" || answer.More != more || answer.LeftOut.Count != 153 {
@@ -148,7 +155,7 @@ func TestAQuerysOwnIndexServesThePattern(t *testing.T) {
 	// The subtitle tells how often the statement itself has scanned the index.
 	const query = `select id, name, pg_stat_get_xact_numscans('by_name'::regclass) as email, code from people
 		where name ilike current_setting('dowser.pattern')`
-	answer, err := backendtest.Ask(mustOpen(t, category(d.URL, query, "", config.ScopeNone)), backendtest.Staff, `100%_X\  bot`)
+	answer, err := backendtest.Ask(mustOpen(t, category(d.URL, query, "", byNobody)), backendtest.Staff, `100%_X\  bot`)
 	if err != nil || backendtest.Summary(answer) != "a" || answer.Hits[0].Subtitle == "0" {
 		t.Errorf("got %v, %v", answer, err)
 	}
@@ -174,7 +181,7 @@ const ownRows = "claim() = any(orgs)"
 func TestCallersShareAConnectionButNotTheirClaims(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, ownRows)
-	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people", role, config.ScopeSource))
+	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people", role, byPolicy))
 	var callers sync.WaitGroup
 	for org, want := range map[string]string{"a": "1", "b": "2", "c": "", `a"}'`: ""} {
 		callers.Go(func() {
@@ -206,7 +213,7 @@ func TestProof(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			d, role := secured(t, c.policy)
-			b, _ := open(t, category(d.URL, "select * from people", role, config.ScopeSource)) // where this passes, the next check must undo it
+			b, _ := open(t, category(d.URL, "select * from people", role, byPolicy)) // where this passes, the next check must undo it
 			d.Exec(t, strings.ReplaceAll(c.change, "ROLE", role))
 			err := check(t, b)
 			if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
@@ -224,7 +231,7 @@ func TestATableInAJoinMustKeepItsSecurity(t *testing.T) {
 	d, role := secured(t, ownRows)
 	d.Exec(t, `create table members as select 'a' as org; grant select on members to `+role+`;
 		alter table members enable row level security; create policy own on members using (org = claim())`)
-	b := mustOpen(t, category(d.URL, "select people.* from people, members", role, config.ScopeSource))
+	b := mustOpen(t, category(d.URL, "select people.* from people, members", role, byPolicy))
 	d.Exec(t, "alter table people rename to old; create table people as table old; grant select on people to "+role)
 	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
 		t.Errorf("got %q, %v", got, err)
@@ -244,7 +251,7 @@ func TestNoSearchFallsBetweenAChangeAndTheProof(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d, role := secured(t, ownRows)
-			b := mustOpen(t, category(d.URL, "select * from people", role, config.ScopeSource))
+			b := mustOpen(t, category(d.URL, "select * from people", role, byPolicy))
 			ctx, stop := context.WithCancel(t.Context())
 			var searching sync.WaitGroup
 			defer searching.Wait()
@@ -270,8 +277,8 @@ func TestNoSearchFallsBetweenAChangeAndTheProof(t *testing.T) {
 func TestATimeoutProvesNothing(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, "pg_sleep(60) is null")
-	c := category(d.URL, "select * from people", role, config.ScopeSource)
-	c.LiveSQL.Timeout = 500 * time.Millisecond
+	c := category(d.URL, "select * from people", role, byPolicy)
+	c.Timeout = 500 * time.Millisecond
 	if _, err := open(t, c); err == nil || !strings.Contains(err.Error(), "timeout") {
 		t.Errorf("the check gives %v", err)
 	}
@@ -281,7 +288,7 @@ func TestAnEmptyTableProvesNothing(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, "true")
 	d.Exec(t, "truncate people")
-	b := mustOpen(t, category(d.URL, "select * from people", role, config.ScopeSource))
+	b := mustOpen(t, category(d.URL, "select * from people", role, byPolicy))
 	d.Exec(t, "insert into people values ('2', 'Sam', null, null, '{b}')")
 	for _, text := range []string{"sam", "nobody"} {
 		if got, err := askAs(t.Context(), b, "a", text); err == nil || got != "" {
@@ -294,7 +301,7 @@ func TestAQueryThatOnlyASearchFillsProvesNothing(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, "true")
 	const query = "select * from people where lower(name) = trim(current_setting('dowser.pattern'), '%')"
-	b := mustOpen(t, category(d.URL, query, role, config.ScopeSource))
+	b := mustOpen(t, category(d.URL, query, role, byPolicy))
 	if got, err := askAs(t.Context(), b, "a", "sam"); err == nil || got != "" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -306,8 +313,8 @@ func TestAQueryThatOnlyASearchFillsProvesNothing(t *testing.T) {
 func TestACallerWhoLeavesCancelsTheStatement(t *testing.T) {
 	t.Parallel()
 	d, role := secured(t, "case claim() when 'slow' then pg_sleep(600) is null else "+ownRows+" end")
-	c := category(d.URL, "select * from people", role, config.ScopeSource)
-	c.LiveSQL.Timeout = time.Hour
+	c := category(d.URL, "select * from people", role, byPolicy)
+	c.Timeout = time.Hour
 	b := mustOpen(t, c)
 	ctx, leave := context.WithCancel(t.Context())
 	go func() { _, _ = askAs(ctx, b, "slow", "sam") }()

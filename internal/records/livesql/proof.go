@@ -35,10 +35,10 @@ var (
 
 // Load implements runner.Source. It checks the query, and with `scope: source` proves that row-level security guards it.
 func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout+proofSlack)
+	ctx, cancel := context.WithTimeout(ctx, b.options.Timeout+proofSlack)
 	defer cancel()
 	var v verdict
-	v.columns, v.err = b.db.Select(ctx, b.cfg.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
+	v.columns, v.err = b.db.Select(ctx, b.options.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
 	if v.err == nil {
 		v.secured, v.err = b.try(ctx)
 	}
@@ -48,7 +48,7 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 
 // try runs the query for nobody, and returns the tables on which row-level security must go on applying.
 func (b *Backend) try(ctx context.Context) (secured []string, err error) {
-	if !b.guarded {
+	if b.options.SkipProof {
 		_, err := b.rowsWithoutClaims(ctx, anyText, 0) // only running it shows a missing grant
 		return nil, err
 	}
@@ -95,7 +95,7 @@ type relation struct {
 
 // tables returns those that the query reads. It refuses a role to which row-level security does not apply.
 func (b *Backend) tables(ctx context.Context) ([]relation, error) {
-	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(tablesQuery, sqldb.Subquery(b.cfg.Query)), Settings: b.settings(noClaims, anyText)})
+	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(tablesQuery, sqldb.Subquery(b.options.Query)), Settings: b.settings(noClaims, anyText)})
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (b *Backend) rowsWithoutClaims(ctx context.Context, pattern string, limit i
 // a row soon, and so scan the whole table where an index shows that there is none.
 func (b *Backend) withoutClaims(pattern string, limit int) *sqldb.Statement {
 	return &sqldb.Statement{
-		SQL:      fmt.Sprintf("with seen as materialized (select from %s q) select 1 from seen limit %d", sqldb.Subquery(b.cfg.Query), limit),
+		SQL:      fmt.Sprintf("with seen as materialized (select from %s q) select 1 from seen limit %d", sqldb.Subquery(b.options.Query), limit),
 		Settings: b.settings(noClaims, pattern),
 	}
 }

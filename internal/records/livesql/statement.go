@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // builder writes one search's SQL. All that comes from the caller goes in arguments.
 type builder struct {
 	columns []sqldb.Column
-	roles   []tabular.Role
+	roles   []mapping.Role
 	query   *records.Query
 	args    []any
 	// placeholders has the one of each text that is already among args.
@@ -30,7 +30,7 @@ type window struct {
 
 // searchStatement selects the best rows in scope, by tier. A last column says whether
 // row-level security applied to all of the secured tables when the statement began.
-func searchStatement(query string, v *verdict, roles []tabular.Role, s *records.Search, w window) sqldb.Statement {
+func searchStatement(query string, v *verdict, roles []mapping.Role, s *records.Search, w window) sqldb.Statement {
 	columns := v.columns
 	b := &builder{columns: columns, roles: roles, query: s.Query, placeholders: map[string]string{}}
 	var aliased, aliases []string
@@ -38,10 +38,10 @@ func searchStatement(query string, v *verdict, roles []tabular.Role, s *records.
 	for i, column := range columns {
 		alias := "c" + strconv.Itoa(i)
 		aliased, aliases = append(aliased, reference(column)+" as "+alias), append(aliases, alias)
-		if roles[i]&tabular.RoleTitle != 0 {
+		if roles[i]&mapping.RoleTitle != 0 {
 			title = alias
 		}
-		if roles[i]&tabular.RoleSubtitle != 0 {
+		if roles[i]&mapping.RoleSubtitle != 0 {
 			subtitle = alias
 		}
 	}
@@ -86,13 +86,13 @@ func (b *builder) text(value string) string {
 func (b *builder) matches(comparison string) string {
 	conditions := []string{"false"}
 	for i, column := range b.columns {
-		if b.roles[i]&(tabular.RoleSearch|tabular.RoleCode) == 0 {
+		if b.roles[i]&(mapping.RoleSearch|mapping.RoleCode) == 0 {
 			continue
 		}
 		conditions = append(conditions, anyValue(column, func(value string) string {
 			folded := b.fold(value)
 			condition := fmt.Sprintf(comparison, folded, b.text(b.query.Text))
-			if b.roles[i]&tabular.RoleCode != 0 && b.query.Code != "" {
+			if b.roles[i]&mapping.RoleCode != 0 && b.query.Code != "" {
 				condition += " or " + b.asCode(comparison, folded)
 			}
 			return condition
@@ -119,7 +119,7 @@ func (b *builder) inScope(s *records.Search) string {
 	if s.Scope.All {
 		return "true"
 	}
-	at := slices.IndexFunc(b.roles, func(role tabular.Role) bool { return role&tabular.RoleScope != 0 })
+	at := slices.IndexFunc(b.roles, func(role mapping.Role) bool { return role&mapping.RoleScope != 0 })
 	if at < 0 {
 		return "false"
 	}

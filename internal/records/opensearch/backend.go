@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 )
@@ -32,10 +31,10 @@ type category struct {
 }
 
 // Backend returns the one backend for all of these categories.
-func (c *Cluster) Backend(categories []*config.Category) *Backend {
+func (c *Cluster) Backend(categories []Category) *Backend {
 	b := &Backend{c, map[string]*category{}}
 	for _, each := range categories {
-		alias := namesOf(c.config.Prefix, each).alias
+		alias := namesOf(c.options.Prefix, each).alias
 		b.categories[each.Name] = &category{header: `{"index":"` + alias + `","allow_partial_search_results":false}` + "\n"}
 	}
 	return b

@@ -26,47 +26,60 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/opensearch-project/opensearch-go/v4/opensearchtransport"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 const idleConnections = 256
 
+// Options describes a cluster, and the indexes that Dowser makes in it.
+type Options struct {
+	// URL is a node's address, or several with commas between.
+	URL                string
+	Username, Password string
+	// CAFile, if set, holds the authority that signed the cluster's certificate, as PEM.
+	CAFile string
+	// Prefix starts the name of every index and alias.
+	Prefix           string
+	Shards, Replicas int
+	// ProbeTimeout bounds each probe of a category's health.
+	ProbeTimeout time.Duration
+}
+
 // Cluster is a connection to OpenSearch.
 type Cluster struct {
-	config    config.OpenSearch
+	options   Options
 	transport *opensearchtransport.Client
 }
 
 // Connect prepares a client. The cluster need not be up.
-func Connect(cfg config.OpenSearch) (*Cluster, error) {
+func Connect(options Options) (*Cluster, error) {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.MaxIdleConns, pool.MaxIdleConnsPerHost, pool.DisableCompression = 0, idleConnections, true
-	options := opensearchtransport.Config{
-		Username: cfg.Username, Password: cfg.Password, Transport: pool,
+	settings := opensearchtransport.Config{
+		Username: options.Username, Password: options.Password, Transport: pool,
 		// These polls need rights over the whole cluster, and ours end at the prefix.
 		NodeStatsInterval: -1, MaxRetryClusterHealth: -1,
 	}
-	for address := range strings.SplitSeq(cfg.URL, ",") {
+	for address := range strings.SplitSeq(options.URL, ",") {
 		node, err := url.Parse(strings.TrimRight(strings.TrimSpace(address), "/"))
 		if err != nil {
 			return nil, fmt.Errorf("opensearch.url: %w", errors.Unwrap(err)) // the whole error quotes the URL
 		}
-		options.URLs = append(options.URLs, node)
+		settings.URLs = append(settings.URLs, node)
 	}
 	var err error
-	if cfg.CAFile != "" {
-		if options.CACert, err = os.ReadFile(cfg.CAFile); err != nil {
+	if options.CAFile != "" {
+		if settings.CACert, err = os.ReadFile(options.CAFile); err != nil {
 			return nil, fmt.Errorf("opensearch.ca_file: %w", err)
 		}
 	}
-	transport, err := opensearchtransport.New(options)
+	transport, err := opensearchtransport.New(settings)
 	if err != nil {
 		return nil, fmt.Errorf("opensearch: %w", err)
 	}
-	return &Cluster{cfg, transport}, nil
+	return &Cluster{options, transport}, nil
 }
 
 // Close drops the connections.

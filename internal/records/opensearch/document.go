@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // start goes before each value in a gram field, which makes a prefix one more
@@ -144,7 +143,7 @@ func appendDocument(dst []byte, r *records.Record, packed row, k key, i index) [
 			words = append(words, word)
 		}
 	}
-	dst = jsonenc.AppendString(append(dst, `{"id":`...), term(r.ID))
+	dst = appendQuoted(append(dst, `{"id":`...), term(r.ID))
 	dst = appendField(dst, "scope", r.Scope, term)
 	dst = appendField(dst, "text", text, marked)
 	dst = appendField(dst, "whole_text", text, term)
@@ -175,7 +174,7 @@ func appendList(dst []byte, values []string, spell func(string) string) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = jsonenc.AppendString(dst, spell(value))
+		dst = appendQuoted(dst, spell(value))
 	}
 	return append(dst, ']')
 }

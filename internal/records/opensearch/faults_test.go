@@ -16,7 +16,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 )
@@ -24,7 +23,7 @@ import (
 // A fault stands between Dowser and the real node. Pass sends a body on and returns the reply's.
 type fault func(r *http.Request, body []byte, pass func([]byte) []byte) (status int, reply []byte)
 
-func behind(t *testing.T, cfg config.OpenSearch, f fault) config.OpenSearch {
+func behind(t *testing.T, cfg Options, f fault) Options {
 	t.Helper()
 	proxy := httptest.NewServer(proxyTo(t, cfg.URL, f))
 	t.Cleanup(proxy.Close)
@@ -65,7 +64,7 @@ func isSearch(r *http.Request) bool { return r.URL.Path == "/_msearch" }
 
 func TestAnIncompleteReplyIsAFailure(t *testing.T) {
 	cfg := newConfig(t)
-	newRig(t, cfg, backendtest.Category()).load(people("Sam", 3))
+	newRig(t, cfg, suiteCategory()).load(people("Sam", 3))
 	for name, edit := range map[string][2]string{
 		"a timeout":            {`"timed_out":false`, `"timed_out":true`},
 		"a failed shard":       {`"failed":0`, `"failed":1`},
@@ -79,7 +78,7 @@ func TestAnIncompleteReplyIsAFailure(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, behind(t, cfg, func(_ *http.Request, body []byte, pass func([]byte) []byte) (int, []byte) {
 				return http.StatusOK, bytes.ReplaceAll(pass(body), []byte(edit[0]), []byte(edit[1]))
-			}), backendtest.Category())
+			}), suiteCategory())
 			answer, err := backendtest.Ask(r.backend, backendtest.Staff, "sam")
 			if err == nil || strings.Contains(err.Error(), "sam") {
 				t.Errorf("got %q and %v, want an error that does not quote the query", backendtest.Summary(answer), err)
@@ -96,10 +95,10 @@ func TestAllCategoriesShareARoundTripAndFailAlone(t *testing.T) {
 		}
 		return 0, nil
 	})
-	var categories []*config.Category
+	var categories []Category
 	var searches []*records.Search
 	for _, name := range []string{"Staff", "staff", "never synced"} {
-		category := backendtest.Category()
+		category := suiteCategory()
 		category.Name = name
 		categories = append(categories, category)
 		searches = append(searches, &records.Search{Category: name, Query: records.NewQuery("sam"), Scope: &backendtest.Staff})
@@ -151,21 +150,21 @@ func TestABusyClusterLosesNothing(t *testing.T) {
 			return http.StatusOK, refuseItems(body, pass, `{"status":429,"error":{"type":"rejected_execution_exception"}}`)
 		}
 		return 0, nil
-	}), backendtest.Category())
+	}), suiteCategory())
 	r.load(people("Sam", 9))
 	r.expect("sam", "0 1 2 3 4 5 6 7 8")
 }
 
 func TestARefusedItemFailsTheRebuild(t *testing.T) {
 	cfg := newConfig(t)
-	newRig(t, cfg, backendtest.Category()).load(people("Old", 2))
+	newRig(t, cfg, suiteCategory()).load(people("Old", 2))
 	cfg.Shards = 2
 	r := newRig(t, behind(t, cfg, func(r *http.Request, body []byte, pass func([]byte) []byte) (int, []byte) {
 		if !isBulk(r) {
 			return 0, nil
 		}
 		return http.StatusOK, refuseItems(body, pass, `{"status":400,"error":{"type":"mapper_parsing_exception","reason":"no good"}}`)
-	}), backendtest.Category())
+	}), suiteCategory())
 	if err := r.store.Replace(t.Context(), backendtest.Read(people("New", 4))); err == nil || !strings.Contains(err.Error(), "no good") {
 		t.Errorf("got %v, want the item's error", err)
 	}
@@ -186,14 +185,14 @@ func TestTLSAndBasicAuthentication(t *testing.T) {
 	if err := os.WriteFile(cfg.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	r := newRig(t, cfg, backendtest.Category())
+	r := newRig(t, cfg, suiteCategory())
 	r.load(people("Sam", 1))
 	r.expect("sam", "0")
 
 	untrusted, mistaken := cfg, cfg
 	untrusted.CAFile, mistaken.Password = "", "s3cret!"
-	for cause, cfg := range map[string]config.OpenSearch{"certificate": untrusted, "401": mistaken} {
-		err := newRig(t, cfg, backendtest.Category()).store.Replace(t.Context(), backendtest.Read(nil))
+	for cause, cfg := range map[string]Options{"certificate": untrusted, "401": mistaken} {
+		err := newRig(t, cfg, suiteCategory()).store.Replace(t.Context(), backendtest.Read(nil))
 		if err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("got %v, want %q and no password", err, cause)
 		}

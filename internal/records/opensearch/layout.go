@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 // format must rise with any change to what a row becomes, folding included.
@@ -44,6 +44,12 @@ const (
 	termField = `{"type": "keyword", "doc_values": false}`
 )
 
+// Category is one kind of record. Its name and its schema decide the names of its indexes.
+type Category struct {
+	Name   string
+	Schema mapping.Schema
+}
+
 // names is where one category lives:
 //
 //	dowser-users-1f0c9a2e-                    stem: the prefix and the category
@@ -61,11 +67,13 @@ var (
 	afterStem = regexp.MustCompile(`^[0-9a-f]{8}-[a-z2-7]{8}$`)
 )
 
-func namesOf(prefix string, c *config.Category) names {
+func namesOf(prefix string, c Category) names {
 	// The hash parts "Users" from "users", and prefix a-b's category c from prefix a's b-c.
 	stem := fmt.Sprintf("%s-%.40s-%s-", prefix, notInName.ReplaceAllString(strings.ToLower(c.Name), "_"), fingerprint(prefix, c.Name))
-	_, link := c.SplitURL()
-	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, fmt.Sprintf("%q", c.Fields), c.Scope.Field, link)
+	// Any change to how the fingerprint is worked out makes every user rebuild their indexes.
+	s := c.Schema
+	columns := fmt.Sprintf("{%q %q %q %q %q %q}", s.ID, s.Title, s.Subtitle, s.Search, s.Codes, s.Metadata)
+	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, columns, s.Scope, s.Link)
 	return names{stem, stem + layout}
 }
 

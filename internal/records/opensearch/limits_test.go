@@ -12,6 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 // Each of these would meet one of OpenSearch's own caps, were the query written the usual way.
@@ -36,7 +37,7 @@ func TestNoCapOfOpenSearchChangesAnAnswer(t *testing.T) {
 	for i := range 5000 {
 		orgs = append(orgs, fmt.Sprintf("org-%05d", i))
 	}
-	r := newRig(t, newConfig(t), backendtest.Category())
+	r := newRig(t, newConfig(t), suiteCategory())
 	r.load(rows)
 	scan, err := backendtest.NewScan(backendtest.Read(rows))
 	r.must(err)
@@ -64,6 +65,23 @@ func TestFormatCoversTheDocument(t *testing.T) {
 	got := fingerprint(string(appendDocument(nil, &rec, packed, keyOf(rec.ID, packed), "index")))
 	if want := map[int]string{1: "96194e67"}[format]; got != want {
 		t.Errorf("a row's document has changed: raise format, and note that it gives %s", got)
+	}
+}
+
+// An alias that changes makes every user rebuild their indexes.
+func TestAliasesStayAsReleased(t *testing.T) {
+	least := mapping.Schema{ID: "id", Title: "name", Search: []string{"name"}}
+	most := mapping.Schema{
+		ID: "id", Title: `Full "Name"`, Subtitle: "e-mail", Search: []string{`Full "Name"`, "é"}, Codes: []string{"phone"},
+		Metadata: []string{"plan", "seats"}, Scope: "org_id", Link: "{id}?org={org_id}",
+	}
+	for want, got := range map[string]names{
+		"dowser-users-eb012d40-5ddb39ff":   namesOf("dowser", Category{Name: "users", Schema: least}),
+		"acme-caf_users-60559798-736c8fd9": namesOf("acme", Category{Name: "Café Users", Schema: most}),
+	} {
+		if got.alias != want {
+			t.Errorf("the alias is %s, want %s", got.alias, want)
+		}
 	}
 }
 

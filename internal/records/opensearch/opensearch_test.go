@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/testenv/searchtest"
@@ -26,13 +25,17 @@ type rig struct {
 	backend *Backend
 }
 
-func newConfig(t *testing.T) config.OpenSearch {
-	t.Helper()
-	url, prefix := searchtest.Shared(t)
-	return config.OpenSearch{URL: url, Prefix: prefix, Shards: 1, Timeout: time.Minute}
+func suiteCategory() Category {
+	return Category{Name: backendtest.Category, Schema: backendtest.Schema()}
 }
 
-func newRig(t *testing.T, cfg config.OpenSearch, category *config.Category) *rig {
+func newConfig(t *testing.T) Options {
+	t.Helper()
+	url, prefix := searchtest.Shared(t)
+	return Options{URL: url, Prefix: prefix, Shards: 1, ProbeTimeout: time.Minute}
+}
+
+func newRig(t *testing.T, cfg Options, category Category) *rig {
 	t.Helper()
 	cluster, err := Connect(cfg)
 	if err != nil {
@@ -40,7 +43,7 @@ func newRig(t *testing.T, cfg config.OpenSearch, category *config.Category) *rig
 	}
 	t.Cleanup(func() { cluster.Close() })
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
-	return &rig{t, cluster, cluster.Store(category, log), cluster.Backend([]*config.Category{category})}
+	return &rig{t, cluster, cluster.Store(category, log), cluster.Backend([]Category{category})}
 }
 
 func (r *rig) must(err error) {
@@ -68,7 +71,7 @@ var subject = backendtest.Subject{Folds: true, Close: true, Worlds: 3}
 func TestBackend(t *testing.T) {
 	cfg := newConfig(t)
 	cfg.Shards = 2
-	r, subject := newRig(t, cfg, backendtest.Category()), subject
+	r, subject := newRig(t, cfg, suiteCategory()), subject
 	subject.Open = func(t *testing.T, rows []backendtest.Row) records.Backend {
 		if err := r.store.Replace(t.Context(), backendtest.Read(rows)); err != nil {
 			t.Fatal(err)
@@ -80,7 +83,7 @@ func TestBackend(t *testing.T) {
 
 func TestStore(t *testing.T) {
 	backendtest.RunStore(t, subject, func(t *testing.T) (records.Store, records.Backend) {
-		r := newRig(t, newConfig(t), backendtest.Category())
+		r := newRig(t, newConfig(t), suiteCategory())
 		return r.store, r.backend
 	})
 }

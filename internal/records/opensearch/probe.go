@@ -23,7 +23,7 @@ type indexProbe struct {
 }
 
 func (p indexProbe) Load(ctx context.Context) (runner.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, p.cluster.config.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, p.cluster.options.ProbeTimeout)
 	defer cancel()
 	result := runner.Result{Schedule: runner.Schedule{Next: probeEvery}}
 	replies, err := p.cluster.searchMany(ctx, []byte(p.category.header+stateSearch+p.category.header+troubleSearch), 2)

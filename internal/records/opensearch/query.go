@@ -5,14 +5,20 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // A clause is a query in OpenSearch's JSON. Users' text enters one only through quote and oneOf.
 type clause = string
 
-func quote(s string) string { return string(jsonenc.AppendString(nil, s)) }
+func appendQuoted(dst []byte, s string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, s) // Its only error is for a byte that is not UTF-8, which it replaces.
+	return dst
+}
+
+func quote(s string) string { return string(appendQuoted(nil, s)) }
 
 func list(clauses []clause) string { return "[" + strings.Join(clauses, ",") + "]" }
 

@@ -92,7 +92,7 @@ func (s *Store) finish(ctx context.Context, i index, count int) error {
 }
 
 func (s *Store) create(ctx context.Context, i index) error {
-	cfg := &s.cluster.config
+	cfg := &s.cluster.options
 	body := fmt.Sprintf(`{"aliases":{"%s":{}},`, i.inlet()) + fmt.Sprintf(indexTemplate[1:], cfg.Shards, cfg.Replicas)
 	err := s.cluster.insist(ctx, http.MethodPut, "/"+string(i), []byte(body), nil)
 	if refusal, ok := errors.AsType[*refusalError](err); ok && refusal.kind == "resource_already_exists_exception" {
@@ -157,7 +157,7 @@ func (s *Store) swap(ctx context.Context, i index) error {
 	if err != nil {
 		return err
 	}
-	if replicas := s.cluster.config.Replicas; indexes[i].Settings.Index.Replicas != replicas {
+	if replicas := s.cluster.options.Replicas; indexes[i].Settings.Index.Replicas != replicas {
 		body := fmt.Appendf(nil, `{"number_of_replicas":%d}`, replicas)
 		if err := s.cluster.call(ctx, http.MethodPut, "/"+string(i)+"/_settings", body, nil); err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -40,8 +39,8 @@ type Store struct {
 var _ records.Store = (*Store)(nil)
 
 // Store returns a writer for a category.
-func (c *Cluster) Store(category *config.Category, log *slog.Logger) *Store {
-	return &Store{cluster: c, names: namesOf(c.config.Prefix, category), log: log.With("category", category.Name)}
+func (c *Cluster) Store(category Category, log *slog.Logger) *Store {
+	return &Store{cluster: c, names: namesOf(c.options.Prefix, category), log: log.With("category", category.Name)}
 }
 
 // Replace patches the live index where few rows differ, and otherwise rebuilds it.
@@ -76,7 +75,7 @@ func (s *Store) replace(ctx context.Context, rows records.Rows) error {
 		return err
 	}
 	for i, about := range indexes {
-		if s.serves(about) && (s.settled || about.Settings.Index.Shards == s.cluster.config.Shards) {
+		if s.serves(about) && (s.settled || about.Settings.Index.Shards == s.cluster.options.Shards) {
 			if err := s.patch(ctx, i, rows); !errors.Is(err, errTooDifferent) {
 				return err
 			}

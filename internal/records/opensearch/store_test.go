@@ -42,7 +42,7 @@ func TestAFullReadWritesOnlyWhatDiffers(t *testing.T) {
 			written.Add(int64(len(body)))
 		}
 		return 0, nil
-	}), backendtest.Category())
+	}), suiteCategory())
 	rows := people("Sam", mostWrites+100)
 	rows = append(rows, rows[0], rows[7])
 	r.load(rows)
@@ -73,7 +73,7 @@ func TestAFullReadWritesOnlyWhatDiffers(t *testing.T) {
 }
 
 func TestARebuildKeepsUpdatesMadeMeanwhile(t *testing.T) {
-	r := newRig(t, newConfig(t), backendtest.Category())
+	r := newRig(t, newConfig(t), suiteCategory())
 	r.must(r.store.Replace(t.Context(), func(yield func(*records.Record, error) bool) {
 		fresh := backendtest.Row{ID: "0", Name: "Fresh"}.Record()
 		r.must(r.store.Update(t.Context(), []records.Change{{ID: "0", Rows: []records.Record{fresh}}, {ID: "1"}}))
@@ -85,7 +85,7 @@ func TestARebuildKeepsUpdatesMadeMeanwhile(t *testing.T) {
 
 func TestTwoSyncsAtOnce(t *testing.T) {
 	cfg := newConfig(t)
-	slow, quick := newRig(t, cfg, backendtest.Category()), newRig(t, cfg, backendtest.Category())
+	slow, quick := newRig(t, cfg, suiteCategory()), newRig(t, cfg, suiteCategory())
 	overtaken := false
 	slow.must(slow.store.Replace(t.Context(), func(yield func(*records.Record, error) bool) {
 		if !overtaken {
@@ -100,7 +100,7 @@ func TestTwoSyncsAtOnce(t *testing.T) {
 	cfg.Shards = 2
 	var all errgroup.Group
 	for range 3 {
-		store := newRig(t, cfg, backendtest.Category()).store
+		store := newRig(t, cfg, suiteCategory()).store
 		all.Go(func() error { return store.Replace(t.Context(), backendtest.Read(people("Sam", 4))) })
 	}
 	slow.must(all.Wait())
@@ -110,11 +110,11 @@ func TestTwoSyncsAtOnce(t *testing.T) {
 
 func TestOtherFieldsAreRebuiltAndNeverMisread(t *testing.T) {
 	cfg := newConfig(t)
-	before := newRig(t, cfg, backendtest.Category())
+	before := newRig(t, cfg, suiteCategory())
 	before.load(people("Sam", 1))
 
-	category := backendtest.Category()
-	category.Scope.Field = "teams"
+	category := suiteCategory()
+	category.Schema.Scope = "teams"
 	after := newRig(t, cfg, category)
 	if _, err := backendtest.Ask(after.backend, backendtest.Member("a"), "sam"); !errors.Is(err, errNotSynced) {
 		t.Errorf("got %v from an index of other fields", err)
@@ -128,7 +128,7 @@ func TestSettingsFollowTheConfig(t *testing.T) {
 	cfg := newConfig(t)
 	for _, settings := range [][2]int{{1, 0}, {1, 1}, {2, 1}} {
 		cfg.Shards, cfg.Replicas = settings[0], settings[1]
-		r := newRig(t, cfg, backendtest.Category())
+		r := newRig(t, cfg, suiteCategory())
 		r.load(people("Sam", 1))
 		if _, got := r.onlyIndex(); got.Settings.Index.Shards != cfg.Shards || got.Settings.Index.Replicas != cfg.Replicas {
 			t.Errorf("got %+v, want %v", got.Settings.Index, settings)
@@ -138,9 +138,9 @@ func TestSettingsFollowTheConfig(t *testing.T) {
 
 func TestOnlyItsOwnIndexesAreTouched(t *testing.T) {
 	cfg := newConfig(t)
-	r := newRig(t, cfg, backendtest.Category())
+	r := newRig(t, cfg, suiteCategory())
 	cfg.Prefix += "-people"
-	neighbour := newRig(t, cfg, backendtest.Category())
+	neighbour := newRig(t, cfg, suiteCategory())
 	neighbour.load(people("Neighbour", 1))
 	backup := "/" + r.store.names.stem + "backup"
 	r.must(r.call(t.Context(), http.MethodPut, backup, []byte(`{"settings":{"number_of_replicas":0}}`), nil))

@@ -1,8 +1,10 @@
-package tabular
+package mapping
 
 import (
 	"errors"
 	"fmt"
+
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // maxNamed is how many bad rows are named. The rest are only counted.
@@ -34,4 +36,12 @@ func (b *BadRows) Err(good int) error {
 		return nil
 	}
 	return fmt.Errorf("%w (%d in all), starting with %s", ErrNoGoodRow, b.Count, b.First[0])
+}
+
+// WithID adds a row's id, which is its first value, to the error that made it a bad row.
+func WithID(row []tabular.Value, err error) error {
+	if row[0].Text == "" {
+		return fmt.Errorf("a row: %w", err)
+	}
+	return fmt.Errorf("the row with the id %.64q: %w", row[0].Text, err)
 }

@@ -1,36 +1,38 @@
-package tabular
+package mapping
 
 import (
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// maxExact is the first whole number that a float shares with a neighbour.
+// maxExact is the first whole number that a float64 cannot tell from the next one.
 const maxExact = 1 << 53
 
 var errRounded = errors.New("holds a floating-point number that may have been rounded: save ids as integers or as text")
 
-func identifier(v Value) (string, error) {
+func recordID(v tabular.Value) (string, error) {
 	switch {
-	case v.Kind == Absent:
+	case v.Kind == tabular.Absent:
 		return "", errors.New("is missing, and a record needs an id")
 	case v.Text == "":
 		return "", errors.New("is empty, and a record needs an id")
-	case v.Kind >= Bool:
+	case v.Kind >= tabular.Bool:
 		return "", errors.New("must hold text or a number, as it is the id")
 	}
-	return shown(v)
+	return displayText(v)
 }
 
 // idText returns text or a number as an id. The number 7.0 is the id 7, since a data
 // frame writes that for a column with an empty cell. The text "7.0" stays as it is.
-func idText(v Value) (string, error) {
+func idText(v tabular.Value) (string, error) {
 	if len(v.Text) > MaxField {
 		return "", errFieldSize
 	}
-	if v.Kind != Number {
+	if v.Kind != tabular.Number {
 		return v.Text, nil
 	}
 	if strings.ContainsAny(v.Text, "eE") {
@@ -46,7 +48,8 @@ func idText(v Value) (string, error) {
 	return whole, nil
 }
 
-func appendScope(ids []string, v Value) ([]string, error) {
+// appendScope appends the ids in a scope value, sorted and without duplicates.
+func appendScope(ids []string, v tabular.Value) ([]string, error) {
 	ids, err := appendIDs(ids, v)
 	if len(ids) > MaxScopeIDs {
 		return ids, errScopeSize
@@ -58,15 +61,16 @@ func appendScope(ids []string, v Value) ([]string, error) {
 	return ids, err
 }
 
-func appendIDs(ids []string, v Value) (_ []string, err error) {
+func appendIDs(ids []string, v tabular.Value) (_ []string, err error) {
 	switch {
-	case v.Kind == List:
-		for _, item := range v.members {
-			if ids, err = appendIDs(ids, item); err != nil {
+	case v.Kind == tabular.List:
+		for _, item := range v.Members {
+			ids, err = appendIDs(ids, item)
+			if err != nil {
 				break
 			}
 		}
-	case v.Kind == Bool || v.Kind == Object:
+	case v.Kind == tabular.Bool || v.Kind == tabular.Object:
 		err = errors.New("must hold an id or a list of ids, as it is the scope field")
 	case v.Text != "":
 		var id string

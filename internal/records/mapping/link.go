@@ -1,8 +1,12 @@
-package tabular
+package mapping
 
-import "strings"
+import (
+	"strings"
 
-// linkPart is a stretch of a URL template: literal text, then a column unless that is -1.
+	"github.com/dowser-search/dowser/internal/tabular"
+)
+
+// linkPart is a piece of a link template: literal text, followed by a column unless column is -1.
 type linkPart struct {
 	literal string
 	column  int
@@ -21,9 +25,9 @@ func (m *Mapper) parseLink(template string) {
 	}
 }
 
-// appendLink appends nothing where a value would make the link lead to another
-// page: an empty one, or dots, which browsers resolve even when they are encoded.
-func (m *Mapper) appendLink(b []byte, row []Value) []byte {
+// appendLink appends a row's link, or nothing if a value would make it lead to another page.
+// An empty value would, and so would "." and "..", which browsers resolve even when they are encoded.
+func (m *Mapper) appendLink(b []byte, row []tabular.Value) []byte {
 	start := len(b)
 	for _, part := range m.link {
 		b = append(b, part.literal...)

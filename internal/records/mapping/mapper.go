@@ -1,4 +1,4 @@
-package tabular
+package mapping
 
 import (
 	"errors"
@@ -6,22 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
-)
-
-// Role is the set of uses that a category has for a column.
-type Role uint8
-
-// The uses of a column. One that only fills in metadata or the URL has none of them.
-const (
-	RoleID Role = 1 << iota
-	RoleTitle
-	RoleSubtitle
-	RoleSearch
-	RoleCode
-	RoleScope
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // Mapper turns rows into one category's records. It is safe for concurrent use.
@@ -32,56 +20,58 @@ type Mapper struct {
 	// Roles has the uses of each of Columns.
 	Roles []Role
 
-	searched []int // in the configured order, as are the next two
+	// These hold positions in Columns, in the schema's order.
+	searched []int
 	coded    []int
 	metadata []int
 	link     []linkPart
 
-	// twins are columns such as dateTime and datetime in one list. They must be
-	// different columns, so where a row lacks one, the other does not stand in for it.
-	twins []int
-	// searchesCode is set where a searched column may be a code's, spelt another way.
+	// asWritten holds the columns whose names are alike within one list, such as dateTime and
+	// datetime. They are different columns, so one must not stand in for the other in a row that lacks it.
+	asWritten []int
+	// searchesCode is set if a searched column and a code column have names that are alike, and so may be one column.
 	searchesCode bool
 }
 
-// NewMapper reads a category's fields, scope field and URL template.
-func NewMapper(category *config.Category) *Mapper {
-	m, fields := &Mapper{}, &category.Fields
-	m.use(fields.ID, RoleID)
-	m.use(fields.Title, RoleTitle)
-	if fields.Subtitle != "" {
-		m.use(fields.Subtitle, RoleSubtitle)
+// New returns the mapper for a schema.
+func New(schema Schema) *Mapper {
+	m := &Mapper{}
+	m.use(schema.ID, RoleID)
+	m.use(schema.Title, RoleTitle)
+	if schema.Subtitle != "" {
+		m.use(schema.Subtitle, RoleSubtitle)
 	}
-	for _, name := range fields.Search {
+	for _, name := range schema.Search {
 		m.searched = append(m.searched, m.use(name, RoleSearch))
 	}
-	for _, name := range fields.Codes {
+	for _, name := range schema.Codes {
 		m.coded = append(m.coded, m.use(name, RoleCode))
 	}
-	if category.Scope.Field != "" {
-		m.use(category.Scope.Field, RoleScope)
+	if schema.Scope != "" {
+		m.use(schema.Scope, RoleScope)
 	}
-	for _, name := range fields.Metadata {
-		if at := m.use(name, 0); !slices.Contains(m.metadata, at) {
+	for _, name := range schema.Metadata {
+		at := m.use(name, 0)
+		if !slices.Contains(m.metadata, at) {
 			m.metadata = append(m.metadata, at)
 		}
 	}
-	_, template := category.SplitURL()
-	m.parseLink(template)
+	m.parseLink(schema.Link)
 	for _, list := range [][]int{m.searched, m.coded, m.metadata} {
-		m.twins = append(m.twins, m.alikeTo(list, list)...)
+		m.asWritten = append(m.asWritten, m.alikeTo(list, list)...)
 	}
 	m.searchesCode = len(m.alikeTo(m.searched, m.coded)) > 0
 	return m
 }
 
-// alikeTo returns those of some columns whose names are like that of a different one among others.
+// alikeTo returns each column of some whose name is like that of a different column in others.
 func (m *Mapper) alikeTo(some, others []int) []int {
 	return slices.DeleteFunc(slices.Clone(some), func(a int) bool {
-		return !slices.ContainsFunc(others, func(b int) bool { return a != b && alike(m.Columns[a], m.Columns[b]) })
+		return !slices.ContainsFunc(others, func(b int) bool { return a != b && tabular.Alike(m.Columns[a], m.Columns[b]) })
 	})
 }
 
+// use adds a role to a column, and returns the column's position in Columns.
 func (m *Mapper) use(column string, role Role) int {
 	at := slices.Index(m.Columns, column)
 	if at < 0 {
@@ -93,11 +83,12 @@ func (m *Mapper) use(column string, role Role) int {
 }
 
 // Pick sets row to the values of Columns in a row of JSON.
-func (m *Mapper) Pick(object Value, row []Value) error {
-	if err := pick(object, m.Columns, m.twins, row); err != nil {
+func (m *Mapper) Pick(object tabular.Value, row []tabular.Value) error {
+	if err := tabular.Pick(object, m.Columns, m.asWritten, row); err != nil {
 		return err
 	}
-	// JSON has one type of number, so its ids may have been floats. A database's are kept as it gives them.
+	// JSON has only one type of number, so the id 7 may have been written as 7.0.
+	// Map does not do this, because a database's ids are kept as it gives them.
 	id, err := idText(row[0])
 	if err != nil {
 		return m.inColumn(0, err)
@@ -106,9 +97,9 @@ func (m *Mapper) Pick(object Value, row []Value) error {
 	return nil
 }
 
-// MapObject is Map for a row of JSON. A column that the object lacks counts as null.
-func (m *Mapper) MapObject(object Value, record *records.Record) error {
-	row := make([]Value, len(m.Columns))
+// MapObject is like Map, for a row of JSON. A column that the object lacks counts as null.
+func (m *Mapper) MapObject(object tabular.Value, record *records.Record) error {
+	row := make([]tabular.Value, len(m.Columns))
 	if err := m.Pick(object, row); err != nil {
 		return err
 	}
@@ -117,11 +108,12 @@ func (m *Mapper) MapObject(object Value, record *records.Record) error {
 
 // Map overwrites record, reusing its slices, from a row that starts with the values of Columns.
 // Its errors name a column and never quote a value.
-func (m *Mapper) Map(row []Value, record *records.Record) error {
+func (m *Mapper) Map(row []tabular.Value, record *records.Record) error {
 	*record = records.Record{Search: record.Search[:0], Codes: record.Codes[:0], Scope: record.Scope[:0]}
 	size := 0
 	for at, role := range m.Roles {
-		if size += len(row[at].Text); size > MaxRow {
+		size += len(row[at].Text)
+		if size > MaxRow {
 			return ErrRowSize
 		}
 		if err := fill(record, role, row[at]); err != nil {
@@ -129,15 +121,18 @@ func (m *Mapper) Map(row []Value, record *records.Record) error {
 		}
 	}
 	var err error
-	if record.Search, err = m.appendMatched(record.Search, m.searched, row); err != nil {
+	record.Search, err = m.appendMatched(record.Search, m.searched, row)
+	if err != nil {
 		return err
 	}
-	if record.Codes, err = m.appendMatched(record.Codes, m.coded, row); err != nil {
+	record.Codes, err = m.appendMatched(record.Codes, m.coded, row)
+	if err != nil {
 		return err
 	}
 	if m.searchesCode {
 		record.Search = withoutCodes(record.Search, record.Codes)
 	}
+	// The metadata and the link share one allocation.
 	var scratch [256]byte
 	b := m.appendMetadata(scratch[:0], row)
 	split := len(b)
@@ -146,7 +141,7 @@ func (m *Mapper) Map(row []Value, record *records.Record) error {
 	return nil
 }
 
-// withoutCodes keeps a code from being matched as words, and so with a typo.
+// withoutCodes removes the codes from the searched values, where they would match with a typo.
 func withoutCodes(searched, codes []string) []string {
 	sorted := slices.Sorted(slices.Values(codes))
 	return slices.DeleteFunc(searched, func(value string) bool {
@@ -160,20 +155,20 @@ func (m *Mapper) inColumn(at int, err error) error {
 }
 
 // fill sets the parts of a record that come from a single column.
-func fill(record *records.Record, role Role, v Value) (err error) {
-	if v.Kind >= Untyped && len(v.Text) > 2*maxDepth {
-		if typed := v.Typed(); typed.Kind >= List && tooDeep(typed.Text) {
+func fill(record *records.Record, role Role, v tabular.Value) (err error) {
+	if v.Kind >= tabular.Untyped && len(v.Text) > 2*maxDepth {
+		if typed := v.Typed(); typed.Kind >= tabular.List && tooDeep(typed.Text) {
 			return errDepth
 		}
 	}
 	if role&RoleID != 0 {
-		record.ID, err = identifier(v)
+		record.ID, err = recordID(v)
 	}
 	if role&RoleTitle != 0 && err == nil {
-		record.Title, err = shown(v)
+		record.Title, err = displayText(v)
 	}
 	if role&RoleSubtitle != 0 && err == nil {
-		record.Subtitle, err = shown(v)
+		record.Subtitle, err = displayText(v)
 	}
 	if role&RoleScope != 0 && err == nil {
 		record.Scope, err = appendScope(record.Scope, v.Typed())
@@ -181,13 +176,13 @@ func fill(record *records.Record, role Role, v Value) (err error) {
 	return err
 }
 
-// shown returns a value as a result displays it: a list's items have commas between.
-func shown(v Value) (string, error) {
+// displayText returns a value as a result shows it. A list's items are joined with commas.
+func displayText(v tabular.Value) (string, error) {
 	text := v.Text
 	switch v.Kind {
-	case Object:
+	case tabular.Object:
 		return "", errors.New("holds a JSON object where text should be")
-	case List:
+	case tabular.List:
 		text = strings.Join(appendLeaves(nil, v), ", ")
 	}
 	if len(text) > MaxField {
@@ -196,7 +191,7 @@ func shown(v Value) (string, error) {
 	return text, nil
 }
 
-func (m *Mapper) appendMatched(values []string, columns []int, row []Value) ([]string, error) {
+func (m *Mapper) appendMatched(values []string, columns []int, row []tabular.Value) ([]string, error) {
 	for _, at := range columns {
 		v, before := row[at], len(values)
 		// What a result shows is matched as shown, even if it looks like JSON.
@@ -209,9 +204,9 @@ func (m *Mapper) appendMatched(values []string, columns []int, row []Value) ([]s
 				return values, m.inColumn(at, errFieldSize)
 			}
 		}
-		// A cell that spells an object may be a note, in which the names are words too.
-		isNote := row[at].Kind == Untyped && v.Kind >= List && m.Roles[at]&RoleCode == 0
-		if isNote && len(v.Text) <= MaxField && strings.Contains(v.Text, `{`) {
+		// A cell that holds a JSON object may be free text, so it is searched whole too, with its member names.
+		mayBeText := row[at].Kind == tabular.Untyped && v.Kind >= tabular.List && m.Roles[at]&RoleCode == 0
+		if mayBeText && len(v.Text) <= MaxField && strings.Contains(v.Text, `{`) {
 			values = append(values, v.Text)
 		}
 	}
@@ -219,10 +214,10 @@ func (m *Mapper) appendMatched(values []string, columns []int, row []Value) ([]s
 }
 
 // appendLeaves appends each value inside a list or an object, or else the value itself.
-func appendLeaves(values []string, v Value) []string {
+func appendLeaves(values []string, v tabular.Value) []string {
 	switch {
-	case v.Kind >= List:
-		for _, member := range v.members {
+	case v.Kind >= tabular.List:
+		for _, member := range v.Members {
 			values = appendLeaves(values, member)
 		}
 	case v.Text != "":
@@ -231,13 +226,13 @@ func appendLeaves(values []string, v Value) []string {
 	return values
 }
 
-func (m *Mapper) appendMetadata(b []byte, row []Value) []byte {
+func (m *Mapper) appendMetadata(b []byte, row []tabular.Value) []byte {
 	if len(m.metadata) == 0 {
 		return b
 	}
 	before := byte('{')
 	for _, at := range m.metadata {
-		b = jsonenc.AppendString(append(b, before), m.Columns[at])
+		b, _ = jsontext.AppendQuote(append(b, before), m.Columns[at]) // It fails only for a name that is not UTF-8.
 		b = row[at].AppendJSON(append(b, ':'))
 		before = ','
 	}

@@ -1,12 +1,13 @@
-package tabular
+package mapping
 
 import (
-	"errors"
 	"fmt"
+
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// The limits on a row. They lie far above any name or list of memberships, and
-// keep one row from swelling the index or every answer that holds it.
+// The limits on a row. They are a judgement: far above any name or list of memberships,
+// they keep one row from swelling the index or every answer that holds it.
 const (
 	MaxField    = 16 << 10 // bytes in an id, a title, a subtitle or a searched value
 	MaxRow      = 1 << 20  // bytes in a row
@@ -14,16 +15,13 @@ const (
 	maxDepth    = 32       // lists and objects inside one another
 )
 
-// ErrLimit marks a row that is past one of the limits.
-var ErrLimit = errors.New("over the limit")
-
-// ErrRowSize is for a row of more than MaxRow bytes.
-var ErrRowSize = fmt.Errorf("the row is %w of %d bytes", ErrLimit, MaxRow)
+// ErrRowSize is the error for a row of more than MaxRow bytes.
+var ErrRowSize = fmt.Errorf("the row is %w of %d bytes", tabular.ErrLimit, MaxRow)
 
 var (
-	errFieldSize = fmt.Errorf("is %w of %d bytes for a field", ErrLimit, MaxField)
-	errScopeSize = fmt.Errorf("is %w of %d ids for a scope", ErrLimit, MaxScopeIDs)
-	errDepth     = fmt.Errorf("is %w of %d levels of nesting", ErrLimit, maxDepth)
+	errFieldSize = fmt.Errorf("is %w of %d bytes for a field", tabular.ErrLimit, MaxField)
+	errScopeSize = fmt.Errorf("is %w of %d ids for a scope", tabular.ErrLimit, MaxScopeIDs)
+	errDepth     = fmt.Errorf("is %w of %d levels of nesting", tabular.ErrLimit, maxDepth)
 )
 
 // tooDeep reports whether valid JSON nests past maxDepth. Walking a value
