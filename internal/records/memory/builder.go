@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/maphash"
@@ -15,35 +13,39 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// ErrTooLarge is the refusal of more than a segment's 32-bit offsets can reach.
+// ErrTooLarge says that a segment would be larger than its 32-bit offsets can address.
 var ErrTooLarge = errors.New("the category has over 4 GiB of text, about 30 million records: use `engine: opensearch`")
 
 // A builder collects rows in any order, and makes a segment of them.
 type builder struct {
-	// chunks hold each draft's order key, stored row and scope numbers, end to end.
-	chunks   [][]byte
-	drafts   []draft
+	// chunks hold the bytes of the pending rows. For each there is its sort key,
+	// then its storedRow, then the number of each of its scope ids in four bytes.
+	chunks  [][]byte
+	pending []pendingRow
+	// rowBytes is the total length of the stored rows.
 	rowBytes int
-	scopes   map[string]uint32
+	// scopes numbers the scope ids in the order in which they were first seen.
+	scopes map[string]uint32
 
-	text, scratch []byte
+	text, scratch []byte // reused from row to row
 }
 
-// A draft is a row that has no number yet. It holds no pointer, so that a
-// million of them cost the collector nothing.
-type draft struct {
-	keyStart            uint64 // the key's first bytes, which settle most comparisons
-	content             uint64
-	chunk, at           uint32
-	rowAt, scopeAt, end uint32
+// A pendingRow is a row that has not been sorted and numbered yet. It holds no pointer, so that
+// the garbage collector need not scan a million of them.
+type pendingRow struct {
+	keyPrefix   uint64 // the sort key's first eight bytes, which settle most comparisons
+	contentHash uint64
+	chunk       uint32
+	// These are offsets in the chunk: of the sort key, the stored row, the scope numbers and their end.
+	at, rowAt, scopeAt, end uint32
 }
 
 func newBuilder() *builder { return &builder{scopes: map[string]uint32{}} }
 
-func (b *builder) len() int { return len(b.drafts) }
+func (b *builder) len() int { return len(b.pending) }
 
-// hash sums up everything that a row holds.
-func (b *builder) hash(rec *records.Record) uint64 {
+// contentHash hashes everything that a record holds.
+func (b *builder) contentHash(rec *records.Record) uint64 {
 	card := [...]string{rec.ID, rec.Title, rec.Subtitle, rec.Metadata, rec.Link}
 	b.scratch = b.scratch[:0]
 	for _, values := range [...][]string{card[:], rec.Search, rec.Codes, rec.Scope} {
@@ -55,24 +57,26 @@ func (b *builder) hash(rec *records.Record) uint64 {
 	return maphash.Bytes(seed, b.scratch)
 }
 
-func (b *builder) add(rec *records.Record, content uint64) {
+func (b *builder) add(rec *records.Record, hash uint64) {
 	b.text = rec.AppendText(b.text[:0])
 	key := rec.AppendOrder(b.scratch[:0])
-	b.addDraft(appendStored(key, rec, b.text), len(key), rec.Scope, content)
+	b.addPending(appendStored(key, rec, b.text), len(key), rec.Scope, hash)
 }
 
+// copyLive adds the rows of a layer that have no tombstone, which is how segments are merged.
 func (b *builder) copyLive(l layer) {
 	for row, scope := range l.rowScopes() {
-		if !l.dead.has(row) {
+		if !l.tombstones.has(row) {
 			key := l.row(row).appendOrder(b.scratch[:0])
-			b.addDraft(append(key, l.row(row)...), len(key), scope, l.contents[row])
+			b.addPending(append(key, l.row(row)...), len(key), scope, l.contentHashes[row])
 		}
 	}
 }
 
-func (b *builder) addDraft(data []byte, rowAt int, scope []string, content uint64) {
-	var keyStart [8]byte
-	copy(keyStart[:], data[:rowAt])
+// addPending adds a row. The sort key is data[:rowAt], and the stored row is the rest of data.
+func (b *builder) addPending(data []byte, rowAt int, scope []string, hash uint64) {
+	var keyPrefix [8]byte
+	copy(keyPrefix[:], data[:rowAt])
 	scopeAt := len(data)
 	for _, id := range scope {
 		number, known := b.scopes[id]
@@ -86,29 +90,34 @@ func (b *builder) addDraft(data []byte, rowAt int, scope []string, content uint6
 
 	last := len(b.chunks) - 1
 	if last < 0 || len(data) > cap(b.chunks[last])-len(b.chunks[last]) {
-		b.chunks, last = append(b.chunks, make([]byte, 0, max(len(data), 4096<<min(last+1, 10)))), last+1
+		// Chunks double from 4 KiB to 4 MiB, so that a small update allocates little.
+		last++
+		size := 4096 << min(last, 10)
+		b.chunks = append(b.chunks, make([]byte, 0, max(len(data), size)))
 	}
 	at := len(b.chunks[last])
 	b.chunks[last] = append(b.chunks[last], data...)
 	b.rowBytes += scopeAt - rowAt
-	b.drafts = append(b.drafts, draft{
-		keyStart: binary.BigEndian.Uint64(keyStart[:]), content: content,
+	b.pending = append(b.pending, pendingRow{
+		keyPrefix: binary.BigEndian.Uint64(keyPrefix[:]), contentHash: hash,
 		chunk: uint32(last), at: uint32(at), rowAt: uint32(at + rowAt), scopeAt: uint32(at + scopeAt), end: uint32(at + len(data)),
 	})
 }
 
+// build sorts the rows and indexes them. There must be at least one, and the builder cannot be
+// used afterwards.
 func (b *builder) build() (*segment, error) {
 	if uint64(b.rowBytes) > math.MaxUint32 {
 		return nil, ErrTooLarge
 	}
-	b.sort(b.drafts, runtime.GOMAXPROCS(0))
-	// A row that the source gave twice is held once, so that a hash names one row.
-	b.drafts = slices.CompactFunc(b.drafts, func(x, y draft) bool { return x.content == y.content })
+	b.sort(b.pending, runtime.GOMAXPROCS(0))
+	// A row that the source gave twice is kept once, so that a content hash identifies one row.
+	b.pending = slices.CompactFunc(b.pending, func(x, y pendingRow) bool { return x.contentHash == y.contentHash })
 
 	s := new(segment)
 	var members multimap
 	var both sync.WaitGroup
-	both.Go(func() { members = b.members() })
+	both.Go(func() { members = b.scopeRows() })
 	b.layOut(s)
 	both.Wait()
 	b.chunks = nil
@@ -122,85 +131,25 @@ func (b *builder) build() (*segment, error) {
 	return s, nil
 }
 
-// sort parts the drafts around a median until each core has its share.
-func (b *builder) sort(drafts []draft, cores int) {
-	const sampleSize = 255
-	if cores < 2 || len(drafts) < 16*sampleSize {
-		slices.SortFunc(drafts, b.compare)
-		return
-	}
-	sample := make([]draft, sampleSize)
-	for i := range sample {
-		sample[i] = drafts[i*(len(drafts)/sampleSize)]
-	}
-	slices.SortFunc(sample, b.compare)
-	lower := 0
-	for i := range drafts {
-		if b.compare(drafts[i], sample[sampleSize/2]) < 0 {
-			drafts[i], drafts[lower] = drafts[lower], drafts[i]
-			lower++
-		}
-	}
-	var half sync.WaitGroup
-	half.Go(func() { b.sort(drafts[:lower], cores/2) })
-	b.sort(drafts[lower:], cores-cores/2)
-	half.Wait()
-}
-
-func (b *builder) compare(x, y draft) int {
-	if x.keyStart != y.keyStart {
-		return cmp.Compare(x.keyStart, y.keyStart)
-	}
-	return cmp.Or(bytes.Compare(b.chunks[x.chunk][x.at:x.rowAt], b.chunks[y.chunk][y.at:y.rowAt]), cmp.Compare(x.content, y.content))
-}
-
+// layOut copies the sorted rows into the segment.
 func (b *builder) layOut(s *segment) {
 	var rows strings.Builder
 	rows.Grow(b.rowBytes)
-	s.offsets, s.contents = make([]uint32, len(b.drafts)+1), make([]uint64, len(b.drafts))
-	for row, d := range b.drafts {
+	s.offsets, s.contentHashes = make([]uint32, len(b.pending)+1), make([]uint64, len(b.pending))
+	for row, d := range b.pending {
 		rows.Write(b.chunks[d.chunk][d.rowAt:d.scopeAt])
-		s.offsets[row+1], s.contents[row] = uint32(rows.Len()), d.content
+		s.offsets[row+1], s.contentHashes[row] = uint32(rows.Len()), d.contentHash
 	}
 	s.rows = rows.String()
 }
 
-// members lists the rows of each scope number.
-func (b *builder) members() multimap {
-	return group(len(b.scopes), func(yield func(scope, row uint32) bool) {
-		for row, d := range b.drafts {
+// scopeRows lists the rows of each scope number, in order.
+func (b *builder) scopeRows() multimap {
+	return newMultimap(len(b.scopes), func(yield func(scope, row uint32) bool) {
+		for row, d := range b.pending {
 			for at := d.scopeAt; at < d.end; at += 4 {
 				yield(binary.LittleEndian.Uint32(b.chunks[d.chunk][at:]), uint32(row))
 			}
 		}
 	})
-}
-
-// indexTerms files the rows under their terms, a block to a core.
-func (s *segment) indexTerms(scopes map[string]uint32, members multimap) error {
-	s.filter = newFilter(s.len())
-	blocks := make([]blockPostings, (s.len()+blockRows-1)/blockRows)
-	words := make([]map[string]struct{}, len(blocks))
-	next := make(chan int, len(blocks))
-	for block := range blocks {
-		next <- block
-	}
-	close(next)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(blocks)) {
-		workers.Go(func() {
-			f := newFiler(s)
-			for block := range next {
-				blocks[block], words[block] = f.fileBlock(block)
-			}
-		})
-	}
-	workers.Wait()
-
-	var both sync.WaitGroup
-	both.Go(func() { s.spelling = newSpelling(words, s.filter) })
-	defer both.Wait()
-	var scopeData []uint16
-	s.scopes, scopeData = encodeScopes(scopes, members)
-	return s.postings.assemble(scopeData, blocks)
 }

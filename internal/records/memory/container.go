@@ -6,10 +6,11 @@ import (
 	"unsafe"
 )
 
-// A container is one list's rows within one block: their sorted 16-bit
-// numbers or, if it has denseSize elements, a bitset.
+// A container holds the rows that one posting list has in one block. A sparse container is their
+// sorted 16-bit numbers. One of exactly denseSize elements is dense, and is a bitset.
 type container []uint16
 
+// A bitset has a bit for each row of a block.
 type bitset [blockRows / 64]uint64
 
 func (c container) dense() bool { return len(c) == denseSize }
@@ -29,13 +30,19 @@ func (c container) has(row uint16) bool {
 	return len(rest) > 0 && rest[0] == row
 }
 
-// bitset views a dense container a word at a time, which is four times as fast to combine.
+// bitset views a dense container as 64-bit words, so that one operation combines 64 rows instead
+// of 16.
+//
+// A container is only aligned to two bytes, so the words may be unaligned. That is safe on amd64
+// and arm64, for which Dowser is released, but not on processors that trap unaligned loads. Byte
+// order does not matter, as dense containers are also written through this view.
 func (c container) bitset() *bitset { return (*bitset)(unsafe.Pointer((*[denseSize]uint16)(c))) }
 
 func (b *bitset) add(row uint16)     { b[row/64] |= 1 << (row % 64) }
 func (b *bitset) bit(row uint16) int { return int(b[row/64] >> (row % 64) & 1) }
 
-// appendRows appends the rows in the words from first up to end.
+// appendRows appends the rows in the words b[first:end]. Each turn of the inner loop takes the
+// lowest set bit of a word, and clears it.
 func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
 	for i := first; i < end; i++ {
 		for word := b[i]; word != 0; word &= word - 1 {
@@ -45,8 +52,9 @@ func (b *bitset) appendRows(dst []uint16, first, end int) []uint16 {
 	return dst
 }
 
-// paint adds a container's rows within a window, and perhaps others in the same words.
-func (b *bitset) paint(c container, within window) {
+// addContainer adds to b the rows of c that lie within a window. A dense container is copied by
+// whole words, so it may add rows just outside the window too.
+func (b *bitset) addContainer(c container, within window) {
 	if c.dense() {
 		first, end := within.words()
 		words := b[first:end]
@@ -63,8 +71,10 @@ func (b *bitset) paint(c container, within window) {
 	}
 }
 
-// erase empties a set that holds only these rows, which lie in the window.
-func (b *bitset) erase(rows []uint16, within window) {
+// clearRows empties a bitset that holds only these rows, which lie within the window. It clears
+// either the whole window or each row's word, whichever is less work, on the judgement that
+// clearing eight words in a run costs as much as one on its own.
+func (b *bitset) clearRows(rows []uint16, within window) {
 	if first, end := within.words(); end-first < 8*len(rows) {
 		clear(b[first:end])
 		return
@@ -74,8 +84,9 @@ func (b *bitset) erase(rows []uint16, within window) {
 	}
 }
 
-// keep drops the rows that b lacks. It does not branch, as any share of them may stay.
-func (b *bitset) keep(rows []uint16) []uint16 {
+// retain keeps the rows that b holds, in place. It has no branch, because whether a row stays is
+// unpredictable.
+func (b *bitset) retain(rows []uint16) []uint16 {
 	kept := 0
 	for _, row := range rows {
 		rows[kept] = row
@@ -84,8 +95,8 @@ func (b *bitset) keep(rows []uint16) []uint16 {
 	return rows[:kept]
 }
 
-// appendHeld appends the rows that b holds, which should be few.
-func (b *bitset) appendHeld(dst, rows []uint16) []uint16 {
+// appendCommon appends the rows that b holds. Its branch is cheap where few of them are.
+func (b *bitset) appendCommon(dst, rows []uint16) []uint16 {
 	for _, row := range rows {
 		if b.bit(row) != 0 {
 			dst = append(dst, row)
@@ -94,19 +105,20 @@ func (b *bitset) appendHeld(dst, rows []uint16) []uint16 {
 	return dst
 }
 
-// keep drops the rows that a sparse container lacks. It searches for several
-// in step and without branches, so that their cache misses overlap.
-func (c container) keep(rows []uint16) []uint16 {
+// retain keeps the rows that a sparse container holds, in place. It runs the binary searches of 16
+// rows in lockstep and without branches, so that their cache misses overlap.
+func (c container) retain(rows []uint16) []uint16 {
 	kept := rows[:0]
+	// below[i] ends as the position of the last element that is not above batch[i], or 0.
 	var below [16]int
-	for some := range slices.Chunk(rows, len(below)) {
+	for batch := range slices.Chunk(rows, len(below)) {
 		clear(below[:])
 		for n := len(c); n > 1; n -= n / 2 {
-			for i, row := range some {
-				below[i] += n / 2 & allIfLess(int(c[below[i]+n/2]), int(row)+1)
+			for i, row := range batch {
+				below[i] += n / 2 & maskIfLess(int(c[below[i]+n/2]), int(row)+1)
 			}
 		}
-		for i, row := range some {
+		for i, row := range batch {
 			if c[below[i]] == row {
 				kept = append(kept, row)
 			}
@@ -115,32 +127,36 @@ func (c container) keep(rows []uint16) []uint16 {
 	return kept
 }
 
-// from returns a sparse container's rows from this one on.
+// from returns a sparse container's rows from this one on, by a binary search without branches.
 func (c container) from(row uint16) container {
 	if len(c) == 0 || c[0] >= row {
 		return c
 	}
 	below := 0
 	for n := len(c); n > 1; n -= n / 2 {
-		below += n / 2 & allIfLess(int(c[below+n/2]), int(row))
+		below += n / 2 & maskIfLess(int(c[below+n/2]), int(row))
 	}
 	return c[below+1:]
 }
 
-func allIfLess(a, b int) int { return (a - b) >> 31 }
+// maskIfLess returns all ones if a < b, and otherwise zero, by spreading the sign bit of their
+// difference. Both must be below 2^31.
+func maskIfLess(a, b int) int { return (a - b) >> 31 }
 
-// within returns a sparse container's rows in a window, and perhaps one more.
+// within returns a sparse container's rows in a window, and perhaps the first row after it.
 func (c container) within(w window) container {
 	c = c.from(w.first)
 	return c[:min(len(c)-len(c.from(w.last))+1, len(c))]
 }
 
-// A window is the rows of a block from first to last.
+// A window is the rows of a block from first to last, inclusive.
 type window struct{ first, last uint16 }
 
+// words returns the range of a bitset's words that covers the window.
 func (w window) words() (first, end int) { return int(w.first / 64), int(w.last/64) + 1 }
 
-// share is how many of a block's rows would lie in the window, if they were spread evenly.
-func (w window) share(rows int) int {
+// expectedRows returns how many of a container's rows would lie in the window, if they were spread
+// evenly over the block.
+func (w window) expectedRows(rows int) int {
 	return int(int64(rows) * (int64(w.last-w.first) + 1) / blockRows)
 }

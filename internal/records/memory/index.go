@@ -12,9 +12,11 @@ import (
 type Index struct {
 	current atomic.Pointer[snapshot]
 
+	// writing guards pendingUpdates, and lets one writer at a time store a snapshot.
 	writing sync.Mutex
-	// overtaken holds the changes made since the running Replace began, if one is running.
-	overtaken map[string]records.Change
+	// pendingUpdates holds, by id, the changes made since the running Replace began, which it must
+	// apply again to its result. It is nil while no Replace is running.
+	pendingUpdates map[string]records.Change
 }
 
 var (
@@ -25,11 +27,12 @@ var (
 // A snapshot is the index at one moment, its oldest and largest segment first.
 type snapshot []layer
 
-// A layer is a segment less the rows that have gone since it was built.
+// A layer is a segment together with the tombstones of the rows that were changed or deleted since
+// it was built. Snapshots share segments, but each has layers of its own.
 type layer struct {
 	*segment
-	dead rowSet // nil while there are none
-	live int
+	tombstones rowSet // nil while there are none
+	live       int    // the number of rows without a tombstone
 }
 
 // New returns an empty index.
@@ -39,7 +42,7 @@ func New() *Index {
 	return x
 }
 
-// rowSet has a bit for each row of a segment. A nil one is empty.
+// A rowSet has a bit for each row of a segment. A nil rowSet is empty.
 type rowSet []uint64
 
 func newRowSet(rows int) rowSet { return make(rowSet, (rows+63)/64) }

@@ -32,15 +32,12 @@ func TestStore(t *testing.T) {
 	})
 }
 
-// Bit sets, and walks from one block into the next, take this many rows.
+// Bit sets, and intersections that go from one block into the next, take this many rows.
 func TestSeveralBlocksAgreeWithAScan(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds 150,000 rows")
-	}
 	r := backendtest.NewRandom(t, true)
 	rows := r.Rows(150_000)
 	for i := range 20_000 {
-		rows[i].Name = rows[i%10].Name // long runs of one title are filed in a way of their own
+		rows[i].Name = rows[i%10].Name // long runs of one title are indexed under more prefixes
 	}
 	subject.Compare(t, r, open(t, rows), rows, 120)
 }

@@ -6,37 +6,40 @@ import (
 	"github.com/dowser-search/dowser/internal/fair"
 )
 
-// Work is counted in bytes of text graded, or in what takes about as long.
+// The unit of work is grading one byte of text. The other costs are rough judgements in that unit.
 const (
 	candidateWork = 1  // testing one candidate against one list
 	lookupWork    = 64 // a cache miss
-	// paceEvery is more work than most searches do, and takes well under a millisecond on any text.
+	// paceEvery is the work between two calls of pace. It is more than most searches do in all.
 	paceEvery = 32 << 10
 )
 
-// A pacer counts a search's work, so that it seldom has to read the clock.
+// A pacer lets a long search yield to other callers, and stops a canceled one. It counts the
+// search's work, so that it seldom has to read the clock.
 type pacer struct {
-	ctx  context.Context
-	left int
-	// err is why the search must stop. Once it is set, left stays below zero.
+	ctx    context.Context
+	budget int // the work that may be done before the next call of pace
+	// err is why the search must stop. Once it is set, budget stays below zero.
 	err error
 }
 
-// newPacer begins with no work left, since the call may have used up its time on other categories.
+// newPacer starts with no budget, since the request may have used up its time on other categories.
 func newPacer(ctx context.Context) pacer { return pacer{ctx: ctx} }
 
-// spend reports whether the search may go on to do so much work.
+// spend takes work from the budget, and reports whether the search may go on.
 func (p *pacer) spend(work int) bool {
-	p.left -= work
-	return p.left >= 0 || p.pace()
+	p.budget -= work
+	return p.budget >= 0 || p.pace()
 }
 
+// pace waits for the caller's turn if others are waiting, and renews the budget unless the search
+// must stop.
 func (p *pacer) pace() bool {
 	if p.err == nil {
 		p.err = fair.TurnOf(p.ctx).Pace(p.ctx)
 	}
 	if p.err == nil {
-		p.left = paceEvery
+		p.budget = paceEvery
 	}
 	return p.err == nil
 }

@@ -7,44 +7,52 @@ import (
 
 const (
 	blockRows = 1 << 16
-	// denseSize is the length of a bit set, and so the number of rows from which one is the smaller.
+	// denseSize is the length of a bitset in uint16s. From this many rows on, a bitset is no
+	// larger than an array of them.
 	denseSize = blockRows / 16
-	// With this many buckets, collisions add about a dozen rows a block to a list.
+	// A segment has at most 2^17 buckets, which is bigramBuckets for each of the 4,096 ASCII
+	// bigrams that sixBitCode tells apart.
 	maxBucketBits = 17
 )
 
-// A span is a stretch of postings.data.
+// A span is a range of postings.data.
 type span struct{ from, to uint32 }
 
-// postings holds the lists of the scopes and then of the buckets. A bucket's
-// containers lie side by side, so a rare term is a few cache lines in all.
+// postings holds all posting lists of a segment in one array: first those of the scopes, then
+// those of the buckets. A bucket's containers lie side by side, so that reading a rare term
+// touches only a few cache lines.
 type postings struct {
 	data   []uint16
 	blocks uint32
-	// starts has an entry for each block of each bucket, and a last one.
+	// starts[bucket*blocks+block] is where a container starts in data. One more entry ends the
+	// last container.
 	starts []uint32
 	// sizes counts each bucket's rows.
 	sizes []uint32
 }
 
+// bucketsFor returns a power of two that gives a small segment 64 to 128 buckets for each row.
+// That is a judgement, from the several dozen terms that a row has.
 func bucketsFor(rows int) int {
 	return 1 << min(bits.Len(uint(rows))+6, maxBucketBits)
 }
 
 func (p *postings) bucket(t term) uint32 { return uint32(t) & uint32(len(p.sizes)-1) }
 
+// span returns where a bucket's container for one block lies.
 func (p *postings) span(bucket, block uint32) span {
 	at := bucket*p.blocks + block
 	return span{p.starts[at], p.starts[at+1]}
 }
 
-func (p *postings) whole(bucket uint32) span {
+// allBlocks returns where all of a bucket's containers lie.
+func (p *postings) allBlocks(bucket uint32) span {
 	return span{p.starts[bucket*p.blocks], p.starts[(bucket+1)*p.blocks]}
 }
 
 func (p *postings) container(s span) container { return p.data[s.from:s.to] }
 
-// blockPostings is one block's containers, by bucket.
+// blockPostings holds one block's containers, by bucket, until assemble joins the blocks.
 type blockPostings struct {
 	starts []uint32
 	data   []uint16
@@ -54,11 +62,13 @@ func (b *blockPostings) container(bucket uint32) container {
 	return b.data[b.starts[bucket]:b.starts[bucket+1]]
 }
 
-// invert turns the buckets of each row into the rows of each bucket.
-func invert(filed, ends []uint32, buckets int) blockPostings {
+// invert turns the buckets of each row into the rows of each bucket, by a counting sort.
+func invert(rowBuckets, rowEnds []uint32, buckets int) blockPostings {
 	const dense = math.MaxUint32
+	// next first counts each bucket's rows. It then holds where the bucket's next row goes, or
+	// dense if its container is a bitset.
 	next := make([]uint32, buckets)
-	for _, bucket := range filed {
+	for _, bucket := range rowBuckets {
 		next[bucket]++
 	}
 	b := blockPostings{starts: make([]uint32, buckets+1)}
@@ -70,8 +80,8 @@ func invert(filed, ends []uint32, buckets int) blockPostings {
 	}
 	b.data = make([]uint16, b.starts[buckets])
 	start := uint32(0)
-	for row, end := range ends {
-		for _, bucket := range filed[start:end] {
+	for row, end := range rowEnds {
+		for _, bucket := range rowBuckets[start:end] {
 			if at := next[bucket]; at == dense {
 				b.container(bucket).bitset().add(uint16(row))
 			} else {
@@ -83,6 +93,7 @@ func invert(filed, ends []uint32, buckets int) blockPostings {
 	return b
 }
 
+// assemble copies the scopes' lists and the blocks' containers into p, ordered by bucket.
 func (p *postings) assemble(scopeData []uint16, blocks []blockPostings) error {
 	buckets, total := uint32(len(blocks[0].starts)-1), len(scopeData)
 	for i := range blocks {

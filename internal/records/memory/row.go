@@ -9,11 +9,14 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A stored row is seven strings: its text, the five of its card, and its values
-// that are not ASCII. Each is a varint of twice its length and then its bytes
-// or, where these already stand in the row, that varint plus one and then their
-// offset. So an email that is a subtitle and its own folded form is held once.
-type stored string
+// A storedRow is a record encoded as seven fields: its folded text, the five strings of its card,
+// and its values that may have accents. A field has one of two forms:
+//
+//	varint(2*length)    bytes             a literal
+//	varint(2*length+1)  varint(offset)    a reference to earlier bytes of the row
+//
+// So an email address that is both the subtitle and part of the folded text is stored once.
+type storedRow string
 
 func appendStored(dst []byte, rec *records.Record, text []byte) []byte {
 	start := len(dst)
@@ -28,11 +31,12 @@ func appendStored(dst []byte, rec *records.Record, text []byte) []byte {
 	return dst
 }
 
+// appendField appends a literal field.
 func appendField[S string | []byte](dst []byte, value S) []byte {
 	return append(binary.AppendUvarint(dst, 2*uint64(len(value))), value...)
 }
 
-// unfoldedSeparator is a byte that no value holds.
+// unfoldedSeparator is a byte that UTF-8 never uses.
 const unfoldedSeparator = "\xff"
 
 // unfolded joins the values that may have lost accents to folding.
@@ -49,19 +53,19 @@ func unfolded(rec *records.Record) string {
 	return strings.Join(kept, unfoldedSeparator)
 }
 
-func (s stored) text() records.Text {
+func (s storedRow) text() records.Text {
 	text, _ := s.field(0)
 	return records.Text(text)
 }
 
-func (s stored) id() string {
+func (s storedRow) id() string {
 	_, next := s.field(0)
 	id, _ := s.field(next)
 	return id
 }
 
 // card fills in c, and returns the row's unfolded values.
-func (s stored) card(c *records.Card) (unfolded string) {
+func (s storedRow) card(c *records.Card) (unfolded string) {
 	_, next := s.field(0)
 	c.ID, next = s.field(next)
 	c.Title, next = s.field(next)
@@ -72,13 +76,14 @@ func (s stored) card(c *records.Card) (unfolded string) {
 	return unfolded
 }
 
-func (s stored) appendOrder(dst []byte) []byte {
+// appendOrder appends the row's sort key.
+func (s storedRow) appendOrder(dst []byte) []byte {
 	var card records.Card
 	s.card(&card)
 	return card.AppendOrder(dst)
 }
 
-func (s stored) hit(q *records.Query, grade records.Grade) records.Hit {
+func (s storedRow) hit(q *records.Query, grade records.Grade) records.Hit {
 	hit := records.Hit{Tier: grade.Tier()}
 	if values := s.card(&hit.Card); q.Accented() {
 		for value := range strings.SplitSeq(values, unfoldedSeparator) {
@@ -88,7 +93,8 @@ func (s stored) hit(q *records.Query, grade records.Grade) records.Hit {
 	return hit
 }
 
-func (s stored) field(at int) (value string, next int) {
+// field decodes the field that starts at an offset, and returns the offset of the next.
+func (s storedRow) field(at int) (value string, next int) {
 	header, at := s.varint(at)
 	length := header >> 1
 	if header&1 == 0 {
@@ -98,7 +104,8 @@ func (s stored) field(at int) (value string, next int) {
 	return string(s[offset : offset+length]), next
 }
 
-func (s stored) varint(at int) (value, next int) {
+// varint is binary.Uvarint for a string that is known to be well formed.
+func (s storedRow) varint(at int) (value, next int) {
 	for shift := 0; ; shift += 7 {
 		b := s[at]
 		value, at = value|int(b&0x7f)<<shift, at+1

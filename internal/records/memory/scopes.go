@@ -5,12 +5,14 @@ import (
 	"slices"
 )
 
-// A scope is tested on every candidate of its members, so it gets a bit set
-// well before that is the smaller form.
+// A scope's container becomes a bitset at this many rows, long before a bitset is the smaller
+// form, because every candidate of the scope's members is looked up in it. The number is a
+// judgement.
 const denseScope = 512
 
-// A scopeList is the rows that one scope id may see. Most have rows in few
-// blocks, so each container follows two numbers: its block and its length.
+// A scopeList is the posting list of one scope id. Most ids have rows in only a few blocks, so a
+// list holds only the containers that have rows, each after a header of two numbers: its block and
+// its length.
 type scopeList struct {
 	span
 	rows uint32
@@ -18,6 +20,7 @@ type scopeList struct {
 
 const scopeHeader = 2
 
+// encodeScopes returns the list of each scope id, and the data that their spans refer to.
 func encodeScopes(numbers map[string]uint32, members multimap) (map[string]scopeList, []uint16) {
 	lists := make(map[string]scopeList, len(numbers))
 	var data []uint16
@@ -51,30 +54,34 @@ func appendScopeContainer(data []uint16, rows []uint32) []uint16 {
 	return data
 }
 
-// firstOfScope returns the block and the span of the first container in what is left of a scope's list.
-func (p *postings) firstOfScope(rest span) (block uint32, first span) {
+// firstScopeContainer returns the block and the span of the first container in the rest of a
+// scope's list.
+func (p *postings) firstScopeContainer(rest span) (block uint32, first span) {
 	from := rest.from + scopeHeader
 	return uint32(p.data[rest.from]), span{from, from + uint32(p.data[rest.from+1])}
 }
 
+// scopeContainers yields each container of a scope's list, with its block.
 func (p *postings) scopeContainers(list span) iter.Seq2[uint32, container] {
 	return func(yield func(uint32, container) bool) {
 		for list.from < list.to {
-			block, first := p.firstOfScope(list)
-			if list.from = first.to; !yield(block, p.container(first)) {
+			block, first := p.firstScopeContainer(list)
+			if !yield(block, p.container(first)) {
 				return
 			}
+			list.from = first.to
 		}
 	}
 }
 
-// appendUnion appends a set for each block, of the rows in any of the lists.
+// appendUnion appends a bitset for each block, which holds the rows that are in any of the scope
+// lists.
 func (p *postings) appendUnion(dst []bitset, lists []span) []bitset {
 	first := len(dst)
 	dst = append(dst, make([]bitset, p.blocks)...)
 	for _, list := range lists {
 		for block, c := range p.scopeContainers(list) {
-			dst[first+int(block)].paint(c, window{0, blockRows - 1})
+			dst[first+int(block)].addContainer(c, window{0, blockRows - 1})
 		}
 	}
 	return dst
@@ -95,13 +102,14 @@ func (p *postings) scopeRows(list scopeList) iter.Seq[uint32] {
 	}
 }
 
-// rowScopes yields each row with its scope ids, which only the lists hold.
+// rowScopes yields each row with its scope ids. A stored row does not hold them, so they are
+// recovered by inverting the posting lists. The slice is reused from row to row.
 func (s *segment) rowScopes() iter.Seq2[uint32, []string] {
 	ids := make([]string, 0, len(s.scopes))
 	for id := range s.scopes {
 		ids = append(ids, id)
 	}
-	numbers := group(s.len(), func(yield func(row, number uint32) bool) {
+	numbers := newMultimap(s.len(), func(yield func(row, number uint32) bool) {
 		for number, id := range ids {
 			for row := range s.postings.scopeRows(s.scopes[id]) {
 				yield(row, uint32(number))

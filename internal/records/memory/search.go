@@ -9,36 +9,41 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A searcher is the working memory of one search.
+// A searcher is the working memory of one search. Searchers are pooled, so that a search allocates
+// next to nothing.
 type searcher struct {
 	*records.Search
 	views []view
-	// scopeSpans and unions back the views' scopes.
+	// scopeSpans and unions are the memory that the views' scope and union slices point into.
 	scopeSpans []span
 	unions     []bitset
 
-	plan        plan
-	walk        walk
-	best        shortlist
+	required     requiredLists
+	intersection intersection
+	top          topK
+	// The rest are buffers, for findTypos, findCorrectionsTogether and verifyTopK.
 	corrections []string
 	terms       []term
-	unproved    []uint32
+	unverified  []uint32
 }
 
 // A view is a layer as the caller sees it.
 type view struct {
 	*layer
-	// all is set where the caller sees every row. Otherwise their scope is some
-	// lists of scopeRows in all or, if those would be many, their union.
-	all       bool
-	scope     []span
+	// seesAll is set where the caller may see every row, and the next three fields are unused.
+	seesAll bool
+	// scope has the posting list of each of the caller's scope ids.
+	scope []span
+	// scopeRows is the total length of those lists.
 	scopeRows int
-	union     []bitset
-	// nearMiss is set once a candidate for the query's text has turned out not to hold it.
-	nearMiss bool
+	// union replaces scope where that has over wideScope lists. It has a bitset for each block.
+	union []bitset
+	// sawFalsePositive is set once the search for hits has rejected a candidate.
+	sawFalsePositive bool
 }
 
-// Past this many lists, joining a scope once costs less than going through them in each block of each walk.
+// A scope of more posting lists than this is merged into bitsets once for the search, instead of
+// being read again for each batch of candidates. The number is a judgement.
 const wideScope = 128
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
@@ -47,8 +52,8 @@ var searchers = sync.Pool{New: func() any { return new(searcher) }}
 func (x *Index) Search(ctx context.Context, search *records.Search) error {
 	s, _ := searchers.Get().(*searcher)
 	s.Search = search
-	s.walk.pacer = newPacer(ctx)
-	s.look(*x.current.Load())
+	s.intersection.pacer = newPacer(ctx)
+	s.openViews(*x.current.Load())
 	err := s.findHits()
 	if err == nil && len(s.Hits) < records.Cap && len(s.Query.Words) > 0 {
 		err = s.findClose()
@@ -57,24 +62,25 @@ func (x *Index) Search(ctx context.Context, search *records.Search) error {
 	return err
 }
 
-// release drops what points into the index, which must not outlive its replacement.
+// release returns s to the pool. It first drops all pointers into the index, so that the pool does
+// not keep a replaced segment alive.
 func (s *searcher) release() {
-	s.best.reset(0)
+	s.top.reset(0)
 	clear(s.views)
 	clear(s.corrections[:cap(s.corrections)])
-	s.Search, s.plan.segment, s.walk.layer, s.walk.pacer = nil, nil, nil, pacer{}
+	s.Search, s.required.segment, s.intersection.layer, s.intersection.pacer = nil, nil, nil, pacer{}
 	searchers.Put(s)
 }
 
-// look makes a view of each layer in which the caller has rows.
-func (s *searcher) look(layers snapshot) {
+// openViews makes a view of each layer in which the caller may see some rows.
+func (s *searcher) openViews(layers snapshot) {
 	s.views, s.scopeSpans, s.unions = s.views[:0], s.scopeSpans[:0], s.unions[:0]
 	for i := range layers {
-		v := view{layer: &layers[i], all: s.Scope.All}
-		if !v.all {
+		v := view{layer: &layers[i], seesAll: s.Scope.All}
+		if !v.seesAll {
 			first := len(s.scopeSpans)
 			for _, id := range s.Scope.IDs {
-				if !s.walk.pacer.spend(lookupWork) {
+				if !s.intersection.pacer.spend(lookupWork) {
 					return
 				}
 				if list, found := v.scopes[id]; found {
@@ -88,86 +94,93 @@ func (s *searcher) look(layers snapshot) {
 			s.unions = v.postings.appendUnion(s.unions, v.scope)
 			v.scope, v.union = nil, s.unions[first:]
 		}
-		if v.all || v.scopeRows > 0 {
+		if v.seesAll || v.scopeRows > 0 {
 			s.views = append(s.views, v)
 		}
 	}
 }
 
-// candidates yields the rows from this one on that the caller may see and that fit the plan.
+// candidates yields, in order and starting at from, the rows that the caller may see and that are
+// in the lists of s.required. The scope is one more list to intersect, and takes its place among
+// the others by its length.
 func (s *searcher) candidates(v *view, from uint32) iter.Seq[uint32] {
-	w := &s.walk
-	w.layer, w.scope, w.union = v.layer, append(w.scope[:0], v.scope...), v.union
-	w.lists = s.plan.appendChosen(w.lists[:0])
-	if !v.all && v.union == nil {
-		// A view with no scope gets an empty list here, and so has no candidates.
-		at, _ := slices.BinarySearchFunc(w.lists, v.scopeRows, func(l list, size int) int { return l.size - size })
-		w.lists = slices.Insert(w.lists, at, list{size: v.scopeRows})
+	in := &s.intersection
+	in.layer, in.scope, in.union = v.layer, append(in.scope[:0], v.scope...), v.union
+	in.lists = s.required.appendSelected(in.lists[:0])
+	if !v.seesAll && v.union == nil {
+		// A postingList without buckets stands for the scope. If the scope is empty, so is the
+		// intersection.
+		at, _ := slices.BinarySearchFunc(in.lists, v.scopeRows, func(l postingList, size int) int { return l.size - size })
+		in.lists = slices.Insert(in.lists, at, postingList{size: v.scopeRows})
 	}
-	return w.rows(from)
+	return in.rows(from)
 }
 
+// findHits finds the best rows that contain the query, either as it was typed or, in a code such
+// as a phone number, by its letters and digits alone.
 func (s *searcher) findHits() error {
 	q := s.Query
-	s.best.reset(records.Cap)
+	s.top.reset(records.Cap)
 	for i := range s.views {
 		v := &s.views[i]
-		s.findNeedle(v, q.Text)
+		s.findSubstring(v, q.Text)
 		if q.Code != "" && q.Code != q.Text && v.mayHoldCode(q.Code) {
-			s.findNeedle(v, q.Code)
+			s.findSubstring(v, q.Code)
 		}
 	}
-	if err := s.checkShortlist(); err != nil {
+	if err := s.verifyTopK(); err != nil {
 		return err
 	}
-	for i := range s.best.entries {
-		e := &s.best.entries[i]
+	for i := range s.top.entries {
+		e := &s.top.entries[i]
 		s.Hits = append(s.Hits, e.stored().hit(q, e.grade))
 	}
-	s.More = s.best.more
+	s.More = s.top.more
 	return nil
 }
 
-// findNeedle walks a view once, asking more of a row as the shortlist improves.
-func (s *searcher) findNeedle(v *view, needle string) {
-	s.plan.reset(v.segment)
-	if !s.plan.addSubstring(needle) {
+// findSubstring offers s.top the rows of a view that contain needle. It makes one pass over the
+// rows. Whenever it takes a better grade than before to enter s.top, it also requires that grade's
+// anchor, so that the rest of the pass has fewer candidates.
+func (s *searcher) findSubstring(v *view, needle string) {
+	s.required.reset(v.segment)
+	if !s.required.addSubstring(needle) {
 		return
 	}
-	// The ceiling is the worst grade that can still get in.
+	// The ceiling is the worst grade that can still enter s.top. Lower grades are better.
 	ceiling, from := records.InsideWord, uint32(0)
-	if s.best.more {
-		ceiling = s.best.worstGrade()
+	if s.top.more {
+		ceiling = s.top.worstGrade()
 	}
 	for ceiling >= records.WholeValue {
-		if ceiling < records.InsideWord && !s.plan.addAnchor(ceiling) {
+		if ceiling < records.InsideWord && !s.required.addAnchor(ceiling) {
 			return
 		}
 		ceiling, from = s.offerUpTo(v, ceiling, from)
 	}
 }
 
-// offerUpTo offers rows graded ceiling or better until it takes a better grade
-// to get in. It returns that grade, or less than any at the walk's end, and the next row.
+// noGrade is a ceiling that no row can meet.
+const noGrade = records.WholeValue - 1
+
+// offerUpTo offers s.top the candidates, starting at from, whose grade is ceiling or
+// better. It stops as soon as later rows need a better grade than that, and returns
+// the new ceiling and the row to go on from. After the last candidate it returns noGrade.
 func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (records.Grade, uint32) {
 	for row := range s.candidates(v, from) {
 		stored := v.row(row)
-		e := entry{grade: s.Query.Grade(stored.text()), row: row, layer: v.layer}
-		if e.grade > ceiling {
-			v.nearMiss = true
+		grade := s.Query.Grade(stored.text())
+		if grade > ceiling {
+			v.sawFalsePositive = true
 			continue
 		}
-		e.id = stored.id()
-		if s.best.offer(&e); !s.best.more {
-			continue
+		s.top.offer(&rankedRow{grade: grade, row: row, layer: v.layer, id: stored.id()})
+		if !s.top.more {
+			continue // until an id has been left out, any match changes the answer
 		}
-		// Later rows tie with the last entry at best, and lose the tie if this one would.
-		if e.grade = s.best.worstGrade(); !s.best.admits(&e) {
-			e.grade--
-		}
-		if e.grade < ceiling {
-			return e.grade, row + 1
+		if needed := s.top.gradeNeededAfter(v.layer, row); needed < ceiling {
+			return needed, row + 1
 		}
 	}
-	return records.WholeValue - 1, 0
+	return noGrade, 0
 }

@@ -3,16 +3,20 @@ package memory
 import (
 	"context"
 	"maps"
-	"runtime/debug"
+
 	"slices"
 
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
 const (
-	// A segment absorbs those after it once they hold a quarter as many rows.
+	// A segment is rebuilt, together with all later ones, once its tombstones and their
+	// rows come to over a quarter of its live rows. A higher ratio would mean fewer
+	// segments to search and more rebuilding. This one is a judgement.
 	mergeRatio = 4
-	// Building this many rows leaves garbage worth handing back to the system at once.
+	// A build of this many rows leaves enough garbage to be worth returning to the
+	// operating system at once. The number is a judgement.
 	largeBuild = 100_000
 )
 
@@ -20,37 +24,39 @@ const (
 func (x *Index) Update(_ context.Context, changes []records.Change) error {
 	x.writing.Lock()
 	defer x.writing.Unlock()
-	if x.overtaken != nil {
+	if x.pendingUpdates != nil {
 		for _, change := range changes {
-			x.overtaken[change.ID] = change
+			x.pendingUpdates[change.ID] = change
 		}
 	}
 	return x.publish(*x.current.Load(), changes)
 }
 
-// Replace implements records.Store. It works on a snapshot, without holding up
-// updates, and then makes those updates again on its result.
+// Replace implements records.Store. It builds from a snapshot without holding the lock, so that
+// updates can go on. It then applies those updates again to its result, because they may be newer
+// than the rows that it read.
 func (x *Index) Replace(ctx context.Context, rows records.Rows) error {
 	x.writing.Lock()
 	before := *x.current.Load()
-	x.overtaken = map[string]records.Change{}
+	x.pendingUpdates = map[string]records.Change{}
 	x.writing.Unlock()
 
 	after, built, err := before.replaced(ctx, rows)
 	if built >= largeBuild {
-		defer debug.FreeOSMemory()
+		defer heap.Return()
 	}
 
 	x.writing.Lock()
 	defer x.writing.Unlock()
-	changes := slices.Collect(maps.Values(x.overtaken))
-	x.overtaken = nil
+	changes := slices.Collect(maps.Values(x.pendingUpdates))
+	x.pendingUpdates = nil
 	if err != nil {
 		return err
 	}
 	return x.publish(after, changes)
 }
 
+// publish applies changes to a snapshot, and makes the result the one that searches see.
 func (x *Index) publish(from snapshot, changes []records.Change) error {
 	next, err := from.updated(changes)
 	if err == nil {
@@ -59,12 +65,12 @@ func (x *Index) publish(from snapshot, changes []records.Change) error {
 	return err
 }
 
-// replaced returns a snapshot of just these rows, and how many it had to index.
+// replaced returns a snapshot that holds exactly these rows, and how many rows it had to index.
 func (s snapshot) replaced(ctx context.Context, rows records.Rows) (snapshot, int, error) {
 	e := newEdit(s)
 	for i := range e.layers {
 		for row := range e.layers[i].len() {
-			e.doubt(i, uint32(row))
+			e.markStale(i, uint32(row))
 		}
 	}
 	for rec, err := range rows {
@@ -77,89 +83,96 @@ func (s snapshot) replaced(ctx context.Context, rows records.Rows) (snapshot, in
 		return nil, 0, err
 	}
 	next, err := e.finish(0)
-	return next, e.fresh.len(), err
+	return next, e.added.len(), err
 }
 
+// updated returns a snapshot in which each change's id has exactly the change's rows.
 func (s snapshot) updated(changes []records.Change) (snapshot, error) {
 	e := newEdit(s)
 	for _, change := range changes {
 		for i, l := range e.layers {
 			for row := range l.rowsOf(change.ID) {
-				e.doubt(i, row)
+				e.markStale(i, row)
 			}
 		}
 		for i := range change.Rows {
 			e.put(&change.Rows[i])
 		}
 	}
-	// Rebuilding the first segment takes seconds, which an update does not have.
+	// The first segment is left as it is: rebuilding it takes seconds, and an update must be
+	// quick.
 	return e.finish(1)
 }
 
-// An edit turns one snapshot into the next. Rows are put in doubt, those that
-// the source still has are confirmed, and the rest go.
+// An edit turns one snapshot into the next, by mark and sweep. The rows that a write replaces are
+// first marked stale. Those that the source still has unchanged are then unmarked, and the rest
+// get tombstones.
 type edit struct {
-	layers  snapshot
-	doubted []rowSet
-	fresh   *builder
+	layers snapshot
+	stale  []rowSet // by layer
+	added  *builder // the rows that no layer has
 }
 
 func newEdit(s snapshot) *edit {
-	return &edit{layers: slices.Clone(s), doubted: make([]rowSet, len(s)), fresh: newBuilder()}
+	return &edit{layers: slices.Clone(s), stale: make([]rowSet, len(s)), added: newBuilder()}
 }
 
-func (e *edit) doubt(layer int, row uint32) {
-	if e.doubted[layer] == nil {
-		e.doubted[layer] = newRowSet(e.layers[layer].len())
+func (e *edit) markStale(layer int, row uint32) {
+	if e.stale[layer] == nil {
+		e.stale[layer] = newRowSet(e.layers[layer].len())
 	}
-	e.doubted[layer].add(row)
+	e.stale[layer].add(row)
 }
 
-// put confirms the row that equals rec, or else adds it.
+// put unmarks the live row that equals rec or, if there is none, adds rec as a new row.
 func (e *edit) put(rec *records.Record) {
-	content := e.fresh.hash(rec)
+	hash := e.added.contentHash(rec)
 	for i := range e.layers {
 		l := &e.layers[i]
-		if row, found := l.rowWith(rec.ID, content); found && !l.dead.has(row) {
-			e.doubted[i].remove(row)
+		if row, found := l.rowWith(rec.ID, hash); found && !l.tombstones.has(row) {
+			e.stale[i].remove(row)
 			return
 		}
 	}
-	e.fresh.add(rec, content)
+	e.added.add(rec, hash)
 }
 
-// finish builds the new rows' segment, merged with any from firstMergeable on that it has outgrown.
+// finish gives the stale rows tombstones, and builds a segment of the added rows. Into that
+// segment it merges the oldest layer that mergeRatio says is due, and all layers after it. Layers
+// before firstMergeable are never merged.
 func (e *edit) finish(firstMergeable int) (snapshot, error) {
 	for i := range e.layers {
-		e.layers[i].bury(e.doubted[i])
+		e.layers[i].addTombstones(e.stale[i])
 	}
-	keep, later := len(e.layers), e.fresh.len()
+	keep, later := len(e.layers), e.added.len()
 	for i, l := range slices.Backward(e.layers) {
-		if stale := later + l.len() - l.live; i >= firstMergeable && stale*mergeRatio > l.live {
+		changed := later + l.len() - l.live // the rows of later layers, and this one's tombstones
+		if i >= firstMergeable && changed*mergeRatio > l.live {
 			keep = i
 		}
 		later += l.live
 	}
 	for _, l := range e.layers[keep:] {
-		e.fresh.copyLive(l)
+		e.added.copyLive(l)
 	}
 	next := slices.Delete(e.layers, keep, len(e.layers))
-	if e.fresh.len() == 0 {
+	if e.added.len() == 0 {
 		return next, nil
 	}
-	built, err := e.fresh.build()
+	built, err := e.added.build()
 	if err != nil {
 		return nil, err
 	}
 	return append(next, layer{segment: built, live: built.len()}), nil
 }
 
-// bury makes rows the layer's dead set, adding those that were dead before.
-func (l *layer) bury(rows rowSet) {
-	for i := range min(len(rows), len(l.dead)) {
-		rows[i] |= l.dead[i]
+// addTombstones takes over rows as the layer's tombstones, and adds the old ones to it. The old
+// set is not changed, since searches may be reading it.
+func (l *layer) addTombstones(rows rowSet) {
+	for i := range min(len(rows), len(l.tombstones)) {
+		rows[i] |= l.tombstones[i]
 	}
 	if dead := rows.count(); dead > 0 {
-		l.dead, l.live = rows, l.len()-dead
+		l.tombstones, l.live = rows, l.len()-dead
 	}
 }

@@ -7,20 +7,22 @@ import (
 
 var errOutOfScope = errors.New("the index chose a record outside the caller's scope, which is a bug")
 
-// checkShortlist fails unless the walks ran to their end, and every row that they chose is in scope.
-func (s *searcher) checkShortlist() error {
-	if s.walk.pacer.err != nil || s.Scope.All {
-		return s.walk.pacer.err
+// verifyTopK returns an error if the search was stopped early, or if a row that it chose is
+// outside the caller's scope. The second check repeats the intersection's work by simpler means,
+// so that a bug there fails the search instead of leaking a row.
+func (s *searcher) verifyTopK() error {
+	if s.intersection.pacer.err != nil || s.Scope.All {
+		return s.intersection.pacer.err
 	}
 	for i := range s.views {
 		layer := s.views[i].layer
-		s.unproved = s.unproved[:0]
-		for j := range s.best.entries {
-			if e := &s.best.entries[j]; e.layer == layer {
-				s.unproved = append(s.unproved, e.row)
+		s.unverified = s.unverified[:0]
+		for j := range s.top.entries {
+			if e := &s.top.entries[j]; e.layer == layer {
+				s.unverified = append(s.unverified, e.row)
 			}
 		}
-		if !layer.allInScope(s.unproved, s.Scope.IDs) {
+		if !layer.allInScope(s.unverified, s.Scope.IDs) {
 			return errOutOfScope
 		}
 	}

@@ -34,8 +34,8 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 		{"wu sam", true, errOutOfScope},
 	} {
 		s := &searcher{Search: &records.Search{Query: records.NewQuery(c.query), Scope: &scope}}
-		s.walk.pacer = newPacer(t.Context())
-		s.views = []view{{layer: &(*index.current.Load())[0], all: c.all}}
+		s.intersection.pacer = newPacer(t.Context())
+		s.views = []view{{layer: &(*index.current.Load())[0], seesAll: c.all}}
 		err := s.findHits()
 		if err == nil {
 			err = s.findClose()
