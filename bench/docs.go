@@ -12,9 +12,9 @@ import (
 	"github.com/dowser-search/dowser/bench/load"
 	"github.com/dowser-search/dowser/bench/relevance"
 	"github.com/dowser-search/dowser/bench/rig"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/docs/library"
+	"github.com/dowser-search/dowser/internal/docs/local"
 )
 
 const (
@@ -59,7 +59,7 @@ func manualConfig(m *relevance.Manual) string {
 
 // readManual returns the pages that Dowser finds in a folder.
 func readManual(ctx context.Context, dir string) ([]docs.Page, error) {
-	pages, _, err := source.ReadAll(ctx, []config.DocsSource{{Path: dir, URL: relevance.Site}})
+	pages, _, err := library.ReadAll(ctx, library.Source{Local: local.Options{Path: dir, URL: relevance.Site}})
 	return pages, err
 }
 

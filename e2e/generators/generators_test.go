@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/docs/library"
+	"github.com/dowser-search/dowser/internal/docs/local"
 	"github.com/dowser-search/dowser/internal/testenv"
 )
 
@@ -56,7 +56,7 @@ func buildSite(t *testing.T, name, program string, args ...string) (dir string) 
 
 func checkURLs(t *testing.T, sources, base, built string) {
 	t.Helper()
-	pages, problems, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: sources, URL: base}})
+	pages, problems, err := library.ReadAll(t.Context(), library.Source{Local: local.Options{Path: sources, URL: base}})
 	must(t, err)
 	if len(problems) > 0 || len(pages) < 5 {
 		t.Fatalf("%d pages, problems %v", len(pages), problems)

@@ -13,7 +13,6 @@ import (
 	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/library"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/feed"
 	"github.com/dowser-search/dowser/internal/runner"
@@ -68,15 +67,6 @@ func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
 	}
 	a.API = api.New(api.Options{Config: cfg, Verifier: a.Verifier, Policy: a.Policy, Records: service, Docs: a.Docs, Log: log})
 	return a, nil
-}
-
-func (a *App) openDocs() {
-	name := "docs"
-	if slices.ContainsFunc(a.Config.Categories, func(c config.Category) bool { return c.Name == name }) {
-		name = "docs/" // No category's name holds a slash, and metrics need each source's to be its own.
-	}
-	a.Docs = new(docs.Service)
-	a.DocsSources = library.Open(a.Config.Docs, a.Docs, a.Runner, name)
 }
 
 // Start keeps every source fresh in the background, until ctx ends or the app is closed.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs/library"
 )
 
 func newBuildCommand() *cobra.Command {
@@ -30,7 +30,7 @@ through docs.artefact. The file is replaced whole, or not at all.`,
 		if len(cfg.Docs.Sources) == 0 {
 			return errNoDocs
 		}
-		summary, err := library.Build(cmd.Context(), cfg.Docs, *out, newWarner(cmd))
+		summary, err := app.BuildDocs(cmd.Context(), cfg.Docs, *out, newWarner(cmd))
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
+	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs/source"
 )
 
 // article is a page of the docs, as its site would show it.
@@ -27,7 +27,7 @@ type articleSection struct {
 // publish stands in for the company's docs site. It renders the sections that
 // the index holds, by their page's URL, so every result's link has its target.
 func publish(ctx context.Context, sources []config.DocsSource) (map[string]article, error) {
-	pages, _, err := source.ReadAll(ctx, sources) // Loading the index has logged any problems.
+	pages, err := app.ReadDocs(ctx, sources) // Loading the index has logged any problems.
 	if err != nil {
 		return nil, err
 	}

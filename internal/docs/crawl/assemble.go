@@ -16,21 +16,21 @@ import (
 type assembly struct {
 	*crawl
 	pages []docs.Page
-	// settled holds the pages that were taken, and those that ask not to be.
-	settled map[string]bool
+	// settled holds the location of each page that was taken or asks not to be, and settledKeys its docs.PageKey.
+	settled, settledKeys map[string]bool
 	// moved maps a Markdown copy or a redirect to the page's own URL.
 	moved map[string]string
 }
 
 func (c *crawl) assemble() []docs.Page {
-	a := assembly{crawl: c, settled: map[string]bool{}, moved: map[string]string{}}
+	a := assembly{crawl: c, settled: map[string]bool{}, settledKeys: map[string]bool{}, moved: map[string]string{}}
 	built := a.addFetched()
 	for _, page := range html.Pages(built) {
 		a.add(page)
 	}
 	a.addLists()
 	for _, t := range c.order {
-		if r := c.fetched[t]; r.html != nil && r.redirect == "" && !a.settled[pageKey(t.url)] {
+		if r := c.fetched[t]; r.html != nil && r.redirect == "" && !a.settled[location(t.url)] {
 			c.report(t.url, "skipped: it has no text of its own")
 		}
 	}
@@ -41,13 +41,20 @@ func (c *crawl) assemble() []docs.Page {
 	return a.pages
 }
 
-func pageKey(address string) string {
+// location drops only what web servers ignore. It is stricter than docs.PageKey,
+// because a site may serve two different pages as api.html and api/.
+func location(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/")
 }
 
+func (a *assembly) settle(address string) {
+	a.settled[location(address)], a.settledKeys[docs.PageKey(address)] = true, true
+}
+
 func (a *assembly) add(page docs.Page) {
-	if key := pageKey(page.URL); !a.settled[key] {
-		a.settled[key], a.pages = true, append(a.pages, page)
+	if !a.settled[location(page.URL)] {
+		a.settle(page.URL)
+		a.pages = append(a.pages, page)
 	}
 }
 
@@ -61,7 +68,7 @@ func (a *assembly) addFetched() []*html.Document {
 		case r.redirect != "":
 			a.moved[t.url], _ = a.destination(t.url)
 		case r.noIndex:
-			a.settled[pageKey(t.url)] = true
+			a.settle(t.url)
 			a.report(t.url, "skipped: it is marked noindex")
 		case firstWith[r.sum] != "":
 			a.moved[t.url] = firstWith[r.sum]
@@ -76,10 +83,11 @@ func (a *assembly) addFetched() []*html.Document {
 }
 
 // addText publishes a Markdown copy at the URL of the web page that it stands for, if the site has one.
+// A redirect to that page may add a slash or ".html", but one to a home or login page does not count.
 func (a *assembly) addText(address string, r *resource) {
 	twinURL, twin := a.destination(markdown.PublishedURL(address))
 	for _, page := range r.pages {
-		if r.isMarkdown && twin != nil && twin.html != nil && sameName(twinURL, markdown.PublishedURL(address)) {
+		if r.isMarkdown && twin != nil && twin.html != nil && docs.PageKey(twinURL) == docs.PageKey(address) {
 			if twin.noIndex {
 				continue
 			}
@@ -87,11 +95,6 @@ func (a *assembly) addText(address string, r *resource) {
 		}
 		a.add(page)
 	}
-}
-
-// sameName tells a redirect that adds a slash or ".html" from one to a home or login page.
-func sameName(a, b string) bool {
-	return strings.TrimSuffix(pageKey(a), ".html") == strings.TrimSuffix(pageKey(b), ".html")
 }
 
 // destination follows the redirects that were met. The resource is nil where they end outside the crawl.
@@ -117,7 +120,7 @@ func (a *assembly) addLists() {
 			continue
 		}
 		// Two parts of one file may name the same page, and both count.
-		unseen := slices.DeleteFunc(slices.Clone(a.fetched[t].pages), func(page docs.Page) bool { return a.settled[pageKey(page.URL)] })
+		unseen := slices.DeleteFunc(slices.Clone(a.fetched[t].pages), func(page docs.Page) bool { return page.URL != t.url && a.settledKeys[docs.PageKey(page.URL)] })
 		for _, page := range unseen {
 			switch {
 			case page.URL != t.url:
@@ -140,7 +143,8 @@ func (a *assembly) addBundled(page docs.Page) {
 			return
 		}
 	}
-	a.settled[pageKey(page.URL)], a.pages = true, append(a.pages, page)
+	a.settle(page.URL)
+	a.pages = append(a.pages, page)
 }
 
 // withMovedLinks copies the sections, since the next crawl may use them again.

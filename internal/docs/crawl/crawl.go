@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/format/generator"
 )
 
 // limits bound one crawl.
@@ -33,18 +33,32 @@ var defaultLimits = limits{
 
 const defaultRefresh = time.Hour
 
+// Options says which site to crawl, and how.
+type Options struct {
+	// URL is where the crawl starts. It stays on that origin, and under that path.
+	URL string
+	// Style sets the anchors of fetched Markdown.
+	Style generator.Style
+	// Exclude holds patterns, as in .gitignore, of the paths that are not fetched.
+	Exclude []string
+	// Refresh is the time between crawls; zero means an hour.
+	Refresh time.Duration
+	// MaxPages bounds one crawl; zero means 10,000.
+	MaxPages int
+}
+
 // Site is a crawled source. It is not safe for concurrent use.
 type Site struct {
-	config config.DocsSource
-	limits limits
+	options Options
+	limits  limits
 	// known is what earlier crawls fetched: it makes requests conditional, and stands in during an outage.
 	known map[target]*resource
 }
 
 // New returns a site that has not been crawled yet.
-func New(cfg config.DocsSource) *Site {
-	site := &Site{config: cfg, limits: defaultLimits}
-	site.limits.pages = cmp.Or(cfg.MaxPages, defaultLimits.pages)
+func New(options Options) *Site {
+	site := &Site{options: options, limits: defaultLimits}
+	site.limits.pages = cmp.Or(options.MaxPages, defaultLimits.pages)
 	return site
 }
 
@@ -54,8 +68,8 @@ func (s *Site) Watch(ctx context.Context) { <-ctx.Done() }
 // Read crawls the site. It fails if robots.txt cannot be reached, no page is
 // found, or one page stands in for all.
 func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
-	harvest := docs.Harvest{Refresh: cmp.Or(s.config.Refresh, defaultRefresh)}
-	scope, err := newScope(s.config)
+	harvest := docs.Harvest{Refresh: cmp.Or(s.options.Refresh, defaultRefresh)}
+	scope, err := newScope(s.options)
 	if err != nil {
 		return harvest, err
 	}

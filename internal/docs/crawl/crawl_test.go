@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 type texts = map[string]string
@@ -26,7 +24,7 @@ func TestLinksStayInScope(t *testing.T) {
 		"/docs/private/open": page("open"), "/docs/file": "%PDF-1.4",
 		"/docs/hidden": `<html><meta name="robots" content="noindex, nofollow"><p>hidden</p><a href="trap">x</a>`,
 	})
-	got := w.read(t, w.source(config.DocsSource{Crawl: "/docs", Exclude: []string{"old/"}}))
+	got := w.read(t, w.source(Options{URL: "/docs", Exclude: []string{"old/"}}))
 	same(t, got.texts, texts{"/docs/": "home", "/docs/a": "first", "/docs/deep/b": "second", "/docs/private/open": "open"})
 	same(t, got.problems, texts{
 		"/docs-old/":        "skipped: it is outside the crawl's path",
@@ -54,11 +52,11 @@ func TestNestedIndexes(t *testing.T) {
 		"/guide.md":      "# Guide\n\nFrom Markdown.", "/guide": "-> /guide/", "/guide/": page("From HTML"),
 		"/openapi.yaml": "openapi: 3.0.0\ninfo: {title: API, description: The API.}",
 	})
-	got := w.read(t, w.source(config.DocsSource{Crawl: "/llms.txt"}))
+	got := w.read(t, w.source(Options{URL: "/llms.txt"}))
 	same(t, got.texts, texts{"/api/limits.md": "A burst. Guide More", "/guide/": "From Markdown.", "/openapi.yaml": "The API."})
 	same(t, got.problems, texts{"/old/llms.txt": "skipped: it redirects to /home, and the site answered with a web page in its place"})
 	same(t, got.Pages[len(got.Pages)-1].Sections[0].Links[0].URL, w.URL+"/guide/#a")
-	failsWith(t, w.source(config.DocsSource{Crawl: "/old/llms.txt"}), "outside the crawl's path")
+	failsWith(t, w.source(Options{URL: "/old/llms.txt"}), "outside the crawl's path")
 }
 
 func TestASiteIsReadThroughAllOfItsLists(t *testing.T) {
@@ -72,17 +70,17 @@ func TestASiteIsReadThroughAllOfItsLists(t *testing.T) {
 	_, _ = zip.Write([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>/docs/orphan</loc></url></urlset>`))
 	_ = zip.Close()
 	w.change(func() { w.bodies["/map.xml.gz"] = zipped.String() })
-	got := w.read(t, w.source(config.DocsSource{Crawl: "/docs/"}))
+	got := w.read(t, w.source(Options{URL: "/docs/"}))
 	same(t, got.texts, texts{"/docs/": "home", "/docs/orphan": "orphan", "/docs/app": "bundledtwice"})
 	same(t, got.problems, texts{"/docs/llms.txt": "skipped: the site answered with a web page in its place"})
 
-	got = w.read(t, w.source(config.DocsSource{Crawl: "/docs/llms-full.txt"}))
+	got = w.read(t, w.source(Options{URL: "/docs/llms-full.txt"}))
 	same(t, got.texts, texts{"/docs/llms-full.txt": "Intro", "/docs/orphan": "copy", "/docs/app": "bundledtwice"})
 }
 
 func TestRefresh(t *testing.T) {
 	w := serve(t, texts{"/": page("home", "a", "b", "c"), "/a": page("first", "d"), "/b": page("second"), "/c": page("third"), "/d": page("fourth")})
-	site := w.source(config.DocsSource{Crawl: "/"})
+	site := w.source(Options{URL: "/"})
 	first := w.read(t, site)
 	same(t, first.Interrupted == nil, true)
 
@@ -120,7 +118,7 @@ func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
 		for _, start := range []string{"/", "/llms.txt"} {
 			t.Run(name+start, func(t *testing.T) {
 				w := serve(t, texts{"/": page("home", "a"), "/a": page("first"), "/llms.txt": "[Home](/) [A](/a)", "/down": page("down")})
-				site := w.source(config.DocsSource{Crawl: start})
+				site := w.source(Options{URL: start})
 				first := w.read(t, site)
 				w.change(func() { w.handlers = map[string]http.HandlerFunc{"/": handler, "/a": handler, "/llms.txt": handler} })
 				failsWith(t, site, "page")
@@ -133,7 +131,7 @@ func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
 
 func TestASiteMayShrinkToOnePage(t *testing.T) {
 	w := serve(t, texts{"/": page("home", "a"), "/a": page("first")})
-	site := w.source(config.DocsSource{Crawl: "/"})
+	site := w.source(Options{URL: "/"})
 	w.read(t, site)
 	w.change(func() { w.bodies = texts{"/": page("all")} })
 	same(t, w.read(t, site).texts, texts{"/": "all"})
@@ -152,7 +150,7 @@ func TestRetryAfter(t *testing.T) {
 			_, _ = out.Write([]byte(page("home", "a")))
 		}
 	})
-	site := w.source(config.DocsSource{Crawl: "/", Refresh: time.Second})
+	site := w.source(Options{URL: "/", Refresh: time.Second})
 	first := w.read(t, site)
 	same(t, first.texts, texts{"/": "home", "/a": "first"})
 	w.change(func() {
@@ -167,7 +165,7 @@ func TestRetryAfter(t *testing.T) {
 
 func TestBounds(t *testing.T) {
 	w := serve(t, texts{"/": page("home", "big", "a", "b"), "/big": page(strings.Repeat("x", 1<<20)), "/a": page("first"), "/b": page("second")})
-	site := w.source(config.DocsSource{Crawl: "/", MaxPages: 3})
+	site := w.source(Options{URL: "/", MaxPages: 3})
 	site.limits.pageBytes = 1 << 20
 	got := w.read(t, site)
 	same(t, got.texts, texts{"/": "home", "/a": "first"})
@@ -184,7 +182,7 @@ func FuzzScope(f *testing.F) {
 	for _, link := range []string{"a", "../a", "%2e%2e/a", "..%2fa", `..\a`, "//else.example/docs/", "HTTPS://DOCS.example:443/docs/a#b", "/docs2"} {
 		f.Add(link)
 	}
-	scope, _ := newScope(config.DocsSource{Crawl: "https://docs.example/docs"})
+	scope, _ := newScope(Options{URL: "https://docs.example/docs"})
 	f.Fuzz(func(t *testing.T, link string) {
 		u, ok := locate("https://docs.example/docs/", link)
 		if !ok || scope.check(u) != nil {

@@ -18,8 +18,6 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/folder"
-	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/docs/format/html"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 	"github.com/dowser-search/dowser/internal/docs/format/openapi"
@@ -121,13 +119,13 @@ func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page
 		return errWebPage
 	case t.role == roleSitemap:
 		return r.parseSitemap(answer.body, c.site.limits.listBytes, cost)
-	case t.role == rolePage && (isWebPage || strings.Contains(mediaType, "html") && !markdown.IsMarkdown(t.url)):
+	case t.role == rolePage && (isWebPage || strings.Contains(mediaType, "html") && !docs.IsMarkdown(t.url)):
 		return r.parseHTML(t.url, answer.body, contentType, cost)
 	case !strings.HasPrefix(sniffed, "text/"):
 		return fmt.Errorf("it is %s, not a page", sniffed)
 	}
-	text, _ := folder.Text(answer.body)
-	style := generator.Style(c.site.config.Style)
+	text, _ := docs.Decode(answer.body)
+	style := c.site.options.Style
 	switch {
 	case t.role == roleIndex:
 		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
@@ -136,7 +134,7 @@ func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page
 		}
 	case t.role == roleBundle:
 		r.pages, r.problems = markdown.Bundle(style, t.url, text, cost)
-	case markdown.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
+	case docs.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
 		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
 		r.links, r.isMarkdown = linksOf(r.pages), true
 	case openapi.Announces(text):

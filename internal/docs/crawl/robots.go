@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
 // maxRobotsBytes is as much as RFC 9309 asks a crawler to read.
@@ -40,7 +39,7 @@ func (c *crawl) fetchRobots(ctx context.Context) (robots, error) {
 			return robots{}, err
 		}
 		if answer.status == http.StatusOK {
-			text, _ := folder.Text(answer.body[:min(len(answer.body), maxRobotsBytes)])
+			text, _ := docs.Decode(answer.body[:min(len(answer.body), maxRobotsBytes)])
 			return parseRobots(text), nil
 		}
 		location := answer.header.Get("Location")

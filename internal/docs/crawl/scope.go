@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 )
 
@@ -28,12 +27,12 @@ type scope struct {
 	exclude []string
 }
 
-func newScope(cfg config.DocsSource) (scope, error) {
-	start, err := url.Parse(cfg.Crawl)
+func newScope(options Options) (scope, error) {
+	start, err := url.Parse(options.URL)
 	if err != nil {
 		return scope{}, errors.New("crawl: it is not a URL")
 	}
-	s := scope{start: normalize(start), user: start.User, exclude: cfg.Exclude}
+	s := scope{start: normalize(start), user: start.User, exclude: options.Exclude}
 	dir := s.start.Path
 	if roleOf(s.start) != rolePage || slices.Contains(fileEndings, path.Ext(dir)) {
 		dir = path.Dir(dir)

@@ -14,7 +14,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
@@ -74,8 +73,8 @@ func (w *website) asked(prefix string) []string {
 	return slices.DeleteFunc(slices.Clone(w.requests), func(path string) bool { return !strings.HasPrefix(path, prefix) })
 }
 
-func (w *website) source(cfg config.DocsSource) *Site {
-	cfg.Crawl = w.URL + cfg.Crawl
+func (w *website) source(cfg Options) *Site {
+	cfg.URL = w.URL + cfg.URL
 	site := New(cfg)
 	site.limits.backoff = time.Millisecond
 	return site

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 // MaxFileSize is above the largest OpenAPI descriptions that are published.
@@ -106,7 +108,7 @@ func (f *Folder) Referenced(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _ := Text(data)
+	text, _ := docs.Decode(data)
 	return text, nil
 }
 

@@ -74,10 +74,7 @@ func plainURL(page string) string {
 		page = rest
 	}
 	page, _, _ = strings.Cut(page, "?")
-	for _, ending := range [...]string{".html", ".htm", ".mdx", ".md", "/index", "/"} {
-		page = strings.TrimSuffix(page, ending)
-	}
-	return docs.Unescaped(page)
+	return docs.Unescaped(docs.PageKey(page))
 }
 
 // newAddressBook goes backwards, so that the first claim to an address is the one that stays.

@@ -133,7 +133,7 @@ func TestTablesChangeOnlyWithTheirRevision(t *testing.T) {
 		other.Sections[0].Links = []docs.Link{{Text: "the guide", URL: guide.URL}}
 		_, _ = digest.Write(tablesOf(t, Build([]docs.Page{guide, other}, nil))[8:])
 	}
-	const recorded = "revision 1: 622a711d5b745a54"
+	const recorded = "revision 2: 622a711d5b745a54"
 	if got := fmt.Sprintf("revision %d: %x", revision, digest.Sum64()); got != recorded {
 		t.Errorf("got %q, not %q: if the tables differ, raise revision; then record the new line", got, recorded)
 	}

@@ -14,7 +14,7 @@ import (
 
 // revision names the way in which tables are made and laid out. Raise it with
 // any change to tokens, keys or impacts: stored tables of another revision are built anew.
-const revision = 1
+const revision = 2
 
 // stamp opens stored tables. Unicode's tables say what a letter is and how it
 // folds, and a newer Go brings newer ones with no change here.

@@ -8,10 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/artefact"
-	"github.com/dowser-search/dowser/internal/docs/source"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -32,8 +30,8 @@ type Summary struct {
 }
 
 // Build reads the sources and writes their artefact to out.
-func Build(ctx context.Context, cfg config.Docs, out string, log *slog.Logger) (Summary, error) {
-	pages, problems, err := source.ReadAll(ctx, cfg.Sources)
+func Build(ctx context.Context, options Options, out string, log *slog.Logger) (Summary, error) {
+	pages, problems, err := ReadAll(ctx, options.Sources...)
 	for _, problem := range problems {
 		log.WarnContext(ctx, "documentation left out", "problem", problem.String())
 	}
@@ -47,12 +45,12 @@ func Build(ctx context.Context, cfg config.Docs, out string, log *slog.Logger) (
 	for i := range pages {
 		summary.Sections += len(pages[i].Sections)
 	}
-	return summary, artefact.WriteFile(out, pages, cfg.Synonyms)
+	return summary, artefact.WriteFile(out, pages, options.Synonyms)
 }
 
 // artefactSource serves the artefact that a file or a URL holds.
 type artefactSource struct {
-	cfg     config.Docs
+	options Options
 	origin  artefact.Origin
 	service *docs.Service
 	// size and err are the outcome of opening what the origin last gave.
@@ -60,8 +58,8 @@ type artefactSource struct {
 	err  error
 }
 
-func newArtefactSource(cfg config.Docs, service *docs.Service) *artefactSource {
-	return &artefactSource{cfg: cfg, origin: artefact.NewOrigin(cfg.Artefact), service: service}
+func newArtefactSource(options Options, service *docs.Service) *artefactSource {
+	return &artefactSource{options: options, origin: artefact.NewOrigin(options.Artefact), service: service}
 }
 
 // Load implements runner.Source.
@@ -69,7 +67,7 @@ func (s *artefactSource) Load(ctx context.Context) (runner.Result, error) {
 	began := time.Now()
 	data, err := s.origin.Fetch(ctx)
 	took, pause := time.Since(began), fileInterval
-	if strings.Contains(s.cfg.Artefact, "://") {
+	if strings.Contains(s.options.Artefact, "://") {
 		pause = min(max(remoteInterval, restFactor*took), longestRest)
 	}
 	if err == nil {
@@ -80,14 +78,14 @@ func (s *artefactSource) Load(ctx context.Context) (runner.Result, error) {
 	}
 	result := runner.Result{Size: s.size, Lag: pause + took, Schedule: runner.Schedule{Next: pause}}
 	if err != nil {
-		return result, fmt.Errorf("%s: %w", withoutSecrets(s.cfg.Artefact), err)
+		return result, fmt.Errorf("%s: %w", withoutSecrets(s.options.Artefact), err)
 	}
 	return result, nil
 }
 
 func (s *artefactSource) open(data []byte) {
 	s.err = errors.New("opening it panicked") // The same bytes are not opened again, so this must outlast the panic.
-	x, err := artefact.Open(data, s.cfg.Synonyms)
+	x, err := artefact.Open(data, s.options.Synonyms)
 	if err == nil {
 		s.service.Publish(x)
 		s.size = x.Size()

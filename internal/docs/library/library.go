@@ -11,10 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/index"
-	"github.com/dowser-search/dowser/internal/docs/source"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -25,28 +23,37 @@ const (
 	maxCrawlBackoff = 5 * time.Minute
 )
 
+// Options says where the documentation comes from.
+type Options struct {
+	Sources []Source
+	// Artefact is the path or URL of an index that was built earlier. It takes the place of Sources.
+	Artefact string
+	// Synonyms holds groups of phrases that mean the same.
+	Synonyms [][]string
+}
+
 // Open adds the documentation's sources to the runner, which will publish their index to service.
 // A single source is called name, and each of several is called name/ and its place.
-func Open(cfg config.Docs, service *docs.Service, run *runner.Runner, name string) []*runner.Monitor {
-	if cfg.Artefact != "" {
+func Open(options Options, service *docs.Service, run *runner.Runner, name string) []*runner.Monitor {
+	if options.Artefact != "" {
 		spec := runner.Spec{Name: name, Kind: "docs artefact", Unit: "section"}
-		return []*runner.Monitor{run.Add(spec, newArtefactSource(cfg, service))}
+		return []*runner.Monitor{run.Add(spec, newArtefactSource(options, service))}
 	}
-	l := &library{service: service, synonyms: cfg.Synonyms, pages: make([][]docs.Page, len(cfg.Sources))}
-	l.firstReads.Add(len(cfg.Sources))
+	l := &library{service: service, synonyms: options.Synonyms, pages: make([][]docs.Page, len(options.Sources))}
+	l.firstReads.Add(len(options.Sources))
 	var monitors []*runner.Monitor
-	for i, each := range cfg.Sources {
+	for i, each := range options.Sources {
 		spec := runner.Spec{Name: name, Kind: "docs files", Unit: "section"}
-		if each.Crawl != "" {
+		if each.Crawl.URL != "" {
 			spec.Kind, spec.MaxBackoff = "docs crawl", maxCrawlBackoff
 		}
-		if len(cfg.Sources) > 1 {
-			spec.Name += "/" + withoutSecrets(cmp.Or(each.Crawl, each.Path))
+		if len(options.Sources) > 1 {
+			spec.Name += "/" + withoutSecrets(cmp.Or(each.Crawl.URL, each.Local.Path))
 		}
 		if slices.ContainsFunc(monitors, func(m *runner.Monitor) bool { return m.Name == spec.Name }) {
 			spec.Name += "#" + strconv.Itoa(i+1)
 		}
-		s := &pagesSource{Source: source.New(each), library: l, place: i, endFirstRead: sync.OnceFunc(l.firstReads.Done)}
+		s := &pagesSource{reader: each.newReader(), source: each, library: l, place: i, endFirstRead: sync.OnceFunc(l.firstReads.Done)}
 		monitors = append(monitors, run.Add(spec, s))
 	}
 	return monitors
@@ -85,7 +92,8 @@ func (l *library) publish() {
 
 // pagesSource is one of a library's sources.
 type pagesSource struct {
-	*source.Source
+	reader
+	source       Source
 	library      *library
 	place        int
 	endFirstRead func()
@@ -103,6 +111,7 @@ func (s *pagesSource) Load(ctx context.Context) (runner.Result, error) {
 	if err != nil {
 		return result, err
 	}
+	s.source.label(harvest.Pages)
 	s.library.set(s.place, harvest.Pages)
 	s.endFirstRead()
 	runner.AttemptOf(ctx).Pause()

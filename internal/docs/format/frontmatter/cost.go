@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 const maxSize = 1 << 20
@@ -31,7 +31,7 @@ func pay(text string, cost *budget.Page) {
 	if len(text) > maxSize {
 		cost.Refuse(errTooLarge)
 	}
-	cost.Use(tree.YAMLCost(text))
+	cost.Use(datatree.YAMLCost(text))
 }
 
 func yamlEnd(text string) (end int) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 const (
@@ -53,7 +53,7 @@ func Cut(text string, cost *budget.Page) (fields Fields, body string, problem *d
 		return fields, text[len(match[0]):], problem
 	case jsonOpening.MatchString(text):
 		decoder := json.NewDecoder(strings.NewReader(text))
-		if problem = tree.JSONProblem(text, decoder.Decode(new(json.RawMessage))); problem != nil {
+		if problem = datatree.JSONProblem(text, decoder.Decode(new(json.RawMessage))); problem != nil {
 			return nil, text, problem
 		}
 		fields, problem = ParseJSON(text[:decoder.InputOffset()])
@@ -64,12 +64,12 @@ func Cut(text string, cost *budget.Page) (fields Fields, body string, problem *d
 }
 
 // ParseYAML reads a whole text of YAML.
-func ParseYAML(text string) (Fields, *docs.Problem) { return fromTree(tree.ParseYAML(text)) }
+func ParseYAML(text string) (Fields, *docs.Problem) { return fromTree(datatree.ParseYAML(text)) }
 
 // ParseJSON reads a whole text of JSON.
-func ParseJSON(text string) (Fields, *docs.Problem) { return fromTree(tree.ParseJSON(text)) }
+func ParseJSON(text string) (Fields, *docs.Problem) { return fromTree(datatree.ParseJSON(text)) }
 
-func fromTree(root *tree.Node, problem *docs.Problem) (Fields, *docs.Problem) {
+func fromTree(root *datatree.Node, problem *docs.Problem) (Fields, *docs.Problem) {
 	if problem != nil {
 		return nil, problem
 	}
@@ -81,7 +81,7 @@ func fromTree(root *tree.Node, problem *docs.Problem) (Fields, *docs.Problem) {
 	return fields, nil
 }
 
-func fromNode(node *tree.Node, left *int) any {
+func fromNode(node *datatree.Node, left *int) any {
 	// A long text counts for more, since an alias repeats it too.
 	*left -= node.Len() + len(node.Text())>>8
 	switch {

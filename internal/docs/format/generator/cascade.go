@@ -7,10 +7,11 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
-	"github.com/dowser-search/dowser/internal/docs/tree"
 )
 
 // cascade is front matter that is handed down to pages: by `cascade` in Hugo,
@@ -66,7 +67,7 @@ func (s *Site) readCascades(files *folder.Folder, name string) []cascade {
 	if err == nil {
 		// The file is read again as a page, so only that reading counts against its source.
 		err = budget.NewSource().One(func(cost *budget.Page) (err error) {
-			text, _ := folder.Text(data)
+			text, _ := docs.Decode(data)
 			cascades, err = s.parseCascades(text, cost)
 			return err
 		})
@@ -79,7 +80,7 @@ func (s *Site) readCascades(files *folder.Folder, name string) []cascade {
 
 func (s *Site) parseCascades(text string, cost *budget.Page) ([]cascade, error) {
 	if s.Style == MkDocs {
-		cost.Use(tree.YAMLCost(text))
+		cost.Use(datatree.YAMLCost(text))
 		fields, problem := frontmatter.ParseYAML(text)
 		if problem != nil {
 			return nil, errors.New(problem.Reason)

@@ -108,7 +108,7 @@ func (p *project) configure(style Style) bool {
 		}
 		for _, name := range config.names {
 			data, err := p.files.Read(name)
-			text, _ := folder.Text(data)
+			text, _ := docs.Decode(data)
 			// An unreadable config.yaml is most likely some other program's.
 			isOther := err == nil && style == Plain && !holdsAny(text, config.signs) || err != nil && config.style == Hugo && config.signs != nil
 			if isAbsent(err) || isOther {
@@ -169,7 +169,7 @@ func (p *project) text(name string) string {
 	if err != nil {
 		p.fail(fmt.Errorf("%s: %w", p.files.Path(name), err))
 	}
-	text, _ := folder.Text(data)
+	text, _ := docs.Decode(data)
 	return text
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/gobwas/glob"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 // setting is a value in one of the files that make up MkDocs's config. It is
@@ -60,7 +60,7 @@ func (p *project) configureMkDocs(name string) {
 func (p *project) readMkDocs(name string, depth int) map[string]setting {
 	text := p.text(name)
 	p.unicodeAnchors = p.unicodeAnchors || strings.Contains(text, "pymdownx.slugs.")
-	if _, problem := tree.ParseYAML(text); problem != nil {
+	if _, problem := datatree.ParseYAML(text); problem != nil {
 		p.failAt(name, problem.Line, problem.Reason)
 	}
 	var document yaml.Node

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 // navigation is what Mintlify's config lists. Only that is searched.
@@ -48,7 +48,7 @@ const maxRefs = 10_000
 
 // configNode is a value of the config, and the file that it is in.
 type configNode struct {
-	*tree.Node
+	*datatree.Node
 	file string
 	// base is what the value's $ref names. The value's own keys win over it.
 	base *configNode
@@ -56,7 +56,7 @@ type configNode struct {
 
 type navigationReader struct {
 	*project
-	parsed map[string]*tree.Node
+	parsed map[string]*datatree.Node
 	refs   int
 }
 
@@ -65,7 +65,7 @@ func (p *project) configureMintlify(name string) {
 	if p.has(".mintignore") {
 		p.exclude(".", parseIgnoreList(p.text(".mintignore")).ignores)
 	}
-	r := navigationReader{project: p, parsed: map[string]*tree.Node{}}
+	r := navigationReader{project: p, parsed: map[string]*datatree.Node{}}
 	config := r.resolve(r.parse(name), name)
 	seo := r.get(config, "seo")
 	p.navigation = navigation{
@@ -81,13 +81,13 @@ func (p *project) configureMintlify(name string) {
 	r.addAPIs(r.get(r.get(config, "api"), "openapi"), "")
 }
 
-func (r *navigationReader) parse(name string) *tree.Node {
+func (r *navigationReader) parse(name string) *datatree.Node {
 	root, isParsed := r.parsed[name]
 	if isParsed {
 		return root
 	}
 	if text := r.text(name); strings.TrimSpace(text) != "" {
-		parsed, problem := tree.ParseJSON(text)
+		parsed, problem := datatree.ParseJSON(text)
 		if problem != nil {
 			r.failAt(name, problem.Line, problem.Reason)
 		}
@@ -97,7 +97,7 @@ func (r *navigationReader) parse(name string) *tree.Node {
 	return root
 }
 
-func (r *navigationReader) resolve(node *tree.Node, file string) configNode {
+func (r *navigationReader) resolve(node *datatree.Node, file string) configNode {
 	ref := node.Get("$ref")
 	if ref == nil {
 		return configNode{Node: node, file: file}

@@ -90,7 +90,7 @@ func withoutTrailingRule(text string) string {
 // PublishedURL returns the address of the page that a site also serves as
 // Markdown, by the conventions of llms.txt: page.md, page.html.md, index.html.md.
 func PublishedURL(address string) string {
-	if !IsMarkdown(address) {
+	if !docs.IsMarkdown(address) {
 		return address
 	}
 	address = address[:strings.LastIndexByte(address, '.')]

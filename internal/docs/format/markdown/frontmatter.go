@@ -24,7 +24,7 @@ func (s *Site) Visibility(name, text string, cost *budget.Page) (generator.Visib
 // checkIncluded returns why no other page may show a file. One that is only
 // kept from search may be shown, since that is how many sites mark a partial.
 func (s *Site) checkIncluded(included file, cost *budget.Page) error {
-	if !IsMarkdown(included.name) {
+	if !docs.IsMarkdown(included.name) {
 		return nil
 	}
 	visibility, err := s.Visibility(included.name, included.text, cost)

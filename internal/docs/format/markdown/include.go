@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
 )
@@ -28,18 +29,13 @@ type excerpt struct {
 
 func (e excerpt) language() string { return strings.TrimPrefix(path.Ext(e.name), ".") }
 
-// IsMarkdown reports whether a file's name says that it holds Markdown or MDX.
-func IsMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".mdoc"}, strings.ToLower(path.Ext(name)))
-}
-
 // include flattens another file in place. props are the values that its expressions may use.
 func (s *scanner) include(part excerpt, props map[string]string) {
 	switch {
 	case part.text == "" || !s.spend(len(part.text)):
 	case slices.Contains(s.including, part.where) && part.isWhole || len(s.including) > maxNesting:
 		s.report("%s is left out: it includes itself", part.name)
-	case !IsMarkdown(part.name) && part.language() != "html" && part.language() != "txt":
+	case !docs.IsMarkdown(part.name) && part.language() != "html" && part.language() != "txt":
 		s.writeFenced(part.language(), part.text)
 	default:
 		s.noteIncluded(part)

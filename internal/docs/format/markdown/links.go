@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
@@ -23,8 +24,7 @@ func (s *Site) Publish(documents []*Document, source *budget.Source) (pages []do
 	for _, document := range documents {
 		if document.Visibility.IsPublic() && (document.Titled || !included[document.Name]) {
 			published = append(published, document)
-			targets.byFile[pageKey(document.Name)] = document.Page.URL
-			targets.byURL[pageKey(document.Page.URL)] = document.Page.URL
+			targets.add(s, document)
 		}
 	}
 	pages = make([]docs.Page, 0, len(published))
@@ -66,16 +66,16 @@ type targets struct {
 	byURL  map[string]string
 }
 
-// pageKey drops what may be written or left out when a page is named.
-func pageKey(name string) string {
-	switch extension := path.Ext(name); strings.ToLower(extension) {
-	case ".md", ".mdx", ".markdown", ".html":
-		name = strings.TrimSuffix(name, extension)
+// add makes a page the target of links to its file and to its URL.
+func (t targets) add(site *Site, document *Document) {
+	name, address := document.Name, document.Page.URL
+	t.byFile[docs.PageKey(name)], t.byURL[docs.PageKey(address)] = address, address
+	// A README is also what a link to its folder opens, unless the folder has an index page.
+	if dir, last := path.Split(docs.PageKey(name)); strings.EqualFold(last, "readme") {
+		fileKey, folderKey := docs.PageKey(dir), docs.PageKey(site.Address(dir))
+		t.byFile[fileKey], t.byURL[folderKey] = cmp.Or(t.byFile[fileKey], address), cmp.Or(t.byURL[folderKey], address)
+		t.byURL[docs.PageKey(site.Address(name))] = address
 	}
-	if dir, last := path.Split(name); isIndex(last) {
-		name = dir
-	}
-	return strings.Trim(name, "/")
 }
 
 // resolve tries a link as the name of a file, then as a URL.
@@ -84,10 +84,10 @@ func (t targets) resolve(file string, from, link *url.URL) string {
 	var target string
 	if link.Host == "" && link.Scheme == "" && link.Path != "" {
 		if !strings.HasPrefix(link.Path, "/") {
-			target = t.byFile[pageKey(path.Join("/", path.Dir(file), link.Path))]
+			target = t.byFile[docs.PageKey(path.Join("/", path.Dir(file), link.Path))]
 		}
 		if target == "" && t.byURL[urlKey(*resolved)] == "" {
-			target = t.byFile[pageKey(link.Path)]
+			target = t.byFile[docs.PageKey(link.Path)]
 		}
 	}
 	if target == "" {
@@ -101,7 +101,7 @@ func (t targets) resolve(file string, from, link *url.URL) string {
 
 func urlKey(u url.URL) string {
 	u.Fragment, u.RawQuery = "", ""
-	return pageKey(u.String())
+	return docs.PageKey(u.String())
 }
 
 // resolveLinks rewrites a page's links, in its Markdown too, so that a reader can follow them.

@@ -3,6 +3,8 @@ package markdown
 import (
 	"regexp"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
 )
 
 // binding is what a name stands for in MDX: a partial, a file of code, or a value.
@@ -88,7 +90,7 @@ func (s *scanner) bindImport(name, named, from string) {
 	if !isCode {
 		from, isCode = strings.CutSuffix(loader, "?raw")
 	}
-	if !isCode && !IsMarkdown(from) {
+	if !isCode && !docs.IsMarkdown(from) {
 		return
 	}
 	imported := s.open(from, "")

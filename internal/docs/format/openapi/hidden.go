@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 // isHidden reports whether something is kept out of the published reference,
@@ -15,9 +15,9 @@ func isHidden(v value) bool {
 	return v.exists() && (v.file.unpublished[v.node] || isMarked(v.node) || isMarked(v.via))
 }
 
-func isMarked(n *tree.Node) bool { return isTrue(n.Get("x-internal")) || isMarkedForMintlify(n) }
+func isMarked(n *datatree.Node) bool { return isTrue(n.Get("x-internal")) || isMarkedForMintlify(n) }
 
-func isMarkedForMintlify(n *tree.Node) bool {
+func isMarkedForMintlify(n *datatree.Node) bool {
 	metadata := n.Get("x-mint").Get("metadata")
 	return isTrue(n.Get("x-hidden")) || isTrue(n.Get("x-excluded")) || isRestricted(n) ||
 		isTrue(metadata.Get("hidden")) || isTrue(metadata.Get("noindex")) || strings.EqualFold(metadata.Get("searchable").Text(), "false")
@@ -25,15 +25,15 @@ func isMarkedForMintlify(n *tree.Node) bool {
 
 // isRestricted reports whether Mintlify shows something to some groups of users only.
 // In a page's metadata, public leaves the groups to restrict only its playground.
-func isRestricted(n *tree.Node) bool {
+func isRestricted(n *datatree.Node) bool {
 	mint := n.Get("x-mint")
 	metadata := mint.Get("metadata")
 	return mint.Get("$ref") != nil || hasGroups(mint.Get("groups")) || hasGroups(metadata.Get("groups")) && !isTrue(metadata.Get("public"))
 }
 
-func hasGroups(groups *tree.Node) bool { return groups.Len() > 0 || groups.Text() != "" }
+func hasGroups(groups *datatree.Node) bool { return groups.Len() > 0 || groups.Text() != "" }
 
-func isTrue(n *tree.Node) bool { return strings.EqualFold(strings.TrimSpace(n.Text()), "true") }
+func isTrue(n *datatree.Node) bool { return strings.EqualFold(strings.TrimSpace(n.Text()), "true") }
 
 // isRestrictedValue reports whether one of an enum's values is for some groups of users only.
 func isRestrictedValue(schema value, text string) bool {
@@ -55,20 +55,20 @@ func (r *reader) withhold(op operation, paths value) {
 
 // A reach is all that some parts of a description hold or refer to.
 type reach struct {
-	nodes map[*tree.Node]bool
+	nodes map[*datatree.Node]bool
 	// names has the tags, security schemes and scopes, which are referred to by name.
 	names map[name]bool
 	// marked has the hidden parts at which the walk has stopped.
 	marked       []value
 	entersMarked bool
 	// closed has the parts that the walk does not enter.
-	closed map[*tree.Node]bool
+	closed map[*datatree.Node]bool
 }
 
 type name struct{ kind, text string }
 
 func newReach(entersMarked bool) *reach {
-	return &reach{nodes: map[*tree.Node]bool{}, names: map[name]bool{}, closed: map[*tree.Node]bool{}, entersMarked: entersMarked}
+	return &reach{nodes: map[*datatree.Node]bool{}, names: map[name]bool{}, closed: map[*datatree.Node]bool{}, entersMarked: entersMarked}
 }
 
 // findUnpublished notes what only hidden parts refer to.
@@ -166,7 +166,7 @@ func (r *reach) add(from value) {
 
 // appendReferred passes over a broken reference, which is reported if it is ever shown.
 func appendReferred(values []value, v value) []value {
-	references := []*tree.Node{v.node.Get("$ref")}
+	references := []*datatree.Node{v.node.Get("$ref")}
 	for _, reference := range v.node.Get("discriminator").Get("mapping").All() {
 		references = append(references, reference)
 	}
@@ -181,7 +181,7 @@ func appendReferred(values []value, v value) []value {
 	return values
 }
 
-func (r *reach) noteNames(operation *tree.Node) {
+func (r *reach) noteNames(operation *datatree.Node) {
 	for _, tag := range operation.Get("tags").All() {
 		r.names[name{"tag", tag.Text()}] = true
 	}

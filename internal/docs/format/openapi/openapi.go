@@ -14,9 +14,9 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
-	"github.com/dowser-search/dowser/internal/docs/tree"
 )
 
 // Shared parts are written out wherever they are used. These bound the text
@@ -70,10 +70,10 @@ type reader struct {
 	root    value
 	links   Links
 	taken   map[string]int // page URLs with anchors, and how often each was asked for again
-	schemas map[*tree.Node]*entry
+	schemas map[*datatree.Node]*entry
 	pending []value // schemas that have an entry and no text yet
 	// described holds the response headers that some operation has written out.
-	described map[*tree.Node]bool
+	described map[*datatree.Node]bool
 	// unpublishedNames holds the tags, schemes and scopes that only hidden operations have.
 	unpublishedNames map[name]bool
 }
@@ -81,7 +81,7 @@ type reader struct {
 // Read reads the description in a file of files, whose text is given. It
 // returns nil where the file is broken or is some other YAML or JSON.
 func Read(files Files, name, text string, links Links, cost *budget.Page) (*API, []docs.Problem) {
-	l := &loader{folder: files, cost: cost, files: map[string]*file{}, reported: map[*tree.Node]bool{}}
+	l := &loader{folder: files, cost: cost, files: map[string]*file{}, reported: map[*datatree.Node]bool{}}
 	var api *API
 	err := cost.Try(func() error {
 		api = l.read(name, text, links)
@@ -99,7 +99,7 @@ func (l *loader) read(name, text string, links Links) *API {
 	if cmp.Or(root.text("openapi"), root.text("swagger")) == "" || !root.get("info").exists() && !root.get("paths").exists() {
 		return nil
 	}
-	r := reader{loader: l, root: root, links: links, taken: map[string]int{}, schemas: map[*tree.Node]*entry{}, described: map[*tree.Node]bool{}}
+	r := reader{loader: l, root: root, links: links, taken: map[string]int{}, schemas: map[*datatree.Node]*entry{}, described: map[*datatree.Node]bool{}}
 	r.title, r.byKey = cmp.Or(docs.OneLine(root.get("info").text("title")), path.Base(name)), map[string]*entry{}
 	r.findUnpublished()
 	r.addOverview()

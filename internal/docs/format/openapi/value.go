@@ -12,7 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 // maxChain bounds a reference that leads to another, and so ends a circle of them.
@@ -26,15 +26,15 @@ type loader struct {
 	// size is the bytes of the files, and spent the work and the text that they have caused.
 	size, spent int
 	problems    []docs.Problem
-	reported    map[*tree.Node]bool
+	reported    map[*datatree.Node]bool
 	// unpublished holds what only hidden parts refer to.
-	unpublished map[*tree.Node]bool
+	unpublished map[*datatree.Node]bool
 }
 
 type file struct {
 	*loader
 	name string
-	root *tree.Node
+	root *datatree.Node
 	err  error
 }
 
@@ -44,11 +44,11 @@ var (
 )
 
 func (l *loader) parse(name, text string) *file {
-	parse, price := tree.ParseYAML, tree.YAMLCost
+	parse, price := datatree.ParseYAML, datatree.YAMLCost
 	if strings.EqualFold(path.Ext(name), ".json") || jsonStart.MatchString(text) {
-		parse, price = tree.ParseJSON, tree.JSONCost
+		parse, price = datatree.ParseJSON, datatree.JSONCost
 	}
-	var root *tree.Node
+	var root *datatree.Node
 	var problem *docs.Problem
 	l.cost.Keep(len(text)) // the sections' strings may be parts of it
 	peak := len(text) + price(text)
@@ -104,12 +104,12 @@ func (l *loader) addProblem(problem docs.Problem) {
 // value is a node with its references followed. Real descriptions put $ref
 // wherever they like, so it is followed everywhere. The zero value is empty.
 type value struct {
-	node *tree.Node
+	node *datatree.Node
 	file *file
 	// name is what the reference that led here calls it; empty where it stands in place.
 	name string
 	// via is that reference, whose own description comes first.
-	via *tree.Node
+	via *datatree.Node
 }
 
 func (v value) get(key string) value { return v.child(v.node.Get(key)) }
@@ -161,7 +161,7 @@ func (v value) texts() []string {
 	return texts
 }
 
-func (v value) child(node *tree.Node) value {
+func (v value) child(node *datatree.Node) value {
 	at := value{node: node, file: v.file}
 	for hops := 0; at.node.Get("$ref").Text() != ""; hops++ {
 		reference := at.node.Get("$ref")

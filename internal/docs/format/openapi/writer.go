@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 // writer composes one section's Markdown.
@@ -12,15 +12,15 @@ type writer struct {
 	*reader
 	strings.Builder
 	// subject is the schema whose section this is, or nil.
-	subject *tree.Node
-	seen    map[*tree.Node]bool
+	subject *datatree.Node
+	seen    map[*datatree.Node]bool
 	terms   []string
 	// waiting is a label that is written only if an item follows.
 	waiting string
 	inList  bool
 }
 
-func (r *reader) newWriter() *writer { return &writer{reader: r, seen: map[*tree.Node]bool{}} }
+func (r *reader) newWriter() *writer { return &writer{reader: r, seen: map[*datatree.Node]bool{}} }
 
 func (w *writer) paragraph(text string) {
 	if text != "" && w.spend(len(text)) {
@@ -65,12 +65,12 @@ func (w *writer) values(names []string) string {
 }
 
 // example writes the first scalars of a sample, since that is where many APIs name their errors.
-func (w *writer) example(depth int, sample *tree.Node) {
+func (w *writer) example(depth int, sample *datatree.Node) {
 	const maxScalars, maxSteps = 12, 200
 	var scalars []string
 	steps := 0
-	var walk func(key string, node *tree.Node)
-	walk = func(key string, node *tree.Node) {
+	var walk func(key string, node *datatree.Node)
+	walk = func(key string, node *datatree.Node) {
 		if text := node.Text(); text != "" {
 			scalars = append(scalars, strings.TrimSpace(key+" "+code(text)))
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
+	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
@@ -86,7 +87,7 @@ func (m *module) parse() *Error {
 	if err != nil {
 		return m.failure(1, err.Error())
 	}
-	text, _ := folder.Text(data)
+	text, _ := docs.Decode(data)
 	if len(text) > maxFileSize || nestsTooDeeply(text) {
 		return m.failure(1, fmt.Sprintf("it is over %d MiB, or nested over %d deep", maxFileSize>>20, maxNesting))
 	}

@@ -1,4 +1,4 @@
-package source
+package local
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 // apiLinks says where the OpenAPI description in a file is published.
 // dir is the folder in which the generator makes pages of it, if it does.
 func (r *reading) apiLinks(name, dir string) openapi.Links {
-	configured := r.config.URL
+	configured := r.options.URL
 	if strings.Contains(configured, "{") {
 		page := r.site.URL
 		if before, _, ok := strings.Cut(configured, "#"); ok && !strings.Contains(before, "{") {

@@ -1,4 +1,4 @@
-package folder
+package docs
 
 import (
 	"strings"
@@ -10,10 +10,10 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Text decodes UTF-8, or what a byte order mark announces, and ends each line
+// Decode reads UTF-8, or what a byte order mark announces, and ends each line
 // with "\n". Bytes that are not text are replaced; badLine is the first line
 // that has any, or zero.
-func Text(data []byte) (text string, badLine int) {
+func Decode(data []byte) (text string, badLine int) {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
 		data = decoded
 	}

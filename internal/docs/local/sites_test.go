@@ -1,12 +1,12 @@
-package source_test
+package local_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/local"
 )
 
 func TestEachGeneratorsURLs(t *testing.T) {
@@ -59,7 +59,7 @@ func TestEachGeneratorsURLs(t *testing.T) {
 		{name: "a docs.json of another tool", want: "a/", files: files{"docs/docs.json": "[]", "docs/a/index.md": page}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got := read(t, project(t, c.files), config.DocsSource{Path: c.path})
+			got := read(t, project(t, c.files), local.Options{Path: c.path})
 			same(t, set(got.urls()), set(strings.Fields(c.want)))
 			same(t, got.problems, nil)
 		})
@@ -96,7 +96,7 @@ func TestIncludesAreReadIntoTheirPage(t *testing.T) {
 		"shortcode":    {"docs/setup.md": `{{% include "k.md" %}}`, "docs/includes/k.md": part},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := read(t, project(t, contents), config.DocsSource{})
+			got := read(t, project(t, contents), local.Options{})
 			same(t, got.problems, nil)
 			if len(got.pages) != 1 || !strings.Contains(got.pages[0].URL, "setup") || !strings.Contains(got.pages[0].Sections[0].Text, "rotate quarterly") {
 				t.Errorf("want the setup page alone, with the included text; got %+v", got.pages)
@@ -113,7 +113,7 @@ func TestIncludesAreBounded(t *testing.T) {
 	for i := range 40 {
 		contents[fmt.Sprintf("docs/_%d.md", i)] = strings.Repeat(fmt.Sprintf("<!--@include: ./_%d.md-->\n", i+1), 2)
 	}
-	got := read(t, project(t, contents), config.DocsSource{})
+	got := read(t, project(t, contents), local.Options{})
 	same(t, got.holding("kept"), []string{"a"})
 	if len(got.problems) != 2 || got.problems[0] != "docs/a.md:2: a.md is left out: it includes itself" || !strings.Contains(got.problems[1], "the rest of the page's includes") {
 		t.Errorf("problems: %q", got.problems)
@@ -125,7 +125,7 @@ func TestLinksLeadToPublishedURLs(t *testing.T) {
 		"docs/01-guide/a.md": "[file](../02-pay/pay.md#cards) [url](../start) [rooted](/docs/start/) [top](/b.md) [here](#top) " +
 			"[ref] <a href='https://docs.example/docs/pay'>html</a> [out](https://else.example/x.md)\n\n[ref]: ./a",
 		"docs/02-pay/pay.md": "", "docs/02-pay/02-pay.md": "", "docs/b.md": "---\nslug: /start\n---\n",
-	}), config.DocsSource{Style: "docusaurus"})
+	}), local.Options{Style: "docusaurus"})
 	section := got.pages[0].Sections[0]
 	same(t, section.Links, []docs.Link{
 		{Text: "file", URL: base + "pay/pay#cards"}, {Text: "url", URL: base + "start"}, {Text: "rooted", URL: base + "start"},
@@ -144,7 +144,7 @@ func TestMintlifyPagesShowTheirOperation(t *testing.T) {
 			get: {summary: List pets, parameters: [{name: breed, in: query}]}, post: {summary: Add a pet, tags: [Pet Shop]}}}}`,
 		"docs/list.mdx": "---\nopenapi: api.yaml get /pets\n---\nSee below.",
 		"docs/gone.mdx": "---\nopenapi: GET /gone\n---\n",
-	}), config.DocsSource{})
+	}), local.Options{})
 	same(t, got.holding("breed"), []string{"list"})
 	same(t, got.pages[1].Title, "List pets")
 	same(t, got.holding("POST /pets"), []string{"ref/pet-shop/add-a-pet"})

@@ -1,4 +1,4 @@
-package source
+package local
 
 import (
 	"bytes"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/docs/format/html"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
@@ -31,7 +30,7 @@ const (
 
 func formatOf(name string) format {
 	switch extension := strings.ToLower(path.Ext(name)); {
-	case markdown.IsMarkdown(name):
+	case docs.IsMarkdown(name):
 		return formatMarkdown
 	case extension == ".html" || extension == ".htm" || extension == ".xhtml":
 		return formatHTML
@@ -76,9 +75,9 @@ func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 		return pages, nil
 	}
 	if unpublished == 0 && !slices.ContainsFunc(files, parsed.isSound) {
-		return nil, fmt.Errorf("docs source %s: %w", r.config.Path, r.whyEmpty())
+		return nil, fmt.Errorf("docs source %s: %w", r.options.Path, r.whyEmpty())
 	}
-	r.problems = append(r.problems, docs.Problem{Where: r.config.Path, Reason: "none of its pages is published", Withheld: true})
+	r.problems = append(r.problems, docs.Problem{Where: r.options.Path, Reason: "none of its pages is published", Withheld: true})
 	return nil, nil
 }
 
@@ -164,11 +163,11 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 	// A file that was named itself keeps that name, also where it is a link.
 	format := formatOf(name)
 	if r.isFile {
-		format = cmp.Or(formatOf(r.config.Path), format)
+		format = cmp.Or(formatOf(r.options.Path), format)
 	}
 	if format == formatHTML && r.site.Generator.Style == generator.Hugo && !bytes.HasPrefix(data, []byte("<")) {
 		// Hugo's content may be HTML, under front matter.
-		text, _ := folder.Text(data)
+		text, _ := docs.Decode(data)
 		visibility, err := r.site.Visibility(name, text, cost)
 		if err != nil {
 			return skip(0, err)
@@ -183,7 +182,7 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 		}
 		return file
 	}
-	text, badLine := folder.Text(data)
+	text, badLine := docs.Decode(data)
 	switch {
 	case format == formatMarkdown && bytes.Count(data, []byte{0}) > 0 && badLine > 0:
 		return skip(badLine, errors.New("it is not a text file"))
@@ -204,21 +203,21 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 func (r *reading) parseMarkdown(name, text string, cost *budget.Page) *markdown.Document {
 	document := r.site.Parse(name, text, cost)
 	if r.namesItsPage() {
-		document.Page.URL = r.config.URL
+		document.Page.URL = r.options.URL
 	}
 	return document
 }
 
 // namesItsPage reports whether the source is one file and its URL is that file's page, not its folder.
 func (r *reading) namesItsPage() bool {
-	_, afterHost, _ := strings.Cut(r.config.URL, "://")
+	_, afterHost, _ := strings.Cut(r.options.URL, "://")
 	return r.isFile && strings.Contains(afterHost, "/") && !strings.HasSuffix(afterHost, "/") && !strings.Contains(afterHost, "{")
 }
 
 // address returns the URL of a file that is published as it is.
 func (r *reading) address(name string) string {
 	if r.namesItsPage() {
-		return r.config.URL
+		return r.options.URL
 	}
 	return r.site.Address(name)
 }

@@ -1,15 +1,15 @@
-package tree_test
+package datatree_test
 
 import (
 	"encoding/json"
 	"strings"
 	"testing"
 
-	"github.com/dowser-search/dowser/internal/docs/tree"
+	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
 func TestYAMLKeepsScalarsAndMerges(t *testing.T) {
-	root, problem := tree.ParseYAML("a: &a {x: 1.10, y: no, z: ~}\nb:\n  <<: *a\n  y: own\n")
+	root, problem := datatree.ParseYAML("a: &a {x: 1.10, y: no, z: ~}\nb:\n  <<: *a\n  y: own\n")
 	b := root.Get("b")
 	if got := b.Get("x").Text() + " " + b.Get("y").Text() + b.Get("z").Text(); problem != nil || got != "1.10 own" || b.Get("y").Line() != 4 {
 		t.Errorf("got %q on line %d, problem %v", got, b.Get("y").Line(), problem)
@@ -23,7 +23,7 @@ func FuzzJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "")
-		root, problem := tree.ParseJSON(text)
+		root, problem := datatree.ParseJSON(text)
 		if (problem == nil) != json.Valid([]byte(text)) {
 			t.Fatalf("problem: %v", problem)
 		}
@@ -36,7 +36,7 @@ func FuzzJSON(f *testing.F) {
 }
 
 // compare reads one value from decoder. A nil node is a repeated key's, and is not compared.
-func compare(t *testing.T, decoder *json.Decoder, node *tree.Node) {
+func compare(t *testing.T, decoder *json.Decoder, node *datatree.Node) {
 	token, _ := decoder.Token()
 	if _, opens := token.(json.Delim); !opens {
 		want, isString := token.(string)

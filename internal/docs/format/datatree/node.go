@@ -1,6 +1,6 @@
-// Package tree reads YAML and JSON into one ordered tree that can be walked
+// Package datatree reads YAML and JSON into one ordered tree that can be walked
 // without checks: whatever is missing is a nil node, and a nil node is empty.
-package tree
+package datatree
 
 import "iter"
 

@@ -1,4 +1,4 @@
-package source_test
+package local_test
 
 import (
 	"os"
@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
-	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/docs/library"
+	"github.com/dowser-search/dowser/internal/docs/local"
 )
 
 const base = "https://docs.example/docs/"
@@ -54,7 +54,7 @@ type outcome struct {
 }
 
 // read reads a source in dir; by default its folder "docs", published at base.
-func read(t testing.TB, dir string, cfg config.DocsSource) outcome {
+func read(t testing.TB, dir string, cfg local.Options) outcome {
 	t.Helper()
 	if cfg.Path == "" {
 		cfg.Path = "docs"
@@ -63,7 +63,7 @@ func read(t testing.TB, dir string, cfg config.DocsSource) outcome {
 		cfg.URL = base
 	}
 	cfg.Path = filepath.Join(dir, cfg.Path)
-	pages, problems, err := source.ReadAll(t.Context(), []config.DocsSource{cfg})
+	pages, problems, err := library.ReadAll(t.Context(), library.Source{Local: cfg})
 	must(t, err)
 	o := outcome{pages: pages}
 	for _, problem := range problems {

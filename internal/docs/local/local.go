@@ -1,47 +1,86 @@
-package source
+// Package local reads the pages of a folder or a file on this machine, and
+// notices when they change.
+package local
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/folder"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// local is a folder or a single file.
-type local struct {
-	config config.DocsSource
-	seen   *folder.Snapshot
-	// siteConfig is the generator's config file at the last read that had one.
-	siteConfig string
+// Options says which folder or file to read, and where it is published.
+type Options struct {
+	Path string
+	// URL is where Path is published. If it is empty, pages get file: URLs.
+	URL string
+	// Style names the site's generator. If it is empty, the generator is known by its config file.
+	Style generator.Style
+	// Exclude holds patterns, as in .gitignore, of the files that are left out.
+	Exclude []string
+	// ExcludeIsComplete makes Exclude take the place of the generator's own exclusions.
+	ExcludeIsComplete bool
 }
 
-func (l *local) Changed() bool { return l.seen.Changed() }
+// Source is a folder or a single file. It is not safe for concurrent use.
+type Source struct {
+	options Options
+	// seen holds the state of every file that the last read looked at.
+	seen *folder.Snapshot
+	// siteConfig is the generator's config file at the last read that had one.
+	siteConfig string
+	debouncer  runner.Debouncer
+}
 
-func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
-	l.seen = &folder.Snapshot{}
-	info, err := l.seen.Stat(l.config.Path)
-	if err != nil {
-		return nil, nil, fmt.Errorf("docs source %s: %w", l.config.Path, errors.Unwrap(err))
+// New returns a source that has read nothing yet.
+func New(options Options) *Source {
+	s := &Source{options: options, seen: &folder.Snapshot{}}
+	s.debouncer.Look = (&changeDetector{options: options, seed: maphash.MakeSeed()}).look
+	return s
+}
+
+// Read returns the source's pages. It waits until the files have stopped
+// changing, so that a folder which is being refilled is never served half full.
+func (s *Source) Read(ctx context.Context) (harvest docs.Harvest, err error) {
+	err = s.debouncer.Read(ctx, func(check func() error) (err error) {
+		harvest.Pages, harvest.Problems, err = s.read(ctx)
+		if moved := check(); moved != nil {
+			return moved
+		}
+		return err
+	})
+	if errors.Is(err, runner.ErrStillChanging) {
+		return docs.Harvest{}, fmt.Errorf("docs source %s: %w", s.options.Path, err)
 	}
-	r := reading{config: l.config}
+	return harvest, err
+}
+
+func (s *Source) read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
+	s.seen = &folder.Snapshot{}
+	info, err := s.seen.Stat(s.options.Path)
+	if err != nil {
+		return nil, nil, fmt.Errorf("docs source %s: %w", s.options.Path, errors.Unwrap(err))
+	}
+	r := reading{options: s.options}
 	defer r.close()
 	if info.IsDir() {
 		var site *generator.Site
-		if site, err = l.detect(); err == nil {
-			err = r.openFolder(site, l.seen)
+		if site, err = s.detect(); err == nil {
+			err = r.openFolder(site, s.seen)
 		}
 	} else {
-		err = r.openFile(l.seen)
+		err = r.openFile(s.seen)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("docs source: %w", err)
@@ -54,23 +93,23 @@ func (l *local) Read(ctx context.Context) ([]docs.Page, []docs.Problem, error) {
 }
 
 // detect finds the folder's generator, and fails where there is no telling which pages it hides.
-func (l *local) detect() (*generator.Site, error) {
-	site, err := generator.Detect(l.config.Path, generator.Style(l.config.Style), l.seen)
+func (s *Source) detect() (*generator.Site, error) {
+	site, err := generator.Detect(s.options.Path, s.options.Style, s.seen)
 	switch {
-	case l.config.ExcludeIsComplete:
+	case s.options.ExcludeIsComplete:
 		site.ForgetExclusions()
 	case err != nil:
 		return nil, fmt.Errorf("%w. It may hide pages, so none is read: mend it, or list those pages under the source's `exclude` and set `exclude_is_complete: true`", err)
-	case site.Config == "" && l.siteConfig != "":
-		return nil, fmt.Errorf("%s is gone or empty, and may have hidden pages: put it back, or restart Dowser to do without it", l.siteConfig)
+	case site.Config == "" && s.siteConfig != "":
+		return nil, fmt.Errorf("%s is gone or empty, and may have hidden pages: put it back, or restart Dowser to do without it", s.siteConfig)
 	}
-	l.siteConfig = site.Config
+	s.siteConfig = site.Config
 	return site, nil
 }
 
 // reading is one pass over a local source.
 type reading struct {
-	config   config.DocsSource
+	options  Options
 	site     markdown.Site
 	names    []string
 	isFile   bool
@@ -91,8 +130,8 @@ func (r *reading) close() {
 }
 
 func (r *reading) openFolder(site *generator.Site, seen *folder.Snapshot) (err error) {
-	dir := r.config.Path
-	r.site.Generator, r.site.URL = site, siteURL(r.config.URL, dir)
+	dir := r.options.Path
+	r.site.Generator, r.site.URL = site, siteURL(r.options.URL, dir)
 	if site.Route != "" && !strings.HasSuffix(r.site.URL, "/"+site.Route+"/") {
 		r.site.URL = r.site.Address(site.Route + "/")
 	}
@@ -105,7 +144,7 @@ func (r *reading) openFolder(site *generator.Site, seen *folder.Snapshot) (err e
 		}
 	}
 	r.names, r.problems, err = r.site.Files.List(".", func(name string) bool {
-		return generator.Matches(r.config.Exclude, path.Join(site.Content, name))
+		return generator.Matches(r.options.Exclude, path.Join(site.Content, name))
 	})
 	site.Survey(r.names, r.site.Files, r.site.Project)
 	return err
@@ -114,13 +153,13 @@ func (r *reading) openFolder(site *generator.Site, seen *folder.Snapshot) (err e
 // openFile follows a link, since the user named it. What the file refers to
 // must then lie beside the link's target.
 func (r *reading) openFile(seen *folder.Snapshot) error {
-	file, err := filepath.EvalSymlinks(r.config.Path)
+	file, err := filepath.EvalSymlinks(r.options.Path)
 	if err != nil {
 		return err
 	}
 	r.isFile, r.names = true, []string{filepath.Base(file)}
-	r.site.Generator = &generator.Site{Style: generator.Style(r.config.Style), Snapshot: seen}
-	r.site.URL = siteURL(r.config.URL, filepath.Dir(r.config.Path))
+	r.site.Generator = &generator.Site{Style: r.options.Style, Snapshot: seen}
+	r.site.URL = siteURL(r.options.URL, filepath.Dir(r.options.Path))
 	r.site.Files, err = folder.Open(filepath.Dir(file), seen)
 	return err
 }

@@ -1,4 +1,4 @@
-package tree
+package datatree
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package source_test
+package local_test
 
 import (
 	"context"
@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs/folder"
-	"github.com/dowser-search/dowser/internal/docs/source"
+	"github.com/dowser-search/dowser/internal/docs/library"
+	"github.com/dowser-search/dowser/internal/docs/local"
 )
 
 const api = "openapi: 3.0.0\ninfo: {title: Pets}\npaths: {/pets: {get: {operationId: listPets, tags: [pets]}}}\n"
@@ -24,11 +24,11 @@ func TestFormatsAndExclusions(t *testing.T) {
 		"docs/package.json": `{"dependencies": {"swagger": "2.0"}}`, "docs/other.yml": "a: [", "docs/llms-full.txt": "# Copy",
 		"docs/internal/a.md": "", "docs/x/CHANGELOG.md": "", "docs/x/a.tmp.md": "", "docs/y/z/a.md": "", "docs/x/y/a.md": "",
 	})
-	got := read(t, dir, config.DocsSource{Version: "v2", Language: "de", Exclude: []string{"internal/", "CHANGELOG.md", "*.tmp.md", "y/**"}})
+	got := read(t, dir, local.Options{Exclude: []string{"internal/", "CHANGELOG.md", "*.tmp.md", "y/**"}})
 	same(t, got.urls(), []string{"a", "x/y/a", "b.html", "api/pets.yaml", "api/pets.yaml#listPets"})
 	same(t, got.problems, nil)
 	for _, page := range got.pages {
-		same(t, []string{page.Version, page.Language, base + page.Path}, []string{"v2", "de", page.URL})
+		same(t, base+page.Path, page.URL)
 	}
 }
 
@@ -42,10 +42,10 @@ func TestSingleFiles(t *testing.T) {
 		{"api.yaml", base + "api#operation/{operation_id}", "api api#operation/listPets"},
 		{"llms-full.txt", base, "https://x.example/one"},
 	} {
-		same(t, read(t, dir, config.DocsSource{Path: c[0], URL: c[1]}).urls(), strings.Fields(c[2]))
+		same(t, read(t, dir, local.Options{Path: c[0], URL: c[1]}).urls(), strings.Fields(c[2]))
 	}
 	for name, want := range map[string]string{"n.json": "it is not Markdown", "absent": "absent"} {
-		_, _, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: filepath.Join(dir, name)}})
+		_, _, err := library.ReadAll(t.Context(), library.Source{Local: local.Options{Path: filepath.Join(dir, name)}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
@@ -54,7 +54,7 @@ func TestSingleFiles(t *testing.T) {
 
 func TestDefaultURLIsTheFolders(t *testing.T) {
 	dir := project(t, files{"my docs/a.md": "# A"})
-	pages, _, err := source.ReadAll(t.Context(), []config.DocsSource{{Path: filepath.Join(dir, "my docs")}})
+	pages, _, err := library.ReadAll(t.Context(), library.Source{Local: local.Options{Path: filepath.Join(dir, "my docs")}})
 	must(t, err)
 	if url := pages[0].URL; !strings.HasPrefix(url, "file:///") || !strings.HasSuffix(url, "/my%20docs/a") {
 		t.Errorf("got %s", url)
@@ -69,7 +69,7 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		"docs/i.md": "ok\n\n" + strings.Repeat("> ", 500) + "deep", "docs/j.md": "", "docs/k.md": "---\ntitle oops\ndraft: true\n---\nsecret", "docs/z.md": "kept",
 	})
 	must(t, os.Truncate(filepath.Join(dir, "docs/j.md"), folder.MaxFileSize+1))
-	got := read(t, dir, config.DocsSource{})
+	got := read(t, dir, local.Options{})
 	same(t, got.holding("kept"), []string{"f", "h", "z"})
 	same(t, got.holding("secret"), nil)
 	var places []string
@@ -82,11 +82,11 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	for name, text := range (files{"docs/a.mdx": "---\ntitle: Café\n---\n\n## One\n\n```\nx\n```\n", "docs/a.yaml": api}) {
-		want := read(t, project(t, files{name: text}), config.DocsSource{}).pages
+		want := read(t, project(t, files{name: text}), local.Options{}).pages
 		utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		must(t, err)
 		for _, saved := range []string{"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), "\n" + text, utf16} {
-			same(t, read(t, project(t, files{name: saved}), config.DocsSource{}).pages, want)
+			same(t, read(t, project(t, files{name: saved}), local.Options{}).pages, want)
 		}
 	}
 }
@@ -101,7 +101,7 @@ func TestNothingIsReadOutsideTheFolder(t *testing.T) {
 	for link, target := range (files{"link.md": "../private.md", "out": filepath.Join(dir, "private"), "in/up": "..", "alias": "in"}) {
 		must(t, os.Symlink(target, filepath.Join(dir, "docs", link)))
 	}
-	got := read(t, dir, config.DocsSource{})
+	got := read(t, dir, local.Options{})
 	same(t, got.holding("secret"), nil)
 	same(t, got.holding("inside"), []string{"alias/a/", "in/a/"})
 	reasons := strings.Join(got.problems, "\n")
@@ -114,7 +114,7 @@ func TestChangesAreNoticed(t *testing.T) {
 }
 
 func noticeChanges(t *testing.T, dir string) {
-	watched := source.New(config.DocsSource{Path: filepath.Join(dir, "docs"), URL: base})
+	watched := local.New(local.Options{Path: filepath.Join(dir, "docs"), URL: base})
 	noticed := func() bool {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

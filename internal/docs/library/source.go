@@ -1,0 +1,57 @@
+package library
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/docs/crawl"
+	"github.com/dowser-search/dowser/internal/docs/local"
+)
+
+// Source is a folder, a file or a published site.
+type Source struct {
+	// Local is what to read, unless Crawl has a URL.
+	Local local.Options
+	Crawl crawl.Options
+	// Version and Language, where they are set, replace those that the pages state.
+	Version, Language string
+}
+
+// reader is one kind of source. It is not safe for concurrent use.
+type reader interface {
+	// Read returns the source's pages, whose sections the caller must not alter.
+	// An error means that the source as a whole could not be read.
+	Read(ctx context.Context) (docs.Harvest, error)
+	// Watch returns when the source has changed, or ctx ends.
+	Watch(ctx context.Context)
+}
+
+func (s *Source) newReader() reader {
+	if s.Crawl.URL != "" {
+		return crawl.New(s.Crawl)
+	}
+	return local.New(s.Local)
+}
+
+func (s *Source) label(pages []docs.Page) {
+	for i := range pages {
+		page := &pages[i]
+		page.Version, page.Language = cmp.Or(s.Version, page.Version), cmp.Or(s.Language, page.Language)
+	}
+}
+
+// ReadAll reads the sources once, and returns their pages in order, with what was left out of them.
+func ReadAll(ctx context.Context, sources ...Source) ([]docs.Page, []docs.Problem, error) {
+	var pages []docs.Page
+	var problems []docs.Problem
+	for _, source := range sources {
+		harvest, err := source.newReader().Read(ctx)
+		source.label(harvest.Pages)
+		pages, problems = append(pages, harvest.Pages...), append(problems, harvest.Problems...)
+		if err != nil {
+			return nil, problems, err
+		}
+	}
+	return pages, problems, nil
+}
