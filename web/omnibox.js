@@ -135,7 +135,7 @@ function findSpans(texts, pieces) {
   for (const markers of pieces) {
     for (const marker of markers) {
       const found = texts.map(marker);
-      found.forEach((more, i) => spans[i].push(...more));
+      for (const [i, more] of found.entries()) spans[i].push(...more);
       if (found.flat().length) break;
     }
   }
@@ -550,7 +550,8 @@ export class DowserOmnibox extends HTMLElement {
   }
 
   set strings(replaced) {
-    const { label, placeholder, results, close, move, open } = (this.#strings = { ...STRINGS, ...replaced });
+    this.#strings = { ...STRINGS, ...replaced };
+    const { label, placeholder, results, close, move, open } = this.#strings;
     this.#label.textContent = this.#dialog.ariaLabel = this.#input.ariaLabel = label;
     this.#input.placeholder = placeholder;
     this.#list.ariaLabel = results;
@@ -685,10 +686,12 @@ export class DowserOmnibox extends HTMLElement {
   /** Searches for the input. The list stays as it is until there is something newer to show. */
   #ask() {
     this.#search.abort();
-    const { signal } = (this.#search = new AbortController());
+    this.#search = new AbortController();
+    const { signal } = this.#search;
     const attribute = (/** @type {string} */ name) => this.getAttribute(name) ?? undefined;
     const onWait = () => this.#status.replaceChildren(drawNotice(["waiting", this.#strings.waiting]));
-    const session = (this.#session ??= new Session(attribute("endpoint") ?? "", this.#getToken, onWait));
+    this.#session ??= new Session(attribute("endpoint") ?? "", this.#getToken, onWait);
+    const session = this.#session;
     const query = this.#input.value.trim();
     const short = [query, fold(query).trim()].some((text) => [...text].length < 2);
     this.#moved = false;
@@ -726,13 +729,14 @@ export class DowserOmnibox extends HTMLElement {
 
   /** @param {Replies} replies @param {Notice[]} notices */
   #show(replies, notices, query = "") {
-    const groups = toGroups((this.#shown = replies), query, this.#strings);
+    this.#shown = replies;
+    const groups = toGroups(replies, query, this.#strings);
     const picked = this.#moved ? this.#results[this.#active] : undefined;
     this.#results = groups.flatMap((group) => group.results);
     const count = this.#results.length;
     this.#list.replaceChildren(...groups.map((group) => drawGroup(group, query, this.#strings)));
     this.#options = [...this.#list.querySelectorAll("a")];
-    this.#options.forEach((option, i) => (option.id = `option-${i}`));
+    for (const [i, option] of this.#options.entries()) option.id = `option-${i}`;
     this.#list.hidden = !count;
     this.#input.ariaExpanded = String(count > 0);
     this.#status.replaceChildren(

@@ -12,12 +12,20 @@ const authProvider = {
   redirectUrl,
   clientMetadata: { client_name: "e2e", redirect_uris: [redirectUrl], token_endpoint_auth_method: "none" },
   clientInformation: () => saved.client,
-  saveClientInformation: (client) => void (saved.client = client),
+  saveClientInformation: (client) => {
+    saved.client = client;
+  },
   tokens: () => saved.tokens,
-  saveTokens: (tokens) => void (saved.tokens = tokens),
+  saveTokens: (tokens) => {
+    saved.tokens = tokens;
+  },
   codeVerifier: () => saved.verifier,
-  saveCodeVerifier: (verifier) => void (saved.verifier = verifier),
-  redirectToAuthorization: (page) => void (saved.page = page),
+  saveCodeVerifier: (verifier) => {
+    saved.verifier = verifier;
+  },
+  redirectToAuthorization: (page) => {
+    saved.page = page;
+  },
 };
 
 const requests = [];

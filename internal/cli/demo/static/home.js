@@ -50,7 +50,8 @@ async function callTool(signal) {
 
 async function refresh() {
   latest.abort();
-  const { signal } = (latest = new AbortController());
+  latest = new AbortController();
+  const { signal } = latest;
   const { key, role, connect } = signedIn();
   for (const label of document.querySelectorAll(".role")) label.textContent = role;
   for (const column of document.querySelectorAll("article")) column.classList.toggle("chosen", column.dataset.persona === key);
