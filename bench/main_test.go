@@ -12,7 +12,7 @@ import (
 func TestASmallRunChecksAndMeasures(t *testing.T) {
 	testenv.Require(t, "initdb", "install PostgreSQL and put its programs on PATH")
 	if runtime.GOOS != "linux" {
-		t.Skip("memory is read from /proc")
+		testenv.Missing(t, "Linux", "memory is read from /proc")
 	}
 	var out strings.Builder
 	args := strings.Fields("-users 3000 -time 100ms -connections 2 -sizes 500 -peers postgres -backends live_sql records mcp features fairness")

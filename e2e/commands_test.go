@@ -212,7 +212,7 @@ func TestServeTakesTheRealPort(t *testing.T) {
 
 func TestLongLoadShowsProgressOnATerminalOnly(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("the terminal comes from Linux's script(1)")
+		testenv.Missing(t, "Linux", "the terminal comes from Linux's script(1)")
 	}
 	p := newShop(t)
 	p.output("build", "--out", "docs.dowser")

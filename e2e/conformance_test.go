@@ -19,12 +19,9 @@ func TestMCPConformance(t *testing.T) {
 	defer proxy.Close()
 
 	for revision, scenario := range map[string]string{"2025-11-25": "server-initialize", "2026-07-28": "http-header-validation"} {
-		// The suite waits under a second for a stream's first message, which a busy machine can miss.
-		run := outcome{code: -1}
-		for attempt := 0; attempt < 3 && run.code != 0; attempt++ {
-			run = startNode(t, "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server", "--url", proxy.URL+"/mcp",
-				"--suite", "all", "--spec-version", revision, "--expected-failures", "conformance-exclusions.yaml").wait()
-		}
+		run := startNode(t, "--import", "./conformance-timeouts.js", "node_modules/@modelcontextprotocol/conformance/dist/index.js",
+			"server", "--url", proxy.URL+"/mcp",
+			"--suite", "all", "--spec-version", revision, "--expected-failures", "conformance-exclusions.yaml").wait()
 		if run.code != 0 {
 			t.Fatalf("%s:\n%s", revision, run.stdout)
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -125,23 +126,40 @@ func TestKilledBuildLeavesAWholeArtefact(t *testing.T) {
 	p := newProject(t)
 	p.write("dowser.yaml", folderConfig)
 	p.write("docs/a.md", "# Apples\n")
-	p.output("build", "--out", "out/docs.dowser")
-	old := p.read("out/docs.dowser")
-	p.write("docs/b.md", strings.Repeat("## Berries\n\nThey grow on bushes, and ripen late in the year.\n\n", 3000))
-	started := time.Now()
+	p.output("build", "--out", "old.dowser")
+	p.write("docs/b.md", strings.Repeat("## Berries\n\nThey grow on bushes, and ripen late in the year.\n\n", 10_000))
 	p.output("build", "--out", "new.dowser")
-	length, next := time.Since(started), p.read("new.dowser")
+	old, next := p.read("old.dowser"), p.read("new.dowser")
 
-	const kills = 12
-	for i := range kills {
+	// On a busy machine a build can finish before the kill arrives, so builds are killed until one is caught writing.
+	eventually(t, "a kill lands in the write", func() bool {
+		must(t, os.RemoveAll(p.path("out")))
 		p.write("out/docs.dowser", old)
-		build := p.command("build", "--out", "out/docs.dowser")
-		must(t, build.Start())
-		kill := time.AfterFunc(length*time.Duration(i+1)/kills, func() { _ = build.Process.Kill() })
-		_ = build.Wait() // killed or finished: either will do
-		kill.Stop()
-		if got := p.read("out/docs.dowser"); got != old && got != next {
-			t.Fatalf("kill %d left %d bytes, neither the old artefact nor the new", i, len(got))
+		halfWritten := func() bool { return hasFileSizedBetween(t, p.path("out"), len(old), len(next)) }
+		build := p.start("build", "--out", "out/docs.dowser")
+		for !halfWritten() && !build.hasEnded() {
+			time.Sleep(100 * time.Microsecond)
 		}
-	}
+		_ = build.cmd.Process.Kill() // It fails if the build has ended.
+		build.wait()
+
+		landed, got := halfWritten(), p.read("out/docs.dowser")
+		if got != old && (landed || got != next) {
+			t.Fatalf("the kill left an artefact of %d bytes; the old one had %d and the new one has %d", len(got), len(old), len(next))
+		}
+		return landed
+	})
+	p.output("build", "--out", "out/docs.dowser")
+	same(t, p.read("out/docs.dowser") == next, true)
+}
+
+// hasFileSizedBetween reports whether a folder holds a file of more than low bytes and fewer than high.
+func hasFileSizedBetween(t *testing.T, dir string, low, high int) bool {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		info, err := entry.Info()
+		return err == nil && int64(low) < info.Size() && info.Size() < int64(high)
+	})
 }

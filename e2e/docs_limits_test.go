@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/dowser-search/dowser/internal/testenv"
 )
 
 // numbered joins count copies of format, each with its number.
@@ -38,7 +40,7 @@ var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 func (p *project) serveWithin(size int) *server {
 	p.t.Helper()
 	if runtime.GOOS != "linux" {
-		p.t.Skip("peak memory is read from /proc")
+		testenv.Missing(p.t, "Linux", "peak memory is read from /proc")
 	}
 	s := p.startServing()
 	eventually(p.t, "the docs are loaded", func() bool {

@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,51 +90,61 @@ func TestCrawlFollowsNestedIndexesAndRefreshes(t *testing.T) {
 	s.findsDocs("burst", site.URL+"/api/limits.md")
 }
 
-// TestPublishedDescriptions reads companies' own files, where a copy of them lies beside the project.
-func TestPublishedDescriptions(t *testing.T) {
+// People search an API's description for the exact strings that they meet: an enum value, an error code or a scope.
+func TestAPIDescriptionsAreFoundByTheirLiterals(t *testing.T) {
 	t.Parallel()
-	const archive = "../../shared/ingest/ingest.tar.xz"
-	if _, err := os.Stat(archive); err != nil {
-		t.Skip("there is no " + archive)
-	}
-	dir := t.TempDir()
-	must(t, exec.CommandContext(t.Context(), "tar", "-xf", archive, "-C", dir, "--strip-components=1").Run())
-	// Each query stands beside a part of a title that it must find. For a
-	// description they are an enum value, an error code and, if it has any, a scope.
-	for file, queries := range map[string]map[string]string{
-		"openapi/netlify/swagger.yml": {"post-processing": "/env", "423": "GET /sites/{site_id}/database/migrations"},
-		"openapi/slack/slack_web_openapi_v2.json": {
-			"method_deprecated": "objs_response_metadata", "cant_delete_message": "POST /chat.delete", "pins:write": "POST /pins.add",
-		},
-		"openapi/xero/xero_accounting.yaml": {"ACCRECCREDIT": "CreditNote", "400": "DELETE /Items/{ItemID}", "accounting.journals.read": "GET /Journals"},
-		"openapi/box/openapi.json":          {"TASK_ASSIGNMENT.CREATED": "POST /webhooks", "item_name_invalid": "ClientError", "manage_legal_holds": "Authentication"},
-		"openapi/digitalocean/DigitalOcean-public.v2.yaml": {
-			"power_cycle": "droplet_action", "too_many_requests": " /v2/", "firewall:delete": "DELETE /v2/firewalls/{firewall_id}",
-		},
-		"openapi/museum/openapi.yaml": {"general": "TicketType", "401": "DELETE /special-events/{eventId}"},
-		"openapi/adyen/BalancePlatformConfigurationNotification-v2.yaml": {
-			"balancePlatform.balanceAccountSweep.deleted": "Sweep", "invalidInput": "VerificationError",
-		},
-		"openapi/discord/openapi.json": {"GUILD_STAGE_VOICE": "ChannelTypes", "429": "GET /gateway", "role_connections.write": "role-connection"},
-		"openapi/openai/openapi.yaml":  {"text-embedding-3-large": "CreateEmbeddingRequest", "invalid_image_mode": "ResponseErrorCode"},
-		"llms/fasthtml/llms.txt":       {"starlette": "FastHTML"},
-		"llms/intuition/llms.txt":      {"triples": "Intuition"},
-		"llms/intuition/llms-full.txt": {"data populator": "Data Populator"},
+	p := newProject(t)
+	p.write("dowser.yaml", "docs: {sources: [{path: parcels/openapi.yaml}, {path: labels.json}]}")
+	p.write("parcels/openapi.yaml", `
+openapi: 3.1.0
+info: {title: Parcels, version: "1"}
+paths:
+  /parcels/{id}: {$ref: paths/parcel.yaml}
+webhooks:
+  delivery:
+    post:
+      summary: A courier hands it over
+      requestBody: {content: {application/json: {schema: {properties: {type: {enum: [parcel.doorStep.delivered]}}}}}}
+components:
+  securitySchemes:
+    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: /token, scopes: {"parcels:cancel": Stop a shipment}}}}
+  schemas:
+    Service: {type: string, enum: [NEXT_DAY_AIR, ground-saver-2]}
+`)
+	p.write("parcels/paths/parcel.yaml", `
+get: {summary: Track a shipment, responses: {"200": {description: Its position}}}
+delete:
+  summary: Stop a shipment
+  security: [{oauth: ["parcels:cancel"]}]
+  responses: {"423": {$ref: ../responses/locked.yaml}}
+`)
+	p.write("parcels/responses/locked.yaml", `
+description: It is too late
+content: {application/json: {schema: {properties: {code: {enum: [already_in_transit]}}}}}
+`)
+	p.write("labels.json", `{"swagger": "2.0", "info": {"title": "Labels", "version": "1"},
+		"paths": {"/labels.print": {"post": {
+			"parameters": [{"name": "paper", "in": "query", "type": "string", "enum": ["thermal-4x6"]}],
+			"responses": {"default": {"description": "A failure", "schema": {"properties": {"error": {"enum": ["cant_reach_printer"]}}}}}}}}}`)
+
+	s := p.serve()
+	lacks(t, s.log(), "left out")
+	for query, title := range map[string]string{
+		"NEXT_DAY_AIR":              "Service",
+		"ground-saver-2":            "Service",
+		"parcel.doorStep.delivered": "delivery",
+		"parcels:cancel":            "DELETE /parcels/{id}",
+		"423":                       "DELETE /parcels/{id}",
+		"already_in_transit":        "DELETE /parcels/{id}",
+		"thermal-4x6":               "POST /labels.print",
+		"cant_reach_printer":        "POST /labels.print",
 	} {
-		t.Run(file, func(t *testing.T) {
-			p := newProject(t)
-			p.write("dowser.yaml", fmt.Sprintf("docs: {sources: [{path: %q}]}", filepath.Join(dir, file)))
-			s := p.serve()
-			lacks(t, s.log(), "left out")
-			for query, title := range queries {
-				var titles []string
-				for _, result := range s.searchDocs("", query).Results {
-					titles = append(titles, result.Title)
-				}
-				if !slices.ContainsFunc(titles, func(found string) bool { return strings.Contains(found, title) }) {
-					t.Errorf("%q found %q, and no %q", query, titles, title)
-				}
-			}
-		})
+		var titles []string
+		for _, result := range s.searchDocs("", query).Results {
+			titles = append(titles, result.Title)
+		}
+		if !slices.ContainsFunc(titles, func(found string) bool { return strings.Contains(found, title) }) {
+			t.Errorf("%q found %q, and no %q", query, titles, title)
+		}
 	}
 }

@@ -1,7 +1,8 @@
+//go:build slow
+
 package e2e
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"sync"
@@ -12,12 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/testenv/searchtest"
 )
 
-var twoNodes = flag.Bool("two-nodes", false, "run the test that starts and kills two OpenSearch nodes")
-
 func TestTwoNodes(t *testing.T) {
-	if !*twoNodes {
-		t.Skip("it takes minutes: go test ./e2e -run TestTwoNodes -two-nodes")
-	}
 	searchtest.Require(t)
 	cluster, err := searchtest.Start(t.Context(), searchtest.Options{Nodes: 2})
 	must(t, err)

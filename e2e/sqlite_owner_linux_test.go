@@ -13,7 +13,7 @@ import (
 func TestAnotherUsersSQLiteFileGetsNoFilesBesideIt(t *testing.T) {
 	t.Parallel()
 	if os.Geteuid() != 0 {
-		t.Skip("only root can run Dowser as another user than the file's owner")
+		testenv.Missing(t, "root", "only root can run Dowser as another user than the file's owner")
 	}
 	for name, mode := range map[string]os.FileMode{"a shared folder": 0o777, "a read-only folder": 0o755} {
 		t.Run(name, func(t *testing.T) {

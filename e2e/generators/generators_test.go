@@ -1,9 +1,10 @@
+//go:build slow
+
 // Package generators_test builds small sites with the real generators, and
 // checks that each has the page and the anchor of every URL that Dowser gives.
 package generators_test
 
 import (
-	"flag"
 	"io/fs"
 	"maps"
 	"net/url"
@@ -21,8 +22,6 @@ import (
 	"github.com/dowser-search/dowser/internal/testenv"
 )
 
-var build = flag.Bool("generators", false, "build the sample sites, which takes minutes; needs `npm ci` in this folder")
-
 func TestVitePress(t *testing.T) {
 	dir := buildSite(t, "vitepress", "node_modules/vitepress/bin/vitepress.js", "build", "docs")
 	checkURLs(t, filepath.Join(dir, "docs"), "https://site.example/", filepath.Join(dir, "docs/.vitepress/dist"))
@@ -36,8 +35,8 @@ func TestDocusaurus(t *testing.T) {
 // buildSite runs a generator on a copy of its sample, to which it adds the pages that both share.
 func buildSite(t *testing.T, name, program string, args ...string) (dir string) {
 	t.Helper()
-	if !*build {
-		t.Skip("pass -generators to build real sites")
+	if _, err := os.Stat("node_modules"); err != nil {
+		testenv.Missing(t, "e2e/generators/node_modules", "run `npm ci --prefix e2e/generators`")
 	}
 	node := testenv.Require(t, "node", "install Node.js")
 	here, err := os.Getwd()

@@ -35,7 +35,7 @@ func write(t *testing.T, path, statements string) {
 func TestAGuestNeverReadsTornData(t *testing.T) {
 	t.Parallel()
 	if os.Geteuid() != 0 {
-		t.Skip("only root can give a file to another user")
+		testenv.Missing(t, "root", "only root can give a file to another user")
 	}
 	for name, c := range map[string]struct{ meanwhile, wantErr string }{
 		"a write":      {"update t set version = 2", ""},
