@@ -1,7 +1,7 @@
 // What every page of the demo has: the persona switch, and the omnibox that follows it.
 
-/** @import { DowserOmnibox } from "../../../web/omnibox.js" */
-/** @import { RecordsReply, Result } from "../../../web/types.js" */
+/** @import { DowserOmnibox } from "../../../../web/omnibox.js" */
+/** @import { RecordsReply, Result } from "../../../../web/types.js" */
 
 /**
  * @template {Element} [Found=HTMLElement]
