@@ -22,13 +22,12 @@ var errCutJSON = errors.New("the file ends in the middle of its JSON")
 // that holds one such list, as an API's reply does.
 type jsonReader struct {
 	*reader
-	decoder *jsontext.Decoder
-	// seen marks the columns that some row has had.
-	seen []bool
+	decoder  *jsontext.Decoder
+	presence *mapping.Presence
 }
 
 func (r *reader) readJSON(format Format) error {
-	j := &jsonReader{reader: r, decoder: jsontext.NewDecoder(r.tape, jsonOptions), seen: make([]bool, len(r.row))}
+	j := &jsonReader{reader: r, decoder: jsontext.NewDecoder(r.tape, jsonOptions), presence: r.mapper.NewPresence()}
 	head := bytes.TrimSpace(r.head)
 	var err error
 	switch {
@@ -184,9 +183,7 @@ func (j *jsonReader) fillRow(raw jsontext.Value, end int64) error {
 	if err := j.mapper.Pick(tabular.FromJSON(string(raw)), j.row); err != nil {
 		return j.inRow(err)
 	}
-	for i, value := range j.row {
-		j.seen[i] = j.seen[i] || value.Kind != tabular.Absent
-	}
+	j.presence.Note(j.row)
 	return nil
 }
 
@@ -214,15 +211,10 @@ func (j *jsonReader) checkColumns() error {
 	if j.summary.good == 0 {
 		return nil
 	}
-	for i, column := range j.mapper.Columns {
-		if j.seen[i] {
-			continue
-		}
-		absent := fmt.Errorf("no row has the column %q", column)
-		if j.mapper.Roles[i]&(mapping.RoleTitle|mapping.RoleScope) != 0 {
-			return &Error{j.name, 1, absent}
-		}
-		j.summary.Warnings = append(j.summary.Warnings, absent.Error())
+	warnings, err := j.presence.Check(mapping.RoleTitle | mapping.RoleScope)
+	if err != nil {
+		return &Error{j.name, 1, err}
 	}
+	j.summary.Warnings = append(j.summary.Warnings, warnings...)
 	return nil
 }

@@ -4,13 +4,43 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
+// leftOut returns a warning for each bad row that is named, and one for all the rest.
+func leftOut(bad *mapping.BadRows) []string {
+	warnings := slices.Clone(bad.First)
+	for i, row := range warnings {
+		warnings[i] = "left out: " + row
+	}
+	if unnamed := bad.Count - len(bad.First); unnamed > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out: %d more bad rows", unnamed))
+	}
+	return warnings
+}
+
+// emptyColumns warns of a title or a scope column that is empty in every row.
+func emptyColumns(schema mapping.Schema, got counts) (warnings []string) {
+	if got.rows == 0 || got.stopped {
+		return nil
+	}
+	if schema.Scope != "" && got.withScope == 0 {
+		warnings = append(warnings, fmt.Sprintf("the scope column %q is empty in every row, "+
+			"so only callers whom `unless` exempts can find any", schema.Scope))
+	}
+	if got.withTitle == 0 {
+		warnings = append(warnings, fmt.Sprintf("the title column %q is empty in every row", schema.Title))
+	}
+	return warnings
+}
+
 // advice warns of a query that loads well and yet does not do what its author most likely meant.
-func (q *query) advice(ctx context.Context, size int) (warnings []string) {
-	if size == 0 {
+func (q *query) advice(ctx context.Context, got counts) []string {
+	warnings := emptyColumns(q.options.Schema, got)
+	if got.rows == 0 {
 		warnings = append(warnings, "the query gives no rows: "+q.whyEmpty(ctx))
 	}
 	if flag := softDeleteFilter.FindStringSubmatch(q.options.Query); flag != nil && q.options.UpdatedAt != "" && q.options.Deleted == "" {

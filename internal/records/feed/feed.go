@@ -5,12 +5,9 @@ package feed
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
@@ -50,8 +47,17 @@ func (f *Factory) NewSQL(options SQL, store records.Store) (Feed, error) {
 // scan is one full read of a source. It stops, with no error, where emit returns false.
 type scan func(emit func(*records.Record) bool) error
 
-// replace fills the store from a scan, which the store may run more than once, and returns how many rows that gave.
-func replace(ctx context.Context, store records.Store, read scan) (size int, err error) {
+// counts is what a full read gave.
+type counts struct {
+	rows int
+	// withTitle and withScope count the rows in which those are not empty.
+	withTitle, withScope int
+	// stopped is set if the store ended the read before the last row.
+	stopped bool
+}
+
+// replace fills the store from a scan, which the store may run more than once, and counts the rows of the last run.
+func replace(ctx context.Context, store records.Store, read scan) (got counts, err error) {
 	// Only the time spent waiting for the source counts against its timeout, not the store's.
 	attempt := runner.AttemptOf(ctx)
 	attempt.Pause()
@@ -59,32 +65,29 @@ func replace(ctx context.Context, store records.Store, read scan) (size int, err
 	err = store.Replace(ctx, func(yield func(*records.Record, error) bool) {
 		attempt.Resume()
 		defer attempt.Pause()
-		rows, stopped := 0, false
+		got = counts{}
 		err := read(func(record *records.Record) bool {
-			rows++
+			got.add(record)
 			attempt.Advance(1)
 			attempt.Pause()
-			stopped = !yield(record, nil)
+			got.stopped = !yield(record, nil)
 			attempt.Resume()
-			return !stopped && ctx.Err() == nil
+			return !got.stopped && ctx.Err() == nil
 		})
-		size = rows
 		err = cmp.Or(err, context.Cause(ctx))
-		if err != nil && !stopped {
+		if err != nil && !got.stopped {
 			yield(nil, err)
 		}
 	})
-	return size, err
+	return got, err
 }
 
-// leftOut returns a warning for each bad row that is named, and one for all the rest.
-func leftOut(bad *mapping.BadRows) []string {
-	warnings := slices.Clone(bad.First)
-	for i, row := range warnings {
-		warnings[i] = "left out: " + row
+func (c *counts) add(record *records.Record) {
+	c.rows++
+	if record.Title != "" {
+		c.withTitle++
 	}
-	if unnamed := bad.Count - len(bad.First); unnamed > 0 {
-		warnings = append(warnings, fmt.Sprintf("left out: %d more bad rows", unnamed))
+	if len(record.Scope) > 0 {
+		c.withScope++
 	}
-	return warnings
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -71,10 +72,10 @@ func (f *fileSource) look() runner.Change {
 // Load implements runner.Source.
 func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
 	began := time.Now()
-	var size int
+	var got counts
 	var summary datafile.Summary
 	err := f.Read(ctx, func(check func() error) (err error) {
-		size, err = replace(ctx, f.store, func(emit func(*records.Record) bool) (err error) {
+		got, err = replace(ctx, f.store, func(emit func(*records.Record) bool) (err error) {
 			summary, err = f.scan(emit)
 			if moved := check(); moved != nil {
 				return moved
@@ -93,14 +94,14 @@ func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
 	f.last = &summary
 
 	warnings := leftOut(&summary.Bad)
-	for _, warning := range summary.Warnings {
+	for _, warning := range slices.Concat(summary.Warnings, emptyColumns(f.options.Schema, got)) {
 		warnings = append(warnings, f.options.Path+": "+warning)
 	}
-	if size == 0 {
+	if got.rows == 0 {
 		warnings = append(warnings, f.options.Path+": the file has no rows")
 	}
 	return runner.Result{
-		Size: size, LeftOut: summary.Bad.Count, Warnings: warnings,
+		Size: got.rows, LeftOut: summary.Bad.Count, Warnings: warnings,
 		Lag: runner.SettleTime + time.Since(began), MaxAge: f.options.MaxAge,
 	}, nil
 }

@@ -3,6 +3,7 @@ package feed
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -58,14 +59,19 @@ func (q *query) plan(ctx context.Context, extra ...string) (*plan, error) {
 	return p, nil
 }
 
-// isDeleted reads a flag or a time of deletion: anything counts but null and the spellings of false.
+// isDeleted reads a flag or a time of deletion. Any value marks the row but null, zero and the spellings of false.
 func (p *plan) isDeleted(row []tabular.Value) bool {
 	if p.deleted < 0 {
 		return false
 	}
-	switch strings.ToLower(row[p.deleted].Text) {
+	text := strings.ToLower(strings.TrimSpace(row[p.deleted].Text))
+	switch text {
 	case "", "0", "false", "f", "no", "n":
 		return false
 	}
-	return true
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		return number != 0
+	}
+	const zeroDate = "0000-00-00" // MySQL has this for a date that was never set.
+	return !strings.HasPrefix(text, zeroDate)
 }

@@ -40,7 +40,7 @@ type poller struct {
 	idle bool
 	// failed is set if the last poll failed, which a migration may explain.
 	failed bool
-	// sent holds a sum of the rows of each id in the last poll, which the next one reads again.
+	// sent holds a checksum of the rows of each id in the last poll, which the next one reads again.
 	sent map[string]uint64
 }
 
@@ -119,7 +119,7 @@ func (p *poller) poll(ctx context.Context, prepare bool) error {
 		}
 	}
 	latest, err := p.takeCursor(ctx)
-	if err != nil || p.idle && latest.sum == p.cursors[0].sum {
+	if err != nil || p.idle && latest.checksum == p.cursors[0].checksum {
 		return err
 	}
 	p.idle = false
@@ -150,7 +150,7 @@ func (p *poller) poll(ctx context.Context, prepare bool) error {
 // advance adds a poll's cursor, and drops those that a later one has replaced for a whole overlap.
 func (p *poller) advance(latest cursor) {
 	isOld := func(c cursor) bool { return latest.taken.Sub(c.taken) >= overlap }
-	differs := func(c cursor) bool { return c.sum != latest.sum }
+	differs := func(c cursor) bool { return c.checksum != latest.checksum }
 	if isOld(p.cursors[0]) && !slices.ContainsFunc(p.cursors, differs) {
 		p.cursors, p.idle = []cursor{latest}, true
 		return
@@ -163,8 +163,8 @@ func (p *poller) advance(latest cursor) {
 
 // changedID is all that one id has now.
 type changedID struct {
-	rows []records.Record
-	sum  uint64
+	rows     []records.Record
+	checksum uint64
 }
 
 // read fetches every row of each id that has one past the cursor, since a join
@@ -182,7 +182,7 @@ func (p *poller) read(ctx context.Context) (changed map[string]*changedID, compl
 			change = &changedID{}
 			changed[row[0].Text] = change
 		}
-		change.sum += sumOf(row) // Adding makes the order of the rows irrelevant.
+		change.checksum += checksumOf(row) // Adding makes the order of the rows irrelevant.
 		// A bad row is left out here, and named by the next full read.
 		var record records.Record
 		if !p.columns.isDeleted(row) && p.mapper.Map(row, &record) == nil {
@@ -195,11 +195,11 @@ func (p *poller) read(ctx context.Context) (changed map[string]*changedID, compl
 	return changed, rows <= maxPollRows, err
 }
 
-var sumSeed = maphash.MakeSeed()
+var checksumSeed = maphash.MakeSeed()
 
-func sumOf(row []tabular.Value) uint64 {
+func checksumOf(row []tabular.Value) uint64 {
 	var h maphash.Hash
-	h.SetSeed(sumSeed)
+	h.SetSeed(checksumSeed)
 	for _, value := range row {
 		maphash.WriteComparable(&h, value)
 	}
@@ -211,8 +211,8 @@ func (p *poller) send(ctx context.Context, changed map[string]*changedID) error 
 	var changes []records.Change
 	sums := make(map[string]uint64, len(changed))
 	for id, change := range changed {
-		sums[id] = change.sum
-		if sum, wasSent := p.sent[id]; !wasSent || sum != change.sum {
+		sums[id] = change.checksum
+		if sum, wasSent := p.sent[id]; !wasSent || sum != change.checksum {
 			changes = append(changes, records.Change{ID: id, Rows: change.rows})
 		}
 	}

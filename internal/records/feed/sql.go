@@ -86,7 +86,7 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 	s.early, s.hurried = s.hurried, false
 	began := time.Now()
 	read := fullRead{sqlSource: s}
-	size, err := read.run(ctx)
+	got, err := read.run(ctx)
 	rest := restFactor * read.took
 	s.rested = time.Now().Add(rest)
 	pause := max(s.options.Refresh, rest)
@@ -99,7 +99,7 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 	}
 	took := time.Since(began)
 	return runner.Result{
-		Size: size, LeftOut: read.bad.Count, Warnings: append(leftOut(&read.bad), s.advice(ctx, size)...),
+		Size: got.rows, LeftOut: read.bad.Count, Warnings: append(leftOut(&read.bad), s.advice(ctx, got)...),
 		// A row that is removed just after one read has passed it goes at the end of the next.
 		Lag:      took + pause + took,
 		MaxAge:   cmp.Or(s.options.MaxAge, max(leastMaxAge, 3*(took+pause))),
@@ -115,10 +115,10 @@ type fullRead struct {
 	bad  mapping.BadRows
 }
 
-func (r *fullRead) run(ctx context.Context) (size int, err error) {
+func (r *fullRead) run(ctx context.Context) (counts, error) {
 	unlock, err := r.lock(ctx)
 	if err != nil {
-		return 0, err
+		return counts{}, err
 	}
 	begun := sync.OnceFunc(unlock)
 	defer begun()

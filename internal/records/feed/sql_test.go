@@ -124,6 +124,61 @@ func TestPollsFollowACounterFromAnEmptyTable(t *testing.T) {
 	})
 }
 
+func TestPollsFollowACounterInATextColumn(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		var rows []string
+		for n := range 1000 {
+			rows = append(rows, fmt.Sprintf("(%d, 'Someone', '%[1]d')", n))
+		}
+		d.Exec(t, `create table people (id int, name text, email text, code text, orgs text, gone int, version varchar(20));
+			insert into people (id, name, version) values (1000, 'Blank', ''), `+strings.Join(rows, ", "))
+		r, p := startPoller(t, sqlCategory(d.URL, never, "version"))
+		for id, version := range []string{"1000", "1001", "10000"} {
+			pollLater(t, p)
+			d.Exec(t, fmt.Sprintf("update people set name = 'Quill%s.', version = '%[1]s' where id = %d", version, id))
+			pollLater(t, p)
+			r.expect("quill"+version+".", fmt.Sprint(id))
+		}
+	})
+}
+
+func TestStampsThatSortWellAreComparedAsTheyAre(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		for sqlType, value := range map[string]string{"bigint": "999", "decimal(9, 2)": "9.5", "varchar(20)": "'1700000000'", "char(6)": "'000999'"} {
+			d.Exec(t, fmt.Sprintf(`drop table if exists people;
+				create table people (id int, name text, email text, code text, orgs text, gone int, version %s);
+				insert into people (id, name, version) values (1, 'Sam', %s)`, sqlType, value))
+			_, p := startPoller(t, sqlCategory(d.URL, never, "version"))
+			if order := p.cursors[0].order; order != "q."+p.db.Quote("version") {
+				t.Errorf("%s is ordered by %s, which its index cannot serve", sqlType, order)
+			}
+		}
+	})
+}
+
+func TestEveryZeroKeepsItsRow(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		cases := map[string][2]string{"decimal(3, 1)": {"0", "0.5"}, "float": {"0", "1"}, "char(8)": {"'0.00'", "'t'"}}
+		if d.Kind == "mariadb" {
+			cases["bit(1)"], cases["datetime"] = [2]string{"0", "1"}, [2]string{"'0000-00-00'", "'2020-01-01'"}
+		}
+		for sqlType, values := range cases {
+			d.Exec(t, fmt.Sprintf(`drop table if exists people; create table people (id int, name text, email text, code text, orgs text, gone %s);
+				insert into people (id, name, gone) values (1, 'Sam', %s), (2, 'Sam', %s)`, sqlType, values[0], values[1]))
+			r := newRig(t, sqlCategory(d.URL, never, ""))
+			if err := r.once(); err != nil {
+				t.Fatal(err)
+			}
+			if got := r.find(backendtest.Staff, "sam"); got != "1" {
+				t.Errorf("%s: got %q, want only the row that holds zero", sqlType, got)
+			}
+		}
+	})
+}
+
 // startPoller makes a first load, and leaves the polls to the test.
 func startPoller(t *testing.T, c SQL) (*rig, *poller) {
 	t.Helper()
@@ -201,7 +256,7 @@ func TestStampsWithNoZoneAreNotTakenForTheFuture(t *testing.T) {
 			pollLater(t, p)
 		}
 		r.expect("sam", "1")
-		if p.cursors[0].ahead {
+		if p.cursors[0].inFuture {
 			t.Error("the present is taken for the future")
 		}
 	})

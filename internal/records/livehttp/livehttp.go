@@ -49,7 +49,7 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 		if err != nil {
 			return err
 		}
-		_, err = b.mapRows(rows, func(*records.Record) {})
+		_, err = b.mapRows(rows, mapping.RoleTitle|mapping.RoleScope, func(*records.Record) {})
 		return err
 	})
 	return runner.Result{Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
@@ -79,7 +79,11 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	ranking := records.NewRanking(s)
 	// An API that is not told the query cannot have matched it on a column that it kept back.
 	told := b.endpoint.Uses("q")
-	bad, err := b.mapRows(slices.Concat(replies...), func(record *records.Record) {
+	required := mapping.RoleTitle
+	if !s.Scope.All {
+		required |= mapping.RoleScope
+	}
+	bad, err := b.mapRows(slices.Concat(replies...), required, func(record *records.Record) {
 		if told || s.Query.Grade(record.Text()).Tier() != records.Unseen {
 			ranking.Add(record)
 		}
@@ -105,23 +109,38 @@ func (b *Backend) ask(ctx context.Context, s *records.Search, scope []string) ([
 	return tabular.Items(body, b.pointer)
 }
 
-// mapRows hands each good row's record to use. It fails if every row is bad,
-// unless for its size: the one row that a search finds may be someone's oversize name.
-func (b *Backend) mapRows(rows []tabular.Value, use func(*records.Record)) (bad mapping.BadRows, err error) {
+// mapRows hands each good row's record to use. It fails if the reply's structure is
+// broken: if every row is bad, or if no row has a column with one of the required roles.
+func (b *Backend) mapRows(objects []tabular.Value, required mapping.Role, use func(*records.Record)) (bad mapping.BadRows, err error) {
 	var record records.Record
-	wellFormed := 0
-	for i, row := range rows {
-		err := b.mapper.MapObject(row, &record)
-		if err == nil || errors.Is(err, tabular.ErrLimit) {
-			wellFormed++
+	row, presence := make([]tabular.Value, len(b.mapper.Columns)), b.mapper.NewPresence()
+	good, oversize := 0, 0
+	for i, object := range objects {
+		err := b.mapper.Pick(object, row)
+		if err == nil {
+			presence.Note(row)
+			err = b.mapper.Map(row, &record)
+		}
+		if errors.Is(err, tabular.ErrLimit) {
+			oversize++
 		}
 		if err != nil {
 			bad.Add(fmt.Errorf("row %d of an answer: %w", i+1, err))
 			continue
 		}
+		good++
 		use(&record)
 	}
-	return bad, bad.Err(wellFormed)
+	if good == 0 {
+		// Size is no fault of structure: the one row that a search finds may be someone's oversize name.
+		return bad, bad.Err(oversize)
+	}
+	_, err = presence.Check(required)
+	if err != nil && good == 1 {
+		// An API may leave out a member that is null, so a single row does not show that the API has changed.
+		err = runner.Doubt(err)
+	}
+	return bad, err
 }
 
 // split cuts a scope into the parts that each fit a request. No ids make one empty part.

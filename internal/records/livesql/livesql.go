@@ -79,15 +79,15 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	if strings.ContainsRune(s.Query.Text, 0) { // PostgreSQL's text cannot hold it
 		return nil
 	}
-	claims, err := json.Marshal(s.Identity.Claims)
+	claims, err := encodeClaims(s.Identity.Claims)
 	if err != nil {
 		return err
 	}
 	// One id more than the cap shows that there are more. Where bad rows take
 	// places, the search goes deeper, and looks at the other rows of their ids too.
-	found, err := b.fetch(ctx, s, v, string(claims), window{rows: records.Cap + 1, bestOfEachID: true})
+	found, err := b.fetch(ctx, s, v, claims, window{rows: records.Cap + 1, bestOfEachID: true})
 	for rows := deeper * records.Cap; err == nil && !found.complete; rows *= deeper {
-		found, err = b.fetch(ctx, s, v, string(claims), window{rows: rows})
+		found, err = b.fetch(ctx, s, v, claims, window{rows: rows})
 	}
 	if err != nil {
 		return err
@@ -140,12 +140,24 @@ func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, clai
 		return nil, b.shut(errUnguarded)
 	case errors.Is(err, sqldb.ErrBusy):
 		return nil, runner.Excuse(err)
+	case sqldb.RaisedByQuery(err):
+		return nil, runner.Doubt(err) // The policy may have failed only on this caller's claims.
 	case w.bestOfEachID:
 		found.complete = found.bad.Count == 0
 	default:
 		found.complete = len(ids) > records.Cap || rows < w.rows
 	}
 	return found, err
+}
+
+// withoutNUL rewrites JSON's escape for NUL. It steps over each escaped backslash, which starts no escape.
+var withoutNUL = strings.NewReplacer(`\\`, `\\`, `\u0000`, `\ufffd`)
+
+// encodeClaims returns claims as JSON that PostgreSQL can read. PostgreSQL refuses a whole document
+// for one NUL, so that becomes U+FFFD. Dropping it instead would turn one id into another.
+func encodeClaims(claims map[string]any) (string, error) {
+	encoded, err := json.Marshal(claims)
+	return withoutNUL.Replace(string(encoded)), err
 }
 
 var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)

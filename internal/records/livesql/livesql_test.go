@@ -183,7 +183,7 @@ func TestCallersShareAConnectionButNotTheirClaims(t *testing.T) {
 	d, role := secured(t, ownRows)
 	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people", role, byPolicy))
 	var callers sync.WaitGroup
-	for org, want := range map[string]string{"a": "1", "b": "2", "c": "", `a"}'`: ""} {
+	for org, want := range map[string]string{"a": "1", "b": "2", "c": "", `a"}'`: "", "a\x00": "", "a\\\x00": "", `\u0000`: ""} {
 		callers.Go(func() {
 			for range 10 {
 				if got, err := askAs(t.Context(), b, org, "sam"); err != nil || got != want {
@@ -193,6 +193,33 @@ func TestCallersShareAConnectionButNotTheirClaims(t *testing.T) {
 		})
 	}
 	callers.Wait()
+}
+
+func TestATableWithNoPolicyForTheRoleIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, change string
+		warns        bool
+	}{
+		{"no policy", "", true},
+		{"another role's policy", "create policy p on people to pg_monitor using (OWN)", true},
+		{"a policy for updates", "create policy p on people for update using (OWN)", true},
+		{"only a restrictive policy", "create policy p on people as restrictive using (OWN)", true},
+		{"everyone's policy", "create policy p on people using (OWN)", false},
+		{"an inherited policy", "grant pg_monitor to ROLE; create policy p on people for select to pg_monitor using (OWN)", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			d, role := secured(t, ownRows)
+			d.Exec(t, "drop policy own on people;"+strings.NewReplacer("ROLE", role, "OWN", ownRows).Replace(c.change))
+			for _, by := range []boundary{byColumn, byPolicy} {
+				result, err := mustOpen(t, category(d.URL, "select * from people", role, by)).Load(t.Context())
+				if err != nil || strings.Contains(fmt.Sprint(result.Warnings), "people has row-level security but no policy") != c.warns {
+					t.Errorf("boundary %d: got %q, %v", by, result.Warnings, err)
+				}
+			}
+		})
+	}
 }
 
 func TestProof(t *testing.T) {

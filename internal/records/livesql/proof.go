@@ -43,7 +43,11 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 		v.secured, v.err = b.try(ctx)
 	}
 	b.verdict.Store(&v)
-	return runner.Result{Schedule: runner.Schedule{Next: proofInterval}}, v.err
+	result := runner.Result{Schedule: runner.Schedule{Next: proofInterval}}
+	if v.err == nil {
+		result.Warnings = b.advice(ctx)
+	}
+	return result, v.err
 }
 
 // try runs the query for nobody, and returns the tables on which row-level security must go on applying.

@@ -97,15 +97,6 @@ func (m *Mapper) Pick(object tabular.Value, row []tabular.Value) error {
 	return nil
 }
 
-// MapObject is like Map, for a row of JSON. A column that the object lacks counts as null.
-func (m *Mapper) MapObject(object tabular.Value, record *records.Record) error {
-	row := make([]tabular.Value, len(m.Columns))
-	if err := m.Pick(object, row); err != nil {
-		return err
-	}
-	return m.Map(row, record)
-}
-
 // Map overwrites record, reusing its slices, from a row that starts with the values of Columns.
 // Its errors name a column and never quote a value.
 func (m *Mapper) Map(row []tabular.Value, record *records.Record) error {

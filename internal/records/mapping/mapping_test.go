@@ -19,6 +19,14 @@ var mapper = mapping.New(mapping.Schema{
 	Scope: "org_ids", Link: "{slug}/users?id={id}",
 })
 
+func mapObject(m *mapping.Mapper, object string, record *records.Record) error {
+	row := make([]tabular.Value, len(m.Columns))
+	if err := m.Pick(tabular.FromJSON(object), row); err != nil {
+		return err
+	}
+	return m.Map(row, record)
+}
+
 func TestMapObject(t *testing.T) {
 	const noPlan = `{"plan":null}`
 	for row, want := range map[string]records.Record{
@@ -35,7 +43,7 @@ func TestMapObject(t *testing.T) {
 		`{"id": 1, "org_ids": "", "OrgIDs": "b"}`:                       {Card: records.Card{ID: "1", Metadata: noPlan}},
 	} {
 		got := records.Record{Search: []string{"stale"}, Scope: []string{"stale"}}
-		if err := mapper.MapObject(tabular.FromJSON(row), &got); err != nil {
+		if err := mapObject(mapper, row, &got); err != nil {
 			t.Errorf("%s: %v", row, err)
 		} else if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s (-want +got)\n%s", row, diff)
@@ -68,7 +76,7 @@ func TestRefusals(t *testing.T) {
 		{`{"id": 1, "tags": ` + strings.Repeat("[", 33) + strings.Repeat("]", 33) + `}`, "levels of nesting", true},
 		{`{"id": 1, "tags": ["\"` + strings.Repeat("[", 99) + `"]}`, "", false},
 	} {
-		err := mapper.MapObject(tabular.FromJSON(c.row), new(records.Record))
+		err := mapObject(mapper, c.row, new(records.Record))
 		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, tabular.ErrLimit) != c.limit {
 			t.Errorf("%.60s: got %v, want %q", c.row, err, c.want)
 		}
@@ -84,7 +92,7 @@ func TestColumnsThatDifferByCase(t *testing.T) {
 		`{"id": 1, "ref": "b", "datetime": 2}`:                            `[] [b] {"dateTime":null,"datetime":2}`,
 	} {
 		var r records.Record
-		err := mapper.MapObject(tabular.FromJSON(row), &r)
+		err := mapObject(mapper, row, &r)
 		if got := fmt.Sprint(r.Search, " ", r.Codes, " ", r.Metadata); err != nil || got != want {
 			t.Errorf("%s: got %s, %v; want %s", row, got, err, want)
 		}
