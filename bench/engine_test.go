@@ -10,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // These leave out HTTP, for profiling the engine alone.
@@ -26,7 +27,7 @@ func indexWorld(b *testing.B) *records.Service {
 		if err := index.Replace(b.Context(), t.Records()); err != nil {
 			b.Fatal(err)
 		}
-		categories = append(categories, records.Category{Name: t.Name, Backend: index})
+		categories = append(categories, records.Category{Name: t.Name, Backend: index, InProcess: true})
 	}
 	return records.NewService(categories)
 }
@@ -64,7 +65,7 @@ func BenchmarkSearch(b *testing.B) {
 			// The stride keeps one person's keystrokes apart, as other people's would.
 			for i := 0; b.Loop(); i = (i + 6151) % len(keystrokes) {
 				response := service.Search(b.Context(), &grants[i], keystrokes[i].Query, "")
-				body = response.AppendJSON(body[:0])
+				body = wire.AppendRecords(body[:0], response)
 				response.Release()
 			}
 		})

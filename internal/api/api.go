@@ -1,28 +1,29 @@
-// Package api is the one path from a caller to the two searches. REST, MCP and
-// the terminal all come through it, so tokens, rate limits, validation, the
-// audit log and errors are the same for each of them.
+// Package api is the one path from a caller to the two searches. REST, MCP, the
+// terminal and programs that embed Dowser all make its typed calls, so tokens,
+// rate limits, validation, the audit log and errors are the same for each of them.
+//
+// An interface first gets a Caller, from Authenticate or one of its siblings.
+// It has the caller Admit the call, and then calls Search, SearchDocs or ReadDocs.
 package api
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"log/slog"
-	"math/rand/v2"
 	"time"
 
 	"github.com/maypok86/otter/v2"
-	"github.com/oklog/ulid/v2"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/cli/logbuf"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// Verifier checks tokens. Its errors are shown to the caller.
+// Verifier says who a caller is. Its errors are shown to the caller.
 type Verifier interface {
 	Verify(ctx context.Context, token string) (*access.Identity, error)
+	// Assume takes claims, as a JSON object, that somebody else has verified.
+	Assume(ctx context.Context, claims []byte) (*access.Identity, error)
 }
 
 // Policy applies the configured rules to an identity.
@@ -32,70 +33,54 @@ type Policy interface {
 	Store(ctx context.Context, id *access.Identity) (access.Store, time.Time)
 }
 
-// Options are the parts of an API. Records and Docs are nil where none are configured.
+// Options are the parts and settings of an API.
 type Options struct {
-	Config   *config.Config
+	// Verifier is nil where no issuer is trusted. Then only local callers read the docs, unless they are public.
 	Verifier Verifier
 	Policy   Policy
-	Records  *records.Service
-	Docs     *docs.Service
-	Log      *slog.Logger
+	// Records and Docs are nil where there are none.
+	Records *records.Service
+	Docs    *docs.Service
+
+	// PublicDocs lets callers with no token read the docs.
+	PublicDocs bool
+	// RateLimit is the calls a second that each subject may make, or zero for any number.
+	RateLimit float64
+	// Audit logs each search of records.
+	Audit bool
+
+	Log *slog.Logger
+	// RoutineLog, if set, takes the lines that callers can cause by the thousand.
+	RoutineLog *slog.Logger
+	// Metrics may be nil.
+	Metrics Metrics
 }
 
 // API answers calls. It is safe for concurrent use.
 type API struct {
-	config   *config.Config
-	verifier Verifier
-	policy   Policy
-	records  *records.Service
-	docs     *docs.Service
-	log      *slog.Logger
-	// routineLog takes the lines that callers can cause by the thousand.
-	routineLog *slog.Logger
-
+	options Options
 	callers *otter.Cache[string, *Caller]
 	shares  *shares
-	metrics *metrics
 	misses  misses
 }
 
 // New returns an API over the given parts.
 func New(o Options) *API {
-	return &API{
-		config:     o.Config,
-		verifier:   o.Verifier,
-		policy:     o.Policy,
-		records:    o.Records,
-		docs:       o.Docs,
-		log:        o.Log,
-		routineLog: logbuf.Routine(o.Log),
-		callers:    newCallerCache(),
-		shares:     newShares(o.Config.RateLimit),
-		metrics:    newMetrics(o.Config.Categories, o.Log),
+	o.RoutineLog = cmp.Or(o.RoutineLog, o.Log)
+	if o.Metrics == nil {
+		o.Metrics = noMetrics{}
 	}
+	return &API{options: o, callers: newCallerCache(), shares: newShares(o.RateLimit)}
 }
-
-// Config returns the configuration that the API was made from.
-func (a *API) Config() *config.Config { return a.config }
 
 // HasRecords reports whether Search may be called.
-func (a *API) HasRecords() bool { return a.records != nil }
+func (a *API) HasRecords() bool { return a.options.Records != nil }
 
 // HasDocs reports whether SearchDocs and ReadDocs may be called.
-func (a *API) HasDocs() bool { return a.docs != nil }
+func (a *API) HasDocs() bool { return a.options.Docs != nil }
 
-// NewRequestID returns "req_" and a lower-case ULID.
-func NewRequestID(now time.Time) string {
-	const prefix = "req_"
-	var id ulid.ULID
-	binary.BigEndian.PutUint64(id[:8], ulid.Timestamp(now)<<16|uint64(rand.N(1<<16)))
-	binary.BigEndian.PutUint64(id[8:], rand.Uint64())
+// TakesTokens reports whether any issuer is trusted.
+func (a *API) TakesTokens() bool { return a.options.Verifier != nil }
 
-	var text [len(prefix) + ulid.EncodedSize]byte
-	digits := text[copy(text[:], prefix):]
-	_ = id.MarshalTextTo(digits) // fails only on a buffer of another size
-	for i := range digits {
-		digits[i] |= 'a' - 'A' // 0 to 9 have this bit already
-	}
-	return string(text[:])
-}
+// Audits reports whether searches of records are logged.
+func (a *API) Audits() bool { return a.options.Audit }

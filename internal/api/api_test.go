@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"net/netip"
@@ -15,18 +14,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/oklog/ulid/v2"
-	"pgregory.net/rapid"
-
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
 // counting is a verifier and a policy that count how often they are asked.
 type counting struct {
+	Verifier
 	Policy
 	tokenLife, grantLife time.Duration
 	scope                map[string]*access.Decision
@@ -47,7 +41,7 @@ func (c *counting) Grant(_ context.Context, id *access.Identity) *access.Grant {
 }
 
 func newCountingAPI(c *counting) *API {
-	return New(Options{Config: &config.Config{}, Verifier: c, Policy: c, Records: records.NewService(nil), Log: slog.New(slog.DiscardHandler)})
+	return New(Options{Verifier: c, Policy: c, Records: records.NewService(nil), Log: slog.New(slog.DiscardHandler)})
 }
 
 func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
@@ -64,8 +58,8 @@ func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
 		counts := &counting{tokenLife: c.tokenLife, grantLife: c.grantLife}
 		a := newCountingAPI(counts)
 		for range 3 {
-			if caller, err := a.Authenticate(t.Context(), c.token, Client{}); err == nil {
-				if _, err := a.Search(t.Context(), Call{Caller: caller}, Args{}); err != nil {
+			if caller, err := a.Identify(t.Context(), Credentials{Token: c.token}, NeedsRecords, Client{}); err == nil {
+				if _, err := a.Search(t.Context(), Call{Caller: caller}, SearchRequest{}); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -80,7 +74,7 @@ func TestLargeScopesCountAgainstTheTokenCache(t *testing.T) {
 	ids := slices.Repeat([]string{strings.Repeat("x", 1000)}, 10_000)
 	a := newCountingAPI(&counting{tokenLife: time.Hour, grantLife: time.Hour, scope: map[string]*access.Decision{"users": {Scope: access.Scope{IDs: ids}}}})
 	for i := range 100 {
-		caller, err := a.Authenticate(t.Context(), strconv.Itoa(i), Client{})
+		caller, err := a.Identify(t.Context(), Credentials{Token: strconv.Itoa(i)}, NeedsRecords, Client{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +95,7 @@ func TestConcurrentCallersKeepTheirOwnIdentity(t *testing.T) {
 		callers.Go(func() {
 			for i := range 500 {
 				token := strconv.Itoa((worker + i) % 5)
-				caller, err := a.Authenticate(t.Context(), token, Client{})
+				caller, err := a.Identify(t.Context(), Credentials{Token: token}, NeedsRecords, Client{})
 				if err != nil {
 					t.Error(err)
 					return
@@ -144,7 +138,7 @@ func TestConcurrentCallsShareOneEvaluation(t *testing.T) {
 		{"the first is too old for the others", 0, time.Hour, 2},
 	} {
 		policy := &slowPolicy{life: c.life}
-		a := New(Options{Config: &config.Config{}, Policy: policy, Log: slog.New(slog.DiscardHandler)})
+		a := New(Options{Policy: policy, Log: slog.New(slog.DiscardHandler)})
 		synctest.Test(t, func(t *testing.T) {
 			caller := &Caller{identity: &access.Identity{}}
 			first, cancel := context.WithTimeout(t.Context(), c.firstPatience)
@@ -168,48 +162,26 @@ func TestConcurrentCallsShareOneEvaluation(t *testing.T) {
 }
 
 func TestAClientThatIsNotKnownIsAStranger(t *testing.T) {
-	a := newCountingAPI(&counting{})
-	for client, want := range map[Client]bool{{}: false, {Channel: Stdio}: true, {Channel: REST, Address: netip.IPv6Loopback()}: true} {
-		if _, err := a.AuthenticateReader(t.Context(), "", client); (err == nil) != want {
+	a := New(Options{})
+	for client, want := range map[Client]bool{{}: false, {InProcess: true}: true, {Channel: REST, Address: netip.IPv6Loopback()}: true} {
+		if caller, err := a.Identify(t.Context(), Credentials{}, NeedsDocs, client); (err == nil && caller.readsDocs) != want {
 			t.Errorf("%+v: %v", client, err)
 		}
 	}
 }
 
-func TestRequestIDIsALowerCaseULID(t *testing.T) {
-	now := time.UnixMilli(1_800_000_000_123)
-	id := NewRequestID(now)
-	parsed, err := ulid.ParseStrict(strings.TrimPrefix(id, "req_"))
-	if err != nil || id != "req_"+strings.ToLower(parsed.String()) || !parsed.Timestamp().Equal(now) || id == NewRequestID(now) {
-		t.Errorf("%s: %v", id, err)
+func TestOnlyTheProgramItselfVouchesForClaims(t *testing.T) {
+	_, err := newCountingAPI(&counting{}).Identify(t.Context(), Credentials{Claims: []byte(`{"sub": "u1"}`)}, NeedsRecords, Client{Channel: REST})
+	if !errors.Is(err, ErrNoToken) {
+		t.Errorf("got %v", err)
 	}
-}
-
-func TestDocsAnswerIsEncodedAsItsTagsSay(t *testing.T) {
-	type tagged struct {
-		RequestID string        `json:"request_id"`
-		Store     access.Store  `json:"store"`
-		Query     string        `json:"query"`
-		Results   []docs.Result `json:"results"`
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		answer := rapid.Make[DocsAnswer]().Draw(t, "answer")
-		answer.Results = append([]docs.Result{}, answer.Results...)
-		var got tagged
-		if err := json.Unmarshal(answer.AppendJSON(nil), &got); err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(tagged(answer), got); diff != "" {
-			t.Fatal(diff)
-		}
-	})
 }
 
 func TestMissesAreBounded(t *testing.T) {
 	a := newCountingAPI(&counting{})
 	for i := range 3 * maxMisses {
-		a.NoteMiss(&DocsAnswer{Query: strconv.Itoa(i)})
-		a.NoteMiss(&DocsAnswer{Query: "often"})
+		a.misses.add(strconv.Itoa(i))
+		a.misses.add("often")
 	}
 	if got := a.Misses(); len(got) != maxMisses || got[0].Query != "often" || got[0].Count != 3*maxMisses || got[1].Query != "299" {
 		t.Errorf("%d misses, led by %v", len(got), got[:2])

@@ -40,7 +40,7 @@ func (a *API) audit(ctx context.Context, call Call, response *records.Response) 
 		line.Add("address", client.Address.String())
 	}
 	// The level is a Logger's to check, and an audit must not depend on it. A failed write is counted in the metrics.
-	_ = a.log.Handler().Handle(ctx, line)
+	_ = a.options.Log.Handler().Handle(ctx, line)
 }
 
 // clientID returns the OAuth client to which a token was issued. RFC 9068 and OpenID Connect

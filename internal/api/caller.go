@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
-	"time"
-
-	"github.com/maypok86/otter/v2"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/auth"
@@ -27,103 +24,72 @@ type Caller struct {
 	store      atomic.Pointer[keptStore]
 }
 
-// callerCacheBytes bounds the cache of verified tokens, at some 100,000 of a usual size.
-const callerCacheBytes = 256 << 20
+// Identity returns who the caller is, or nil for one with no token.
+func (c *Caller) Identity() *access.Identity { return c.identity }
 
-// usualGrant is the size of grant that a caller is weighed with from the start.
-const usualGrant = 768
+// Need is what a call is for, which decides whether it takes a token.
+type Need int
 
-func newCallerCache() *otter.Cache[string, *Caller] {
-	return otter.Must(&otter.Options[string, *Caller]{
-		MaximumWeight: callerCacheBytes,
-		Weigher: func(token string, c *Caller) uint32 {
-			const overhead = 768 // the entry and the caller
-			return uint32(overhead + len(token) + access.SizeOf(c.identity.Claims) + max(c.grant.Load().Size(), usualGrant))
-		},
-		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *Caller]) time.Duration {
-			return max(time.Until(e.Value.identity.Expires), time.Nanosecond)
-		}),
-	})
+// The zero Need is the stricter one.
+const (
+	NeedsRecords Need = iota
+	NeedsDocs
+)
+
+// Credentials are what a call brings to say who makes it.
+type Credentials struct {
+	Token string
+	// Claims is a JSON object that the program itself vouches for. Where it is
+	// set, Token is not checked, and is only passed on to sources that forward it.
+	Claims []byte
 }
 
-// Authenticate returns the caller that a token stands for, if it is good for both searches.
-func (a *API) Authenticate(ctx context.Context, token string, client Client) (*Caller, error) {
-	caller, err := a.bearerOf(ctx, token, client)
-	if err == nil && caller.identity.DocsOnly {
+// Identify returns the caller that the credentials stand for, if they will do for what the call needs.
+func (a *API) Identify(ctx context.Context, credentials Credentials, needs Need, client Client) (*Caller, error) {
+	var caller *Caller
+	var err error = ErrNoToken
+	switch {
+	case !a.TakesTokens():
+	case credentials.Claims != nil && client.InProcess:
+		return a.vouchedFor(ctx, credentials)
+	case credentials.Token != "":
+		// A token that is sent to public docs is checked all the same, since it names the store.
+		caller, err = a.bearerOf(ctx, credentials.Token, client)
+	}
+	if err == nil && needs == NeedsRecords && caller.identity.DocsOnly {
 		return nil, invalidToken(auth.ErrDocsOnly)
 	}
-	return caller, err
+	if err == nil {
+		return caller, nil
+	}
+	return a.anonymous(err, needs, client)
 }
 
-// bearerOf verifies a token once, and then remembers it until it must be verified again.
-func (a *API) bearerOf(ctx context.Context, token string, client Client) (*Caller, error) {
-	if token == "" {
-		return nil, ErrNoToken
-	}
-	if caller, ok := a.callers.GetIfPresent(token); ok {
-		// The cache's own clock stands still while the machine sleeps.
-		if time.Until(caller.identity.Expires) > 0 {
-			return caller, nil
-		}
-		a.callers.Invalidate(token)
-	}
-	var caller *Caller
-	var refusal error
-	check := func() {
-		// Requests that bring the same new token share one check, which must outlive the first of them.
-		caller, refusal = a.callers.Get(context.WithoutCancel(ctx), token, otter.LoaderFunc[string, *Caller](a.verify))
-	}
-	if len(token) < LargeBytes {
-		check()
-		return caller, refusal
-	}
-	// Whose token it is cannot be known until it has been decoded, so the work counts against its address.
-	if err := prepare(ctx, a.shares.ofAddress(client.Address), check); err != nil {
-		return nil, err
-	}
-	return caller, refusal
-}
-
-func (a *API) verify(ctx context.Context, token string) (*Caller, error) {
-	id, err := a.verifier.Verify(ctx, token)
-	switch {
-	case errors.Is(err, auth.ErrUnavailable):
-		a.metrics.tokens.WithLabelValues("unavailable").Inc()
-		return nil, providerUnavailable(err)
-	case err != nil:
-		a.metrics.tokens.WithLabelValues("refused").Inc()
+func (a *API) vouchedFor(ctx context.Context, credentials Credentials) (*Caller, error) {
+	id, err := a.options.Verifier.Assume(ctx, credentials.Claims)
+	if err != nil {
 		return nil, invalidToken(err)
 	}
-	a.metrics.tokens.WithLabelValues("accepted").Inc()
+	id.Token = credentials.Token
 	return &Caller{identity: id, readsDocs: true, share: a.shares.ofSubject(id)}, nil
 }
 
-// Anonymous returns a caller with no token, who may read the docs only where they need none.
-func (a *API) Anonymous(client Client) *Caller {
-	caller := &Caller{readsDocs: a.config.Docs.Public || len(a.config.Auth) == 0 && client.isLocal()}
-	if caller.readsDocs && client.Channel != Stdio {
-		caller.share = a.shares.ofAddress(client.Address)
-	}
-	return caller
-}
-
-// AuthenticateReader is Authenticate for the docs, which may need no token. A
-// token that is sent all the same is checked, since it names the store.
-func (a *API) AuthenticateReader(ctx context.Context, token string, client Client) (*Caller, error) {
-	var err error = ErrNoToken
-	if token != "" && len(a.config.Auth) > 0 {
-		var caller *Caller
-		// Public docs do not go down with the identity provider.
-		caller, err = a.bearerOf(ctx, token, client)
-		if !errors.Is(err, auth.ErrUnavailable) {
-			return caller, err
-		}
-	}
-	if caller := a.Anonymous(client); caller.readsDocs {
-		return caller, nil
-	}
-	if len(a.config.Auth) == 0 {
+// anonymous returns a caller with no identity where one will do, and otherwise the refusal.
+func (a *API) anonymous(refusal error, needs Need, client Client) (*Caller, error) {
+	// The person at the terminal holds the config, and could read the sources anyway.
+	readsDocs := a.options.PublicDocs || client.Channel == Terminal || !a.TakesTokens() && client.isLocal()
+	hasNoToken := errors.Is(refusal, ErrNoToken)
+	switch {
+	case client.InProcess && hasNoToken:
+		// There is no sign-in to send this client to, so the call itself will refuse it.
+		return &Caller{readsDocs: readsDocs}, nil
+	case needs == NeedsRecords:
+		return nil, refusal
+	// Public docs do not go down with the identity provider.
+	case readsDocs && (hasNoToken || errors.Is(refusal, auth.ErrUnavailable)):
+		return &Caller{readsDocs: true, share: a.shares.ofAddress(client.Address)}, nil
+	case !a.TakesTokens():
 		return nil, errNotPublic
 	}
-	return nil, err
+	return nil, refusal
 }

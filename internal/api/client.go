@@ -2,9 +2,9 @@ package api
 
 import (
 	"net/netip"
-	"time"
+	"strings"
 
-	"github.com/dowser-search/dowser/internal/access"
+	"github.com/oklog/ulid/v2"
 )
 
 // Channel is the interface through which a call came.
@@ -16,11 +16,15 @@ const (
 	MCP      Channel = "mcp"
 	Stdio    Channel = "stdio"
 	Terminal Channel = "terminal"
+	// Embedded is a call by a Go program that embeds Dowser.
+	Embedded Channel = "embedded"
 )
 
 // Client is the program that made a call, as far as its transport knows. The zero value is a stranger.
 type Client struct {
 	Channel Channel
+	// InProcess is set where the call came through no listener of ours, but from the program that holds the config.
+	InProcess bool
 	// Address is set for calls over HTTP.
 	Address netip.Addr
 	// Relayed is set where the call shows signs of a proxy, whose address says nothing of the client's.
@@ -29,7 +33,7 @@ type Client struct {
 	UserAgent, Name string
 }
 
-func (c Client) isLocal() bool { return c.Channel == Stdio || c.Address.IsLoopback() && !c.Relayed }
+func (c Client) isLocal() bool { return c.InProcess || c.Address.IsLoopback() && !c.Relayed }
 
 // Call is one request and whoever made it.
 type Call struct {
@@ -38,8 +42,7 @@ type Call struct {
 	Client    Client
 }
 
-// TerminalCall starts a call by the person at the terminal, who holds the config
-// and so needs no token. They search records as id, which may be nil for docs.
-func TerminalCall(id *access.Identity) Call {
-	return Call{NewRequestID(time.Now()), &Caller{identity: id, readsDocs: true}, Client{Channel: Terminal}}
+// NewCall starts a call whose caller is not known yet.
+func NewCall(client Client) Call {
+	return Call{RequestID: "req_" + strings.ToLower(ulid.Make().String()), Client: client}
 }

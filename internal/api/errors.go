@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 
 	"github.com/dowser-search/dowser/internal/fair"
 )
@@ -35,7 +36,7 @@ type FieldError struct {
 }
 
 func (e *Error) Error() string {
-	if e.Cause != nil {
+	if e.Cause != nil && !strings.Contains(e.Detail, e.Cause.Error()) {
 		return fmt.Sprintf("%s (%v)", e.Detail, e.Cause)
 	}
 	return e.Detail
@@ -63,15 +64,15 @@ func (a *API) Report(ctx context.Context, call Call, operation string, err error
 	shown := *known
 	shown.RequestID = call.RequestID
 
-	log, level := a.log, slog.LevelWarn
+	log, level := a.options.Log, slog.LevelWarn
 	if shown.Status >= http.StatusInternalServerError {
 		level = slog.LevelError
 	} else if shown.Status == http.StatusTooManyRequests {
-		log = a.routineLog // One caller's flood must not fill the log, and so hold up the others.
+		log = a.options.RoutineLog // One caller's flood must not fill the log, and so hold up the others.
 	}
 	log.Log(ctx, level, "request failed", "request_id", call.RequestID, "operation", operation,
 		"status", shown.Status, "code", shown.Code, "error", shown.Error())
-	a.metrics.errors.WithLabelValues(shown.Code).Inc()
+	a.options.Metrics.Failed(shown.Code)
 	return Failure{call.RequestID, &shown}
 }
 
@@ -85,11 +86,16 @@ var ErrNoToken = &Error{
 	Recovery: "Sign in, and send the access token in the Authorization header after the word Bearer.",
 }
 
-// errForbidden answers a caller who got past the transport with no token, as one can over stdio.
-var errForbidden = &Error{
-	Status: http.StatusForbidden, Code: "forbidden", Title: "Forbidden",
-	Detail:   "The request reached the handler with no bearer token.",
-	Recovery: "Start the server with the caller's access token in DOWSER_TOKEN.",
+// forbidden answers a caller who got past the transport with no token, as one can over stdio.
+func forbidden(call Call) *Error {
+	recovery := "Sign in, and call again."
+	if call.Client.Channel == Stdio {
+		recovery = "Start the server with the caller's access token in DOWSER_TOKEN."
+	}
+	return &Error{
+		Status: http.StatusForbidden, Code: "forbidden", Title: "Forbidden",
+		Detail: "The request reached the handler with no bearer token.", Recovery: recovery,
+	}
 }
 
 var errNotPublic = &Error{
@@ -105,7 +111,7 @@ func invalidToken(why error) *Error {
 	return &Error{
 		Status: http.StatusUnauthorized, Code: CodeInvalidToken, Title: "Invalid token",
 		Detail:   fmt.Sprintf("The bearer token was refused: %v.", why),
-		Recovery: "Get a new access token for this server, then call again.",
+		Recovery: "Get a new access token for this server, then call again.", Cause: why,
 	}
 }
 
@@ -140,7 +146,8 @@ func abandoned(requestID string) *Error {
 	}
 }
 
-func validationFailed(fields ...FieldError) *Error {
+// ValidationFailed answers a call that has at least one invalid argument.
+func ValidationFailed(fields ...FieldError) *Error {
 	return &Error{
 		Status: http.StatusUnprocessableEntity, Code: "validation_failed", Title: "Validation failed",
 		Detail:   fields[0].Detail,

@@ -64,7 +64,7 @@ func (a *API) evaluate(ctx context.Context, caller *Caller, e *evaluation) *acce
 		e.grant = kept // Another evaluation ended just now.
 		return kept
 	}
-	grant := a.policy.Grant(ctx, caller.identity)
+	grant := a.options.Policy.Grant(ctx, caller.identity)
 	if ctx.Err() == nil {
 		e.grant = grant
 	}
@@ -88,7 +88,7 @@ func (a *API) store(ctx context.Context, caller *Caller) access.Store {
 	if kept := caller.store.Load(); kept != nil && time.Until(kept.expires) > 0 {
 		return kept.Store
 	}
-	store, expires := a.policy.Store(ctx, caller.identity)
+	store, expires := a.options.Policy.Store(ctx, caller.identity)
 	if caller.identity != nil {
 		caller.store.Store(&keptStore{store, expires})
 	}

@@ -21,16 +21,10 @@ type misses struct {
 	list []Miss
 }
 
-// NoteMiss keeps an answer's query for the status page, if it found nothing.
-// It is for assistants' queries alone: an omnibox sends people's names to the docs too.
-func (a *API) NoteMiss(answer *DocsAnswer) {
-	if len(answer.Results) > 0 {
-		return
-	}
-	m := &a.misses
+func (m *misses) add(query string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	miss := Miss{Query: answer.Query, Count: 1, Last: time.Now()}
+	miss := Miss{Query: query, Count: 1, Last: time.Now()}
 	if i := slices.IndexFunc(m.list, func(old Miss) bool { return old.Query == miss.Query }); i >= 0 {
 		miss.Count += m.list[i].Count
 		m.list = slices.Delete(m.list, i, i+1)
@@ -40,7 +34,7 @@ func (a *API) NoteMiss(answer *DocsAnswer) {
 	m.list = append(m.list, miss)
 }
 
-// Misses returns what NoteMiss has kept, newest first.
+// Misses returns the latest queries for which assistants found nothing in the docs, newest first.
 func (a *API) Misses() []Miss {
 	a.misses.mu.Lock()
 	defer a.misses.mu.Unlock()

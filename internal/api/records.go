@@ -6,29 +6,33 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// Search is get_search, with the arguments q and category. No value of either
-// is an error. The caller may Release the response.
-func (a *API) Search(ctx context.Context, call Call, args Args) (*records.Response, error) {
+// SearchRequest is the arguments of get_search. No value of either is an error.
+type SearchRequest struct {
+	Query string
+	// Category, if it names one, is the only one to search.
+	Category string
+}
+
+// Search is get_search. The caller may Release the response, and need not.
+func (a *API) Search(ctx context.Context, call Call, request SearchRequest) (*records.Response, error) {
 	if call.Caller.identity == nil {
-		return nil, errForbidden
+		return nil, forbidden(call)
 	}
-	a.metrics.searches.Inc()
-	q, _ := args.text("q")
-	category, _ := args.text("category")
+	a.options.Metrics.Called(GetSearch)
 	grant, err := a.grant(ctx, call.Caller)
 	if err != nil {
 		return nil, err
 	}
-	response := a.records.Search(ctx, grant, q, category)
+	response := a.options.Records.Search(ctx, grant, request.Query, request.Category)
 
 	for name, err := range response.Outcomes() {
 		// A caller who hung up, as an omnibox does at each keystroke, is no outage. The terminal shows a failure itself.
 		if err != nil && ctx.Err() == nil && call.Client.Channel != Terminal {
-			a.metrics.categoryFailures.WithLabelValues(name).Inc()
-			a.log.WarnContext(ctx, "category failed", "request_id", call.RequestID, "category", name, "error", err)
+			a.options.Metrics.CategoryFailed(name)
+			a.options.Log.WarnContext(ctx, "category failed", "request_id", call.RequestID, "category", name, "error", err)
 		}
 	}
-	if a.config.Audit {
+	if a.options.Audit {
 		a.audit(ctx, call, response)
 	}
 	return response, nil

@@ -16,6 +16,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/feed"
 	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/server"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
@@ -33,10 +34,42 @@ type App struct {
 	CategorySources []*runner.Monitor
 	DocsSources     []*runner.Monitor
 
+	options Options
 	log     *slog.Logger
 	pools   sqldb.Pools
 	feeds   *feed.Factory
 	closers []func()
+}
+
+// Options say which parts of a config to use, and where to report.
+type Options struct {
+	Uses config.Use
+	// Version is Dowser's own.
+	Version string
+	// Channel is that of the calls which are made through the app's Handle.
+	Channel api.Channel
+
+	Log *slog.Logger
+	// RoutineLog, if set, takes the lines that callers can cause by the thousand.
+	RoutineLog *slog.Logger
+	// Metrics may be nil.
+	Metrics interface {
+		api.Metrics
+		server.Metrics
+	}
+}
+
+// Answering is the parts of a config that it takes to answer any call.
+const Answering = config.Tokens | config.Rules | config.DocsIndex | config.Records
+
+// Open loads a config file, and builds every service but listens nowhere.
+func Open(path string, options Options) (*App, error) {
+	options.Uses = config.Serving | Answering
+	cfg, err := config.Load(path, options.Uses)
+	if err != nil {
+		return nil, err
+	}
+	return New(cfg, options)
 }
 
 func newApp(cfg *config.Config, log *slog.Logger) *App {
@@ -47,8 +80,9 @@ func newApp(cfg *config.Config, log *slog.Logger) *App {
 
 // New builds the services for the parts of cfg that a command uses. It reads
 // no source and calls nobody, so that one that is down cannot stop the start.
-func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
-	a := newApp(cfg, log)
+func New(cfg *config.Config, options Options) (*App, error) {
+	a, uses := newApp(cfg, options.Log), options.Uses
+	a.options = options
 	var service *records.Service
 	var err error
 	err = a.openVerifier()
@@ -65,7 +99,7 @@ func New(cfg *config.Config, uses config.Use, log *slog.Logger) (*App, error) {
 	if uses&config.DocsIndex != 0 && cfg.Docs.Configured() {
 		a.openDocs()
 	}
-	a.API = api.New(api.Options{Config: cfg, Verifier: a.Verifier, Policy: a.Policy, Records: service, Docs: a.Docs, Log: log})
+	a.API = a.newAPI(service)
 	return a, nil
 }
 

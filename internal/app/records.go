@@ -62,7 +62,7 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 		return records.Category{}, err
 	}
 	reads, _ := a.addFeed(copySpec(cfg), rows)
-	return records.Category{Backend: index, Source: reads}, nil
+	return records.Category{Backend: index, InProcess: true, Source: reads}, nil
 }
 
 func schemaOf(cfg *config.Category) mapping.Schema {

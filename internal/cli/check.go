@@ -29,7 +29,7 @@ only if nothing failed and every case was checked.`,
 	}
 	setup := setup{file: configFlag(cmd)}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		a, err := setup.open(config.Everything&^config.DocsSources, newWarner(cmd))
+		a, err := setup.openOnce(cmd, config.Everything&^config.DocsSources)
 		if err != nil {
 			return err
 		}

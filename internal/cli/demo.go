@@ -23,10 +23,10 @@ personas, and a line that connects an assistant. It needs no config or network.`
 		if stderrIsTerminal() {
 			level = slog.LevelWarn // A line for each keystroke would scroll the tokens away.
 		}
-		log, flush := newLogger(cmd, level)
-		defer flush()
+		log := newLogger(cmd, level)
+		defer log.Flush()
 		return demo.Run(cmd.Context(), demo.Options{
-			Listen: *listen, Version: version(), Out: cmd.OutOrStdout(), Log: log,
+			Listen: *listen, Version: version(), Out: cmd.OutOrStdout(), Log: log.Ordinary, RoutineLog: log.Routine,
 		})
 	}
 	return cmd

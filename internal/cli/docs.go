@@ -2,20 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser"
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/docs"
 )
 
 var errNoDocs = errors.New("no docs are configured: add docs.sources to the config, or use --docs PATH")
@@ -35,7 +31,7 @@ func newDocsCommand() *cobra.Command {
 	version := flags.String("version", "", "search only this version of the docs")
 	language := flags.String("language", "", "search only the docs in this language")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		a, err := setup.open(config.DocsIndex, newWarner(cmd))
+		a, err := setup.openOnce(cmd, config.DocsIndex)
 		if err != nil {
 			return err
 		}
@@ -45,23 +41,19 @@ func newDocsCommand() *cobra.Command {
 		}
 		// Where only some of the sources fail, the others are still searched.
 		unread := errors.Join(load(cmd.Context(), a.DocsSources)...)
-		answer, err := searchDocs(cmd.Context(), a, url.Values{
-			"query": {strings.Join(words, " ")}, "limit": {strconv.Itoa(*limit)}, "version": {*version}, "language": {*language},
-		})
+		// The public package would take a limit of zero for the default, where the flag must refuse it.
+		query := dowser.DocsQuery{Text: strings.Join(words, " "), Limit: cmp.Or(*limit, -1), Version: *version, Language: *language}
+		answer, err := service(a).SearchDocs(cmd.Context(), dowser.Caller{}, query)
 		switch {
 		case err != nil:
 			return cmp.Or(unread, err)
 		case *asJSON:
-			return errors.Join(unread, printJSON(cmd.OutOrStdout(), answer.AppendJSON(nil)))
+			return errors.Join(unread, printJSON(cmd.OutOrStdout(), answer))
 		}
 		printSections(cmd.OutOrStdout(), answer.Results)
 		return unread
 	}
 	return cmd
-}
-
-func searchDocs(ctx context.Context, a *app.App, args url.Values) (api.DocsAnswer, error) {
-	return a.API.SearchDocs(ctx, api.TerminalCall(nil), api.QueryArgs(args.Encode()))
 }
 
 func needsQuery(_ *cobra.Command, words []string) error {
@@ -71,7 +63,7 @@ func needsQuery(_ *cobra.Command, words []string) error {
 	return nil
 }
 
-func printSections(out io.Writer, results []docs.Result) {
+func printSections(out io.Writer, results []dowser.Section) {
 	if len(results) == 0 {
 		fmt.Fprintln(out, "No matches.")
 	}

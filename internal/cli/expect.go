@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dowser-search/dowser"
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
@@ -26,7 +25,7 @@ func checkExpectation(ctx context.Context, a *app.App, e *config.Expectation, li
 }
 
 func expectDocs(ctx context.Context, a *app.App, e *config.Expectation) error {
-	answer, err := searchDocs(ctx, a, url.Values{"query": {e.Docs}})
+	answer, err := service(a).SearchDocs(ctx, dowser.Caller{}, dowser.DocsQuery{Text: e.Docs})
 	if err != nil {
 		return uncheckedError{err}
 	}
@@ -47,33 +46,32 @@ func expectRecords(ctx context.Context, a *app.App, e *config.Expectation) (note
 		return "", uncheckedError{err}
 	}
 	var found []string
-	for _, result := range slices.AppendSeq(slices.Collect(response.Results()), response.CloseMatches()) {
-		found = append(found, result.Category.Name+"/"+result.ID)
+	for _, result := range slices.Concat(response.Results, response.CloseMatches) {
+		found = append(found, result.Type+"/"+result.ID)
 	}
 	equal := func(named, id string) bool { return named == id }
 	// A record that must never show is a failure whatever else went wrong.
-	if err := unanswered(a, response, namesCategory(e.Finds, e.Never)); err != nil && compare(nil, e.Never, found, equal) == nil {
+	if err := unanswered(response, namesCategory(e.Finds, e.Never)); err != nil && compare(nil, e.Never, found, equal) == nil {
 		return "", uncheckedError{err}
 	}
-	if slices.ContainsFunc(slices.Collect(response.More()), namesCategory(e.Never)) {
+	if slices.ContainsFunc(response.More, namesCategory(e.Never)) {
 		note = "but only the first ten matches were seen: a longer query would prove more"
 	}
 	return note, errors.Join(compare(e.Finds, e.Never, found, equal), closedTo(response, e.Finds))
 }
 
 // closedTo explains a record that was not found because its category was not searched.
-func closedTo(response *records.Response, finds []string) error {
-	permitted := maps.Collect(response.Outcomes())
+func closedTo(response *dowser.Records, finds []string) error {
 	for _, record := range finds {
 		category, _, _ := strings.Cut(record, "/")
-		if _, ok := permitted[category]; !ok {
+		if !slices.Contains(response.Searched, category) && !slices.Contains(response.Failed, category) {
 			return fmt.Errorf("this caller may not search %s: `dowser explain` says why", category)
 		}
 	}
 	return nil
 }
 
-func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*records.Response, error) {
+func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*dowser.Records, error) {
 	who := caller{token: e.Token}
 	if e.Token == "" {
 		claims, err := json.Marshal(e.Claims)
@@ -86,7 +84,7 @@ func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*
 	if err != nil {
 		return nil, err
 	}
-	return searchAs(ctx, a, id, e.Search, e.Category)
+	return service(a).Search(ctx, callerOf(id), dowser.Query{Text: e.Search, Category: e.Category})
 }
 
 // namesCategory returns a test for whether any of the lists holds a record of a category.

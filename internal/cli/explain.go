@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -25,7 +24,7 @@ given claims, exactly as a search would. It runs the lookup and loads no records
 	setup, who := setup{file: configFlag(cmd)}, callerFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON, with no value cut short")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		a, err := setup.open(who.uses(), newWarner(cmd))
+		a, err := setup.openOnce(cmd, who.uses())
 		if err != nil {
 			return err
 		}
@@ -39,11 +38,7 @@ given claims, exactly as a search would. It runs the lookup and loads no records
 			printExplanation(cmd.OutOrStdout(), explanation)
 			return nil
 		}
-		encoded, err := json.Marshal(explanation)
-		if err != nil {
-			return err
-		}
-		return printJSON(cmd.OutOrStdout(), encoded)
+		return printJSON(cmd.OutOrStdout(), explanation)
 	}
 	return cmd
 }

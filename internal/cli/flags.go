@@ -1,19 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser"
+	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/app"
-	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/config"
 )
 
@@ -50,72 +45,26 @@ func (s *setup) load(uses config.Use) (*config.Config, error) {
 }
 
 // open loads the config and builds the services for the parts that a command uses.
-func (s *setup) open(uses config.Use, log *slog.Logger) (*app.App, error) {
-	cfg, err := s.load(uses)
+func (s *setup) open(options app.Options) (*app.App, error) {
+	cfg, err := s.load(options.Uses)
 	if err != nil {
 		return nil, err
 	}
-	return app.New(cfg, uses, log)
+	options.Version = version()
+	return app.New(cfg, options)
 }
+
+// openOnce is open for a command that answers once and ends.
+func (s *setup) openOnce(cmd *cobra.Command, uses config.Use) (*app.App, error) {
+	return s.open(app.Options{Uses: uses, Channel: api.Terminal, Log: newWarner(cmd)})
+}
+
+// service returns the public package's view of an app, through which the commands search.
+func service(a *app.App) *dowser.Service { return (*dowser.Service)(a.Handle()) }
 
 // logLevelFlag gives a command that keeps running --log-level.
 func logLevelFlag(cmd *cobra.Command) *slog.Level {
 	level := new(slog.Level)
 	cmd.Flags().TextVar(level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	return level
-}
-
-// environmentToken returns the token that a command acts with unless it is told otherwise.
-func environmentToken() string { return bareToken(os.Getenv("DOWSER_TOKEN")) }
-
-// bareToken forgives a token that was pasted with its header's scheme.
-func bareToken(pasted string) string {
-	return strings.TrimPrefix(strings.TrimSpace(pasted), "Bearer ")
-}
-
-// caller is who a terminal command acts as.
-type caller struct{ token, claims string }
-
-// callerFlags gives a command --token and --claims.
-func callerFlags(cmd *cobra.Command) *caller {
-	c := new(caller)
-	cmd.Flags().StringVar(&c.token, "token", "", "act as the bearer of this `token` (default: $DOWSER_TOKEN)")
-	cmd.Flags().StringVar(&c.claims, "claims", "", "act as someone with these claims, a `JSON` object, and no token")
-	cmd.MarkFlagsMutuallyExclusive("token", "claims")
-	return c
-}
-
-// uses returns the parts of the config that it takes to know what the caller may see.
-func (c *caller) uses() config.Use {
-	if c.claims != "" {
-		return config.Rules
-	}
-	return config.Rules | config.Tokens
-}
-
-func (c *caller) identity(ctx context.Context, a *app.App) (*access.Identity, error) {
-	if c.claims != "" {
-		id, err := a.Verifier.Assume(ctx, []byte(c.claims))
-		return id, withRule(err)
-	}
-	token := cmp.Or(bareToken(c.token), environmentToken())
-	if token == "" {
-		return nil, usageError{errors.New("say who the caller is, with --token, --claims or DOWSER_TOKEN")}
-	}
-	id, err := a.Verifier.Verify(ctx, token)
-	if err == nil && id.DocsOnly {
-		err = auth.ErrDocsOnly
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the token was not accepted: %w", withRule(err))
-	}
-	return id, nil
-}
-
-// withRule adds to a refusal by `require` what a client is not told.
-func withRule(err error) error {
-	if unmet, ok := errors.AsType[*access.RequirementError](err); ok {
-		return fmt.Errorf("%w: %s", err, unmet.Detail)
-	}
-	return err
 }

@@ -15,7 +15,7 @@ func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
 
 // newLogger logs to standard error: as text on a terminal, and otherwise as JSON lines.
 // It is for the commands that keep running, which must outlive the log's reader.
-func newLogger(cmd *cobra.Command, level slog.Level) (log *slog.Logger, flush func()) {
+func newLogger(cmd *cobra.Command, level slog.Level) *logbuf.Log {
 	surviveBrokenPipes()
 	options := &slog.HandlerOptions{Level: level}
 	if stderrIsTerminal() {

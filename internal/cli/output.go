@@ -18,10 +18,13 @@ func counted(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
-// printJSON indents a document. JSON escapes only some of what a terminal obeys, so this escapes the rest.
-func printJSON(out io.Writer, document []byte) error {
+// printJSON prints a value, indented. JSON escapes only some of what a terminal obeys, so this escapes the rest.
+func printJSON[T any](out io.Writer, value T) error {
 	var indented, safe bytes.Buffer
-	if err := json.Indent(&indented, document, "", "  "); err != nil {
+	encoder := json.NewEncoder(&indented)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
 		return err
 	}
 	for _, r := range indented.String() {
@@ -31,7 +34,7 @@ func printJSON(out io.Writer, document []byte) error {
 			safe.WriteRune(r)
 		}
 	}
-	_, err := fmt.Fprintln(out, &safe)
+	_, err := safe.WriteTo(out)
 	return err
 }
 

@@ -5,19 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"net/url"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser"
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -38,7 +35,7 @@ and the exit code is 1.`,
 	category := cmd.Flags().String("category", "", "search only the category with this `name`")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		ctx := cmd.Context()
-		a, err := setup.open(who.uses()|config.Records, newWarner(cmd))
+		a, err := setup.openOnce(cmd, who.uses()|config.Records)
 		if err != nil {
 			return err
 		}
@@ -51,16 +48,16 @@ and the exit code is 1.`,
 			return err
 		}
 		load(ctx, sourcesFor(ctx, a, id, *category)) // A source that fails shows in the response.
-		response, err := searchAs(ctx, a, id, strings.Join(words, " "), *category)
+		response, err := service(a).Search(ctx, callerOf(id), dowser.Query{Text: strings.Join(words, " "), Category: *category})
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			err = printJSON(cmd.OutOrStdout(), response.AppendJSON(nil))
+			err = printJSON(cmd.OutOrStdout(), response)
 		} else {
 			err = printResponse(cmd.OutOrStdout(), response)
 		}
-		return errors.Join(err, unanswered(a, response, func(string) bool { return true }))
+		return errors.Join(err, unanswered(response, func(string) bool { return true }))
 	}
 	return cmd
 }
@@ -77,60 +74,40 @@ func sourcesFor(ctx context.Context, a *app.App, id *access.Identity, category s
 	return needed
 }
 
-func searchAs(ctx context.Context, a *app.App, id *access.Identity, q, category string) (*records.Response, error) {
-	return a.API.Search(ctx, api.TerminalCall(id), api.QueryArgs(url.Values{"q": {q}, "category": {category}}.Encode()))
-}
-
 // unanswered says why each of the categories that matter failed, if any did.
-func unanswered(a *app.App, response *records.Response, matters func(category string) bool) error {
+func unanswered(found *dowser.Records, matters func(category string) bool) error {
 	var errs []error
-	for name, err := range response.Outcomes() {
-		if err == nil || !matters(name) {
-			continue
+	for _, name := range found.Failed {
+		if matters(name) {
+			errs = append(errs, fmt.Errorf("%s did not answer: %w", name, found.Causes[name]))
 		}
-		// The response knows only that a source is not loaded; the source knows why.
-		for _, source := range a.CategorySources {
-			if status := source.Status(); status.Name == name && status.Failing() {
-				err = status.Outage.Err
-			}
-		}
-		errs = append(errs, fmt.Errorf("%s did not answer: %w", name, err))
 	}
 	return errors.Join(errs...)
 }
 
-func printResponse(out io.Writer, response *records.Response) error {
-	var searched []string
-	permitted := false
-	for name, err := range response.Outcomes() {
-		permitted = true
-		if err == nil {
-			searched = append(searched, name)
-		}
-	}
+func printResponse(out io.Writer, found *dowser.Records) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	found := printResults(table, "", response.Results()) + printResults(table, "Close matches:\n", response.CloseMatches())
-	switch more := slices.Collect(response.More()); {
-	case !permitted:
+	printRecords(table, "", found.Results)
+	printRecords(table, "Close matches:\n", found.CloseMatches)
+	switch {
+	case len(found.Searched)+len(found.Failed) == 0:
 		fmt.Fprintln(table, "Nothing was searched: the query is under 2 characters, or the caller may search no category (see `dowser explain`).")
-	case found == 0 && len(searched) > 0:
-		fmt.Fprintf(table, "No matches in %s.\n", strings.Join(searched, ", "))
-	case len(more) > 0:
-		fmt.Fprintf(table, "There are more matches in %s.\n", strings.Join(more, ", "))
+	case len(found.Results)+len(found.CloseMatches) == 0 && len(found.Searched) > 0:
+		fmt.Fprintf(table, "No matches in %s.\n", strings.Join(found.Searched, ", "))
+	case len(found.More) > 0:
+		fmt.Fprintf(table, "There are more matches in %s.\n", strings.Join(found.More, ", "))
 	}
 	return table.Flush()
 }
 
-// printResults prints a row for each result, with the heading before the first, and counts them.
-func printResults(table io.Writer, heading string, results iter.Seq[records.Result]) (count int) {
-	for r := range results {
-		cells := []string{r.Category.Name + "/" + r.ID, r.Title, r.Subtitle, r.URL()}
+// printRecords prints a row for each record, with the heading before the first.
+func printRecords(table io.Writer, heading string, found []dowser.Record) {
+	for _, r := range found {
+		cells := []string{r.Type + "/" + r.ID, r.Title, r.Subtitle, r.URL}
 		for i, cell := range cells {
 			cells[i] = printable(cell)
 		}
 		fmt.Fprintf(table, "%s%s\n", heading, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 		heading = ""
-		count++
 	}
-	return count
 }

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/cli/logbuf"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/server"
+	"github.com/dowser-search/dowser/internal/server/admin"
+	"github.com/dowser-search/dowser/internal/server/status"
 )
-
-// answering is the parts of the config that it takes to answer any call.
-const answering = config.Tokens | config.Rules | config.DocsIndex | config.Records
 
 func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,22 +30,27 @@ load has ended. SIGTERM lets the running requests finish.`,
 	setup, level := setupFlags(cmd), logLevelFlag(cmd)
 	address := cmd.Flags().String("listen", "", "the `address` to serve, in place of the config's; port 0 takes a free one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := setup.load(config.Serving | answering)
+		cfg, err := setup.load(config.Serving | app.Answering)
 		if err != nil {
 			return err
 		}
 		if err := cfg.ListenOn(cmp.Or(*address, cfg.Listen)); err != nil {
 			return usageError{fmt.Errorf("--listen %w", err)}
 		}
-		log, flush := newLogger(cmd, *level)
-		defer flush()
+		log := newLogger(cmd, *level)
+		defer log.Flush()
 		return serve(cmd.Context(), cfg, log)
 	}
 	return cmd
 }
 
-func serve(ctx context.Context, cfg *config.Config, log *slog.Logger) error {
-	a, err := app.New(cfg, answering, log)
+func serve(ctx context.Context, cfg *config.Config, log *logbuf.Log) error {
+	var categories []string
+	for _, category := range cfg.Categories {
+		categories = append(categories, category.Name)
+	}
+	metrics := admin.NewMetrics(version(), categories, log.Lost)
+	a, err := app.New(cfg, app.Options{Uses: app.Answering, Version: version(), Log: log.Ordinary, RoutineLog: log.Routine, Metrics: metrics})
 	if err != nil {
 		return err
 	}
@@ -59,20 +62,22 @@ func serve(ctx context.Context, cfg *config.Config, log *slog.Logger) error {
 	}
 	defer public.Close()
 	where := []any{"address", public.Addr().String(), "mcp", cfg.PublicURL + "/mcp", "version", version()}
-	var admin net.Listener
+	var private net.Listener
 	if cfg.AdminListen != "" {
-		if admin, err = net.Listen("tcp", cfg.AdminListen); err != nil {
+		private, err = net.Listen("tcp", cfg.AdminListen)
+		if err != nil {
 			return fmt.Errorf("admin_listen: %w", err)
 		}
-		defer admin.Close()
-		where = append(where, "admin", admin.Addr().String())
+		defer private.Close()
+		where = append(where, "admin", private.Addr().String())
 	}
-	log.Info("listening", where...)
+	log.Ordinary.Info("listening", where...)
 
 	// The sources stay fresh while the server drains.
 	a.Start(context.WithoutCancel(ctx))
 	defer showProgress(ctx, a.Runner.Monitors())()
-	return server.New(server.Options{API: a.API, Sources: a.Runner.Monitors(), Version: version(), Log: log}).Serve(ctx, public, admin)
+	page := a.StatusPage(status.Link{Text: "metrics", URL: "metrics"}, status.Link{Text: "profiles", URL: "debug/pprof/"})
+	return a.Server(nil).Serve(ctx, public, private, admin.New(metrics, a.Runner.Monitors(), page))
 }
 
 // listen opens the config's address, and writes the port that it got back into the config.

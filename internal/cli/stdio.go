@@ -3,6 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/app"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/server/mcptools"
 )
 
@@ -19,16 +22,19 @@ standard error.`,
 	}
 	setup, level := setupFlags(cmd), logLevelFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		log, flush := newLogger(cmd, *level)
-		defer flush()
-		a, err := setup.open(answering, log)
+		log := newLogger(cmd, *level)
+		defer log.Flush()
+		a, err := setup.open(app.Options{Uses: app.Answering, Log: log.Ordinary, RoutineLog: log.Routine})
 		if err != nil {
 			return err
 		}
 		defer a.Close()
 		a.Start(cmd.Context())
 
-		stdio := mcptools.Stdio{API: a.API, Version: version(), Token: environmentToken(), Docs: a.DocsSources, Records: a.CategorySources}
+		stdio := mcptools.Stdio{
+			Catalog: a.Catalog(), Token: environmentToken(),
+			Sources: map[api.Need][]*runner.Monitor{api.NeedsDocs: a.DocsSources, api.NeedsRecords: a.CategorySources},
+		}
 		return stdio.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd

@@ -33,9 +33,9 @@ loaded never expires.`,
 		if err != nil {
 			return err
 		}
-		log, flush := newLogger(cmd, slog.LevelInfo)
-		defer flush()
-		a, err := app.NewSync(cfg, !*once, log)
+		log := newLogger(cmd, slog.LevelInfo)
+		defer log.Flush()
+		a, err := app.NewSync(cfg, !*once, log.Ordinary)
 		if err != nil {
 			return err
 		}

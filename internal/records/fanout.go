@@ -63,7 +63,7 @@ const (
 
 // remoteRequests estimates how many requests the part makes another system work on at once.
 func (p *part) remoteRequests() int {
-	if !p.pending || p.category.Timeout == 0 {
+	if !p.pending || p.category.InProcess {
 		return 0
 	}
 	if _, batches := p.category.Backend.(BatchBackend); batches {

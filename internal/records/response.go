@@ -4,8 +4,6 @@ import (
 	"iter"
 	"slices"
 	"sync"
-
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // Response is the outcome of one search over all of its categories.
@@ -35,7 +33,8 @@ func newResponse(categories int) *Response {
 	return r
 }
 
-// Release lets a later search reuse the response's memory.
+// Release lets a later search reuse the response's memory. It is only an
+// optimization, for callers that have encoded the response and keep nothing of it.
 func (r *Response) Release() {
 	for i := range r.parts {
 		p := &r.parts[i]
@@ -108,64 +107,4 @@ func (r *Response) More() iter.Seq[string] {
 }
 
 func (p *part) answered() bool { return p.err == nil }
-func (p *part) failed() bool   { return p.err != nil }
 func (p *part) hasMore() bool  { return p.err == nil && p.More }
-
-// AppendJSON appends the response as the API sends it.
-func (r *Response) AppendJSON(dst []byte) []byte {
-	dst = append(dst, `{"results":[`...)
-	for result := range r.Results() {
-		dst = result.appendJSON(dst)
-	}
-	dst = r.appendNames(append(dst, `],"searched":[`...), (*part).answered)
-
-	// The additions are left out when empty.
-	dst = dropIfEmpty(r.appendNames(append(dst, `],"failed":[`...), (*part).failed), len(dst))
-	dst = dropIfEmpty(r.appendNames(append(dst, `],"more":[`...), (*part).hasMore), len(dst))
-	start := len(dst)
-	dst = append(dst, `],"close_matches":[`...)
-	for result := range r.CloseMatches() {
-		dst = result.appendJSON(dst)
-	}
-	return append(dropIfEmpty(dst, start), `]}`...)
-}
-
-func (r *Response) appendNames(dst []byte, listed func(*part) bool) []byte {
-	for i := range r.parts {
-		if p := &r.parts[i]; listed(p) {
-			dst = jsonenc.AppendString(nextItem(dst), p.Category)
-		}
-	}
-	return dst
-}
-
-func (r Result) appendJSON(dst []byte) []byte {
-	dst = jsonenc.AppendEscaped(append(nextItem(dst), `{"id":"`...), r.ID)
-	dst = append(dst, `","metadata":`...)
-	if r.Metadata == "" {
-		dst = append(dst, "{}"...)
-	}
-	dst = append(dst, r.Metadata...)
-	dst = jsonenc.AppendEscaped(append(dst, `,"subtitle":"`...), r.Subtitle)
-	dst = jsonenc.AppendEscaped(append(dst, `","title":"`...), r.Title)
-	dst = jsonenc.AppendEscaped(append(dst, `","type":"`...), r.Category.Name)
-	if r.Link != "" {
-		dst = jsonenc.AppendEscaped(append(dst, `","url":"`...), r.Category.URLStart)
-		dst = jsonenc.AppendEscaped(dst, r.Link)
-	}
-	return append(dst, `"}`...)
-}
-
-func nextItem(list []byte) []byte {
-	if list[len(list)-1] == '[' {
-		return list
-	}
-	return append(list, ',')
-}
-
-func dropIfEmpty(list []byte, start int) []byte {
-	if list[len(list)-1] == '[' {
-		return list[:start]
-	}
-	return list
-}

@@ -19,8 +19,10 @@ var ErrLookupFailed = errors.New("the caller's lookup failed")
 type Category struct {
 	Name    string
 	Backend Backend
-	// Timeout bounds a backend that leaves the process. One without is called in line.
-	Timeout time.Duration
+	// InProcess marks a backend that only computes, and so is called in line. Any
+	// other runs on a goroutine of its own, and has failed once Timeout has passed.
+	InProcess bool
+	Timeout   time.Duration
 	// Source must be usable for the category to answer. A live one is told how each search went.
 	Source *runner.Monitor
 	// URLStart goes before each record's Link.

@@ -31,7 +31,7 @@ func holding(t *testing.T, name string, titles ...string) records.Category {
 	if err := index.Replace(t.Context(), backendtest.Read(rows)); err != nil {
 		t.Fatal(err)
 	}
-	return records.Category{Name: name, Backend: index}
+	return records.Category{Name: name, Backend: index, InProcess: true}
 }
 
 var open = access.Decision{Allowed: true, Scope: backendtest.Staff}
@@ -119,24 +119,4 @@ func TestABadBackendCostsOnlyItsCategory(t *testing.T) {
 			t.Errorf("took %s on a simulated clock, want the longest timeout", took)
 		}
 	})
-}
-
-func TestAppendJSON(t *testing.T) {
-	full := records.Category{Name: "users", URLStart: "https://acme.example/u/", Backend: backendFunc(func(_ context.Context, s *records.Search) error {
-		s.Hits = append(s.Hits, records.Hit{Card: records.Card{ID: "1", Title: `"Al"`, Subtitle: "a\nb", Metadata: `{"plan":1}`, Link: "1"}})
-		s.Close, s.More = append(s.Close, records.Card{ID: "2", Title: "Bo"}), true
-		return nil
-	})}
-	categories := []records.Category{full, holding(t, "orgs")}
-	for want, decisions := range map[string][]access.Decision{
-		`{"results":[],"searched":[]}`:       {{}, {}},
-		`{"results":[],"searched":["orgs"]}`: {{}, open},
-		`{"results":[{"id":"1","metadata":{"plan":1},"subtitle":"a\nb","title":"\"Al\"","type":"users","url":"https://acme.example/u/1"}],` +
-			`"searched":["users"],"failed":["orgs"],"more":["users"],` +
-			`"close_matches":[{"id":"2","metadata":{},"subtitle":"","title":"Bo","type":"users"}]}`: {open, {Failed: true}},
-	} {
-		if got := string(search(t, categories, decisions, "al", "").AppendJSON(nil)); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		}
-	}
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -59,12 +60,17 @@ func newMonitor(spec Spec, source Source, log *slog.Logger) *Monitor {
 // Status returns the source's present state, which the caller must not change.
 func (m *Monitor) Status() *Status { return m.status.Load() }
 
-// Usable returns nil if a search may use the source. A live one is always worth asking.
+// Usable returns nil if a search may use the source, and otherwise why not. A live one is always worth asking.
 func (m *Monitor) Usable() error {
 	if m.Role == Live {
 		return nil
 	}
-	return m.Status().Usable()
+	status := m.Status()
+	err := status.Usable()
+	if err != nil && status.Failing() {
+		return fmt.Errorf("%w: %w", err, status.Outage.Err)
+	}
+	return err
 }
 
 // Progress counts the rows or pages that the latest load has read so far.

@@ -19,7 +19,7 @@ func (*discard) Write(p []byte) (int, error) { return len(p), nil }
 
 // BenchmarkRoute measures all that lies between net/http and an index, with a known token and the rate limit on.
 func BenchmarkRoute(b *testing.B) {
-	s, token, _ := newFixedServer(b, io.Discard, "")
+	s, token, _ := newFixedServer(b, io.Discard, false)
 	for _, c := range []struct{ name, method, path, body string }{
 		{"search", http.MethodGet, "/api/search?q=marta+lind", ""},
 		{"search-post", http.MethodPost, "/api/search", `{"q":"marta lind"}`},

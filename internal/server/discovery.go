@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
@@ -15,39 +14,22 @@ const resourceMetadataPath = "/.well-known/oauth-protected-resource"
 
 // addResourceMetadata tells clients where to get a token for a path (RFC 9728).
 func (s *Server) addResourceMetadata(path string) {
-	if len(s.config.Auth) == 0 {
+	if !s.api.TakesTokens() {
 		return
 	}
-	issuers, scopes := s.advertised()
 	s.routes[resourceMetadataPath+path] = publicFile("application/json", mustMarshal(oauthex.ProtectedResourceMetadata{
-		Resource:               s.config.PublicURL + path,
-		ResourceName:           s.config.Product,
-		AuthorizationServers:   issuers,
-		ScopesSupported:        scopes,
+		Resource:               s.options.PublicURL + path,
+		ResourceName:           s.options.Catalog.Product,
+		AuthorizationServers:   s.options.SignInAt,
+		ScopesSupported:        s.options.Scopes,
 		BearerMethodsSupported: []string{"header"},
 	}))
 }
 
-// advertised leaves out issuers with a shared secret, at which nobody can sign in.
-func (s *Server) advertised() (issuers, scopes []string) {
-	for _, issuer := range s.config.Auth {
-		if issuer.Secret != "" {
-			continue
-		}
-		issuers = append(issuers, issuer.Issuer)
-		for _, scope := range issuer.Scopes {
-			if !slices.Contains(scopes, scope) {
-				scopes = append(scopes, scope)
-			}
-		}
-	}
-	return issuers, scopes
-}
-
 // challenge is a 401's WWW-Authenticate (RFC 6750). A request with no token gets no error code.
 func (s *Server) challenge(resource string, tokenRefused bool) string {
-	challenge := fmt.Sprintf("Bearer resource_metadata=%q", s.config.PublicURL+resourceMetadataPath+resource)
-	if _, scopes := s.advertised(); len(scopes) > 0 {
+	challenge := fmt.Sprintf("Bearer resource_metadata=%q", s.options.PublicURL+resourceMetadataPath+resource)
+	if scopes := s.options.Scopes; len(scopes) > 0 {
 		challenge += fmt.Sprintf(", scope=%q", strings.Join(scopes, " "))
 	}
 	if tokenRefused {
@@ -74,8 +56,8 @@ func (s *Server) openAPI() []byte {
 	if err := json.Unmarshal(openAPISource, &description); err != nil {
 		panic(err)
 	}
-	description.Info["version"] = s.version
-	description.Servers = []server{{s.config.PublicURL}}
+	description.Info["version"] = s.options.Catalog.Version
+	description.Servers = []server{{s.options.PublicURL}}
 	maps.DeleteFunc(description.Paths, func(path string, _ json.RawMessage) bool {
 		return path == "/api/search" && !s.api.HasRecords() || strings.HasPrefix(path, "/api/docs/") && !s.api.HasDocs()
 	})

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 // reach is how widely a route may be asked for.
@@ -32,9 +31,9 @@ type gate struct {
 	usual string
 }
 
-func newGate(cfg *config.Config) *gate {
-	g := &gate{hosts: append([]string{"localhost"}, cfg.Hosts...), origins: slices.Clone(cfg.Origins)}
-	if public, err := url.Parse(cfg.PublicURL); err == nil {
+func newGate(o *Options) *gate {
+	g := &gate{hosts: append([]string{"localhost"}, o.Hosts...), origins: slices.Clone(o.Origins)}
+	if public, err := url.Parse(o.PublicURL); err == nil {
 		g.usual = public.Host
 		g.hosts = append(g.hosts, public.Hostname())
 		defaultPort := map[string]string{"http": ":80", "https": ":443"}[public.Scheme]

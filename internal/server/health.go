@@ -28,7 +28,7 @@ func (s *Server) readiness(ctx context.Context, query url.Values) string {
 		return "draining"
 	}
 	state := "ok"
-	for _, source := range s.sources {
+	for _, source := range s.options.Sources {
 		status := source.Status()
 		switch {
 		case source.Role == runner.Poll:

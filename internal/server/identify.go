@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -11,19 +10,14 @@ import (
 	"github.com/dowser-search/dowser/internal/outbound"
 )
 
-func (s *Server) identifyBearer(x *exchange) (*api.Caller, error) {
-	return s.api.Authenticate(x.r.Context(), bearerToken(x.r), x.Client)
-}
-
-func (s *Server) identifyReader(x *exchange) (*api.Caller, error) {
-	if len(s.config.Auth) == 0 {
-		x.Client.Relayed = isRelayed(x.r)
+// identify fills in the exchange's client and caller.
+func (s *Server) identify(x *exchange, route *route) (err error) {
+	x.Client = api.Client{
+		Channel: route.channel, Address: clientAddress(x.r, s.options.TrustedProxies), UserAgent: x.r.UserAgent(),
+		Relayed: !s.api.TakesTokens() && isRelayed(x.r), // Where there are tokens, being local opens nothing.
 	}
-	return s.api.AuthenticateReader(x.r.Context(), bearerToken(x.r), x.Client)
-}
-
-func (s *Server) clientOf(r *http.Request, channel api.Channel) api.Client {
-	return api.Client{Channel: channel, Address: clientAddress(r, s.config.TrustedProxies), UserAgent: r.UserAgent()}
+	x.Caller, err = s.api.Identify(x.r.Context(), api.Credentials{Token: bearerToken(x.r)}, route.needs, x.Client)
+	return err
 }
 
 var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
@@ -31,8 +25,7 @@ var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-
 // isRelayed reports whether a request came through a proxy or a tunnel, declared
 // or not. One on this machine would otherwise make every stranger look local.
 func isRelayed(r *http.Request) bool {
-	host := (&url.URL{Host: r.Host}).Hostname()
-	return !outbound.Loopback(host) || slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
+	return !outbound.Loopback(hostname(r.Host)) || slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
 }
 
 // bearerToken is empty unless there is exactly one: of two, a proxy may have read the other.

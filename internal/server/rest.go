@@ -2,48 +2,17 @@ package server
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/fair"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
-// An operation appends the JSON answer of a REST call to dst.
-type operation func(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error)
-
-func (s *Server) search(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
-	response, err := s.api.Search(ctx, call, args)
-	if err != nil {
-		return dst, err
-	}
-	defer response.Release()
-	return response.AppendJSON(dst), nil
-}
-
-func (s *Server) searchDocs(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
-	answer, err := s.api.SearchDocs(ctx, call, args)
-	if err != nil {
-		return dst, err
-	}
-	return answer.AppendJSON(dst), nil
-}
-
-func (s *Server) readDocs(ctx context.Context, call api.Call, args api.Args, dst []byte) ([]byte, error) {
-	reading, err := s.api.ReadDocs(ctx, call, args)
-	if err != nil {
-		return dst, err
-	}
-	encoded, err := json.Marshal(reading)
-	return append(dst, encoded...), err
-}
-
-// serve runs the operation in its caller's turn, which lasts from before the body is read until the reply is sent.
-func (op operation) serve(x *exchange) error {
+// serveREST runs the operation in its caller's turn, which lasts from before the body is read until the reply is sent.
+func (s *Server) serveREST(x *exchange, op wire.Operation) error {
 	turn, err := x.Caller.Admit(fair.Call)
 	if err != nil {
 		return err
@@ -60,15 +29,15 @@ func (op operation) serve(x *exchange) error {
 	if err := turn.Start(ctx); err != nil {
 		return err
 	}
-	args := api.QueryArgs(x.r.URL.RawQuery)
+	args := wire.QueryArgs(x.r.URL.RawQuery)
 	if body != nil {
-		if args, err = api.JSONArgs(body); err != nil {
+		if args, err = wire.JSONArgs(body); err != nil {
 			return err
 		}
 	}
-	buf := jsonenc.NewBuffer()
+	buf := wire.NewBuffer()
 	defer buf.Release()
-	if buf.Bytes, err = op(ctx, x.Call, args, buf.Bytes); err != nil {
+	if buf.Bytes, err = op(ctx, s.api, x.Call, args, buf.Bytes); err != nil {
 		return err
 	}
 

@@ -2,9 +2,11 @@ package server
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/server/mcptools"
+	"github.com/dowser-search/dowser/internal/server/wire"
 	"github.com/dowser-search/dowser/web"
 )
 
@@ -13,15 +15,15 @@ type route struct {
 	reach reach
 	// methods is nil where serve decides.
 	methods []string
-	// identify is nil, and channel empty, where there is no caller to know.
-	identify func(*exchange) (*api.Caller, error)
-	channel  api.Channel
-	serve    func(*exchange) error
+	// channel is empty where there is no caller to identify.
+	channel api.Channel
+	needs   api.Need
+	serve   func(*exchange) error
 	// resource is the MCP endpoint whose metadata a 401 points to; empty for the server as a whole.
 	resource string
 
 	name    string
-	metrics *routeMetrics
+	observe func(status int, took time.Duration)
 }
 
 var (
@@ -30,7 +32,7 @@ var (
 	post      = []string{http.MethodPost}
 )
 
-func (s *Server) addRoutes(extra http.Handler) {
+func (s *Server) addRoutes() {
 	s.routes = map[string]*route{
 		"/healthz":      {reach: anyHost, methods: get, serve: serveAlive},
 		"/readyz":       {reach: anyHost, methods: get, serve: s.serveReady},
@@ -40,37 +42,45 @@ func (s *Server) addRoutes(extra http.Handler) {
 	s.addResourceMetadata("")
 
 	// Clients sign in only on a 401, so with records /mcp always asks for a token.
-	identify := s.identifyReader
+	needs, catalog := api.NeedsDocs, s.options.Catalog
 	if s.api.HasRecords() {
-		identify = s.identifyBearer
-		s.addREST("/api/search", identify, s.search)
+		needs = api.NeedsRecords
+		s.addREST("/api/search", api.NeedsRecords, wire.Search)
 	}
-	s.addMCP("/mcp", identify, mcptools.AllTools(s.api))
+	s.addMCP("/mcp", needs, catalog.AllTools())
 
 	if s.api.HasDocs() {
-		s.addREST("/api/docs/search", s.identifyReader, s.searchDocs)
-		s.addREST("/api/docs/read", s.identifyReader, s.readDocs)
-		s.addMCP("/mcp/docs", s.identifyReader, mcptools.DocsTools(s.api))
-		s.addMCP("/mcp/research", s.identifyReader, mcptools.ResearchTools(s.api))
+		s.addREST("/api/docs/search", api.NeedsDocs, wire.SearchDocs)
+		s.addREST("/api/docs/read", api.NeedsDocs, wire.ReadDocs)
+		s.addMCP("/mcp/docs", api.NeedsDocs, catalog.DocsTools())
+		s.addMCP("/mcp/research", api.NeedsDocs, catalog.ResearchTools())
 	}
 
-	metrics := newMetrics(s.api.Metrics())
-	for path, route := range s.routes {
-		route.name, route.metrics = path, metrics.forRoute(path)
-	}
-	s.fallback = &route{name: "other", metrics: metrics.forRoute("other"), serve: serveNotFound}
-	if extra != nil {
+	s.fallback = &route{serve: serveNotFound}
+	if extra := s.options.Extra; extra != nil {
 		s.fallback.serve = func(x *exchange) error { return x.delegate(extra) }
 	}
+	s.name(s.fallback, "other")
+	for path, route := range s.routes {
+		s.name(route, path)
+	}
 }
 
-func (s *Server) addREST(path string, identify func(*exchange) (*api.Caller, error), answer operation) {
-	s.routes[path] = &route{methods: getOrPost, identify: identify, channel: api.REST, serve: answer.serve}
+// name gives a route the name that stands for it in the log and the metrics.
+func (s *Server) name(r *route, name string) {
+	r.name, r.observe = name, func(int, time.Duration) {}
+	if s.options.Metrics != nil {
+		r.observe = s.options.Metrics.Route(name)
+	}
 }
 
-func (s *Server) addMCP(path string, identify func(*exchange) (*api.Caller, error), tools []mcptools.Tool) {
-	endpoint := mcptools.NewEndpoint(s.api, s.version, tools)
-	s.routes[path] = &route{methods: post, identify: identify, channel: api.MCP, resource: path, serve: func(x *exchange) error {
+func (s *Server) addREST(path string, needs api.Need, op wire.Operation) {
+	s.routes[path] = &route{methods: getOrPost, channel: api.REST, needs: needs, serve: func(x *exchange) error { return s.serveREST(x, op) }}
+}
+
+func (s *Server) addMCP(path string, needs api.Need, tools []mcptools.Tool) {
+	endpoint := s.options.Catalog.NewEndpoint(tools)
+	s.routes[path] = &route{methods: post, channel: api.MCP, needs: needs, resource: path, serve: func(x *exchange) error {
 		body, err := x.body()
 		if err == nil {
 			x.status, err = endpoint.Serve(x.w, x.r, x.Call, body)

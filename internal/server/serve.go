@@ -7,8 +7,6 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"github.com/dowser-search/dowser/internal/server/admin"
 )
 
 const (
@@ -23,10 +21,10 @@ const (
 	drainTimeout = 20 * time.Second
 )
 
-// Serve answers on public, and on private, if that is not nil, with the admin
-// pages. When ctx ends it turns /readyz off, waits for drain_delay, and returns
+// Serve answers on public, and on private, if that is not nil, with admin.
+// When ctx ends it turns /readyz off, waits for drain_delay, and returns
 // once the requests under way have been answered.
-func (s *Server) Serve(ctx context.Context, public, private net.Listener) error {
+func (s *Server) Serve(ctx context.Context, public, private net.Listener, admin http.Handler) error {
 	failed := make(chan error, 2)
 	start := func(handler http.Handler, listener net.Listener) *http.Server {
 		server := &http.Server{
@@ -41,7 +39,7 @@ func (s *Server) Serve(ctx context.Context, public, private net.Listener) error 
 	server := start(s, public)
 	defer server.Close()
 	if private != nil {
-		defer start(s.adminHandler(), private).Close()
+		defer start(s.guardAdmin(admin), private).Close()
 	}
 
 	select {
@@ -54,8 +52,8 @@ func (s *Server) Serve(ctx context.Context, public, private net.Listener) error 
 
 func (s *Server) drain(ctx context.Context, server *http.Server) error {
 	s.draining.Store(true)
-	s.log.InfoContext(ctx, "draining", "delay", s.config.DrainDelay)
-	time.Sleep(s.config.DrainDelay)
+	s.log.InfoContext(ctx, "draining", "delay", s.options.DrainDelay)
+	time.Sleep(s.options.DrainDelay)
 
 	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
 	defer cancel()
@@ -67,10 +65,9 @@ func (s *Server) drain(ctx context.Context, server *http.Server) error {
 	return err
 }
 
-// adminHandler checks Host as the public listener does. The pages need no
+// guardAdmin checks Host as the public listener does. The pages need no
 // token, so that is all that keeps another site's page from reading them.
-func (s *Server) adminHandler() http.Handler {
-	pages := admin.New(s.api, s.sources, s.version)
+func (s *Server) guardAdmin(pages http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Scrapers find a server under all kinds of names, and metrics hold nothing of a caller's.
 		if r.URL.Path != "/metrics" && !s.gate.knowsHost(r.Host) {

@@ -6,32 +6,51 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
 )
 
-// Options are the parts of a Server. The API's config must have its PublicURL by now.
+// Options are the parts and settings of a Server.
 type Options struct {
-	API     *api.API
+	// Catalog holds the API, and describes its tools.
+	Catalog mcptools.Catalog
 	Sources []*runner.Monitor
-	Version string
 	Log     *slog.Logger
+	// Metrics may be nil.
+	Metrics Metrics
 	// Extra, if set, gets every other path, behind the same checks of Host and Origin.
 	Extra http.Handler
+
+	// PublicURL is where clients reach the server. Hosts are its other names.
+	PublicURL string
+	Hosts     []string
+	// Origins are those of the pages that may call from a browser.
+	Origins []string
+	// TrustedProxies are the peers whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	// SignInAt lists the issuers at which a client can get a token, and Scopes what it should ask them for.
+	SignInAt, Scopes []string
+	// DrainDelay is how long the server goes on answering once it has been told to stop.
+	DrainDelay time.Duration
+}
+
+// Metrics counts requests.
+type Metrics interface {
+	// Route returns what to call after each request to a route.
+	Route(name string) func(status int, took time.Duration)
 }
 
 // Server is an http.Handler for every route.
 type Server struct {
+	options Options
 	api     *api.API
-	config  *config.Config
-	sources []*runner.Monitor
-	version string
 	log     *slog.Logger
 
 	gate     *gate
@@ -40,11 +59,10 @@ type Server struct {
 	draining atomic.Bool
 }
 
-// New returns a server for whatever the API has configured.
+// New returns a server for whichever searches the API has.
 func New(o Options) *Server {
-	s := &Server{api: o.API, config: o.API.Config(), sources: o.Sources, version: o.Version, log: o.Log}
-	s.gate = newGate(s.config)
-	s.addRoutes(o.Extra)
+	s := &Server{options: o, api: o.Catalog.API, log: o.Log, gate: newGate(&o)}
+	s.addRoutes()
 	return s
 }
 
@@ -65,8 +83,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		route = s.fallback
 	}
-	x := &exchange{w: w, r: r, status: http.StatusOK}
-	x.RequestID = api.NewRequestID(start)
+	x := &exchange{w: w, r: r, Call: api.NewCall(api.Client{}), status: http.StatusOK}
 	x.requestID[0] = x.RequestID
 	w.Header()["X-Request-Id"] = x.requestID[:]
 
@@ -75,7 +92,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	took := time.Since(start)
-	route.metrics.observe(x.status, took)
+	route.observe(x.status, took)
 	// The route stands for the URL, whose query is private.
 	if ctx := context.Background(); s.log.Enabled(ctx, slog.LevelDebug) {
 		s.log.DebugContext(ctx, "request", "request_id", x.RequestID, "method", r.Method, "route", route.name, "status", x.status, "took", took)
@@ -96,9 +113,8 @@ func (s *Server) dispatch(x *exchange, route *route) (err error) {
 		return nil
 	}
 	// A client that probes with another method still learns where to sign in.
-	if route.identify != nil {
-		x.Client = s.clientOf(x.r, route.channel)
-		if x.Caller, err = route.identify(x); err != nil {
+	if route.channel != "" {
+		if err := s.identify(x, route); err != nil {
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
 )
 
 // The routes are tested through the binary, in package e2e. Here is what no real index or clock can be made to do.
@@ -46,33 +47,39 @@ func (fixedDocs) Search(q docs.Query) []docs.Result {
 	return []docs.Result{fixedSection, fixedSection, fixedSection, fixedSection, fixedSection}
 }
 
+type allowAll struct{}
+
+func (allowAll) Grant(_ context.Context, id *access.Identity) *access.Grant {
+	return &access.Grant{Identity: id, Expires: id.Expires, Categories: map[string]*access.Decision{"users": {Allowed: true, Scope: access.Scope{All: true}}}}
+}
+
+func (allowAll) Store(context.Context, *access.Identity) (access.Store, time.Time) {
+	return access.Store{}, time.Now().Add(time.Hour)
+}
+
+func verifierOf(t testing.TB, issuerURL string, log *slog.Logger) api.Verifier {
+	t.Helper()
+	verifier, err := auth.New([]config.Issuer{{Issuer: issuerURL, Audience: []string{"test"}}}, runner.New(log))
+	must(t, err)
+	return verifier
+}
+
 // newFixedServer returns a server over indexes that do no work, a token for it, and what stops the token's issuer.
-func newFixedServer(t testing.TB, log io.Writer, settings string) (s *Server, token string, stopIssuer func()) {
+func newFixedServer(t testing.TB, log io.Writer, publicDocs bool) (s *Server, token string, stopIssuer func()) {
 	t.Helper()
 	provider, stopIssuer, err := issuer.Start()
 	must(t, err)
 	t.Cleanup(stopIssuer)
-	cfg, err := config.Parse("dowser.yaml", []byte(`
-rate_limit: 1e9
-auth: [{issuer: `+provider.URL+`, audience: test}]
-categories: [{name: users, allow: "true", scope: none, fields: {id: id, title: name}, file: users.csv}]
-docs: {artefact: docs.dowser, `+settings+`}
-`), config.Everything)
-	must(t, err)
 	logger := slog.New(slog.NewJSONHandler(log, nil))
-	policy, err := access.Compile(cfg, nil, logger)
-	must(t, err)
 	library := new(docs.Service)
 	library.Publish(fixedDocs{})
-	verifier, err := auth.New(cfg.Auth, runner.New(logger))
-	must(t, err)
 	a := api.New(api.Options{
-		Config: cfg, Verifier: verifier, Policy: policy, Log: logger, Docs: library,
-		Records: records.NewService([]records.Category{{Name: "users", Backend: fixedRecords{}}}),
+		Verifier: verifierOf(t, provider.URL, logger), Policy: allowAll{}, Log: logger, RateLimit: 1e9, Docs: library, PublicDocs: publicDocs,
+		Records: records.NewService([]records.Category{{Name: "users", Backend: fixedRecords{}, InProcess: true}}),
 	})
 	token, err = provider.Token("test", time.Hour, map[string]any{"sub": "u1", "padding": strings.Repeat("x", 300)})
 	must(t, err)
-	return New(Options{API: a, Log: logger}), token, stopIssuer
+	return New(Options{Catalog: mcptools.Catalog{API: a}, Log: logger, PublicURL: "http://127.0.0.1:8080"}), token, stopIssuer
 }
 
 func must(t testing.TB, err error) {
@@ -101,7 +108,7 @@ func toolCall(name, arguments string) string {
 
 func TestAPanicCostsOneRequest(t *testing.T) {
 	var log strings.Builder
-	s, token, _ := newFixedServer(t, &log, "")
+	s, token, _ := newFixedServer(t, &log, false)
 	for path, wrap := range map[string]func(string) string{
 		"/api/docs/search": func(arguments string) string { return arguments },
 		"/mcp":             func(arguments string) string { return toolCall("search_docs", arguments) },
@@ -123,14 +130,14 @@ func TestAPanicCostsOneRequest(t *testing.T) {
 }
 
 func TestAProviderThatIsDownClosesAllButPublicDocs(t *testing.T) {
-	for settings, docsStatus := range map[string]int{"": http.StatusServiceUnavailable, "public: true": http.StatusOK} {
-		s, token, stopIssuer := newFixedServer(t, io.Discard, settings)
+	for public, docsStatus := range map[bool]int{false: http.StatusServiceUnavailable, true: http.StatusOK} {
+		s, token, stopIssuer := newFixedServer(t, io.Discard, public)
 		stopIssuer()
 		if w := send(s, "/api/search", token, `{"q":"marta"}`); w.Code != http.StatusServiceUnavailable || w.Header().Get("Retry-After") == "" {
-			t.Errorf("%q: records answered %d %s", settings, w.Code, w.Body)
+			t.Errorf("public %t: records answered %d %s", public, w.Code, w.Body)
 		}
 		if w := send(s, "/api/docs/search", token, `{"query":"retry"}`); w.Code != docsStatus {
-			t.Errorf("%q: docs answered %d %s", settings, w.Code, w.Body)
+			t.Errorf("public %t: docs answered %d %s", public, w.Code, w.Body)
 		}
 	}
 }
@@ -155,10 +162,10 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 		"POST /mcp/docs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{": readTimeout,
 		"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n":                          idleTimeout,
 	} {
-		s, _, _ := newFixedServer(t, io.Discard, "public: true")
+		s, _, _ := newFixedServer(t, io.Discard, true)
 		synctest.Test(t, func(t *testing.T) {
 			listener := make(pipeListener)
-			go func() { _ = s.Serve(t.Context(), listener, nil) }()
+			go func() { _ = s.Serve(t.Context(), listener, nil, nil) }()
 			ours, theirs := net.Pipe()
 			listener <- theirs
 			start := time.Now()

@@ -19,7 +19,6 @@ import (
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/runner"
-	"github.com/dowser-search/dowser/internal/server"
 )
 
 // Options say where the demo listens and writes.
@@ -28,8 +27,8 @@ type Options struct {
 	Listen  string
 	Version string
 	// Out is told how to use the demo, once it is ready.
-	Out io.Writer
-	Log *slog.Logger
+	Out             io.Writer
+	Log, RoutineLog *slog.Logger
 }
 
 // Run serves the demo until ctx ends, and leaves no file behind.
@@ -93,7 +92,7 @@ func unpack(dir, address, issuerURL string) (*config.Config, error) {
 }
 
 func serve(ctx context.Context, listener net.Listener, cfg *config.Config, provider *issuer.Issuer, o Options) error {
-	a, err := app.New(cfg, config.Everything, o.Log)
+	a, err := app.New(cfg, app.Options{Uses: config.Everything, Version: o.Version, Log: o.Log, RoutineLog: o.RoutineLog})
 	if err != nil {
 		return err
 	}
@@ -113,9 +112,7 @@ func serve(ctx context.Context, listener net.Listener, cfg *config.Config, provi
 		return err
 	}
 	welcome(o.Out, cfg.PublicURL, people)
-	return server.New(server.Options{
-		API: a.API, Sources: a.Runner.Monitors(), Version: o.Version, Log: o.Log, Extra: pages.routes(),
-	}).Serve(ctx, listener, nil)
+	return a.Server(pages.routes()).Serve(ctx, listener, nil, nil)
 }
 
 // welcome writes once, so that a script which waits for the address finds the tokens too.

@@ -25,35 +25,24 @@ const (
 	exitPatience = 2 * time.Second
 )
 
-// New returns a logger that writes to out in the given format, and what to call before the process ends.
-func New(out io.Writer, format func(io.Writer) slog.Handler) (log *slog.Logger, flush func()) {
-	b := &buffer{out: out}
-	b.log = slog.New(pair{format(b), format(routineWriter{b}), b})
-	return b.log, b.flushBeforeExit
-}
-
-// Routine returns the logger for lines that come thousands to a second, and
-// matter too little to wait for. It is log itself where that is not from New.
-func Routine(log *slog.Logger) *slog.Logger {
-	if p, ok := log.Handler().(pair); ok {
-		return slog.New(p.routine)
-	}
-	return log
-}
-
-// Lost counts the lines that were dropped, or whose write failed. It is zero where log is not from New.
-func Lost(log *slog.Logger) int64 {
-	if p, ok := log.Handler().(pair); ok {
-		return p.buffer.lost.Load()
-	}
-	return 0
-}
-
-type pair struct {
-	slog.Handler
-	routine slog.Handler
+// Log is a pair of loggers with one output.
+type Log struct {
+	// Ordinary lines are written at once, and never dropped.
+	Ordinary *slog.Logger
+	// Routine is for lines that come thousands to a second, and matter too little to wait for.
+	Routine *slog.Logger
 	buffer  *buffer
 }
+
+// New returns a log that writes to out in the given format.
+func New(out io.Writer, format func(io.Writer) slog.Handler) *Log {
+	b := &buffer{out: out}
+	b.log = slog.New(format(b))
+	return &Log{Ordinary: b.log, Routine: slog.New(format(routineWriter{b})), buffer: b}
+}
+
+// Lost counts the lines that were dropped, or whose write failed.
+func (l *Log) Lost() int64 { return l.buffer.lost.Load() }
 
 type buffer struct {
 	log  *slog.Logger
@@ -133,11 +122,12 @@ func (b *buffer) flush() {
 	}
 }
 
-func (b *buffer) flushBeforeExit() {
+// Flush writes the lines that are waiting. Call it before the process ends.
+func (l *Log) Flush() {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		b.flush()
+		l.buffer.flush()
 	}()
 	select {
 	case <-done:

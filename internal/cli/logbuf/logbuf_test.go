@@ -35,17 +35,17 @@ func (w writes) next() string {
 func TestWhenLinesAreWritten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		out := make(writes, 10)
-		log, flush := New(out, asText)
+		log := New(out, asText)
 		for cause, c := range map[string]struct {
 			act  func()
 			want string
 		}{
 			"time":         {func() { time.Sleep(delay) }, "msg=a msg=b"},
-			"another line": {func() { log.Info("c") }, "msg=a msg=b msg=c"},
-			"the exit":     {flush, "msg=a msg=b"},
+			"another line": {func() { log.Ordinary.Info("c") }, "msg=a msg=b msg=c"},
+			"the exit":     {log.Flush, "msg=a msg=b"},
 		} {
-			Routine(log).Info("a")
-			Routine(log).Info("b")
+			log.Routine.Info("a")
+			log.Routine.Info("b")
 			early := out.next()
 			c.act()
 			if got := out.next(); early != "" || got != c.want {
@@ -57,18 +57,18 @@ func TestWhenLinesAreWritten(t *testing.T) {
 
 func TestALogThatIsNotReadLosesOnlyRoutineLines(t *testing.T) {
 	reader, writer := io.Pipe()
-	log, flush := New(writer, asText)
-	Routine(log).Info("first")
+	log := New(writer, asText)
+	log.Routine.Info("first")
 	if _, err := reader.Read(make([]byte, 1)); err != nil { // The write is now stuck half way.
 		t.Fatal(err)
 	}
 	const lines = 1000
 	for range lines {
-		Routine(log).Info("routine", "padding", strings.Repeat("x", 3*dropAt/lines))
+		log.Routine.Info("routine", "padding", strings.Repeat("x", 3*dropAt/lines))
 	}
-	log.Info("audit")
+	log.Ordinary.Info("audit")
 
-	flush()
+	log.Flush()
 	var text strings.Builder
 	report := regexp.MustCompile(`lines=(\d+)\n`)
 	for chunk := make([]byte, waitAt); ; {

@@ -1,37 +1,24 @@
-// Package admin is what an operator sees: metrics, profiles and a status page.
+// Package admin is what an operator sees: metrics, profiles and the status page.
 // None of it asks for a token, so it has a listener of its own.
+//
+// Its imports add routes to http.DefaultServeMux, so only the dowser command may import it.
 package admin
 
 import (
 	"net/http"
 	"net/http/pprof"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// New returns the handler for the admin listener.
-func New(a *api.API, sources []*runner.Monitor, version string) http.Handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(
-		collectors.NewGoCollector(),
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
-			Name: "dowser_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": version},
-		}, func() float64 { return 1 }),
-		sourceCollector(sources),
-	)
-	status := &statusPage{api: a, sources: sources, version: version}
-
+// New returns the handler for the admin listener. It adds the sources to the metrics.
+func New(metrics *Metrics, sources []*runner.Monitor, statusPage http.Handler) http.Handler {
+	metrics.registry.MustRegister(sourceCollector(sources))
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{registry, a.Metrics()}, promhttp.HandlerOpts{}))
-	mux.Handle("GET /{$}", status)
-	mux.Handle("GET /status", status)
-	mux.HandleFunc("GET /status.js", serveScript)
+	mux.Handle("/", statusPage)
+	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics.registry, promhttp.HandlerOpts{}))
 	// There is no /debug/pprof/cmdline, since a command line may hold a secret.
 	mux.HandleFunc("/debug/pprof/", pprof.Index)
 	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)

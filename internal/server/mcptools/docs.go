@@ -1,8 +1,6 @@
 package mcptools
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"strconv"
 
@@ -10,19 +8,18 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // DocsTools returns search_docs and read_docs.
-func DocsTools(a *api.API) []Tool { return []Tool{searchDocs(a), readDocs(a)} }
+func (c Catalog) DocsTools() []Tool { return []Tool{c.searchDocs(), c.readDocs()} }
 
-func searchDocs(a *api.API) Tool {
-	product := a.Config().Product
+func (c Catalog) searchDocs() Tool {
 	return Tool{
 		listing: &mcp.Tool{
-			Name:  "search_docs",
-			Title: words("Search", product, "documentation"),
-			Description: words("Searches the published", product, "documentation and returns matching sections with their title,",
+			Name:  c.Prefix + "search_docs",
+			Title: words("Search", c.Product, "documentation"),
+			Description: words("Searches the published", c.Product, "documentation and returns matching sections with their title,",
 				"a short excerpt and the URL the section is documented at. It is for looking up an enum value, a rule,",
 				"an operation's required scope or an error code instead of guessing. It needs no scope beyond a valid connection,",
 				"returns none of the account's data and has no side effects. A query that matches nothing returns an empty list."),
@@ -49,24 +46,7 @@ func searchDocs(a *api.API) Tool {
 			}, "request_id", "store", "query", "results"),
 			Annotations: readOnly(true),
 		},
-		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
-			buf := jsonenc.NewBuffer()
-			defer buf.Release()
-			buf.Bytes = answer.AppendJSON(buf.Bytes)
-			return structuredJSON(bytes.Clone(buf.Bytes)), nil
-		}),
-	}
-}
-
-// runSearch searches the docs for an assistant, and gives the answer a tool's own shape.
-func runSearch(a *api.API, shape func(*api.DocsAnswer) (*mcp.CallToolResult, error)) toolFunc {
-	return func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-		answer, err := a.SearchDocs(ctx, call, args)
-		if err != nil {
-			return nil, err
-		}
-		a.NoteMiss(&answer)
-		return shape(&answer)
+		needs: api.NeedsDocs, run: c.runStructured(wire.SearchDocs),
 	}
 }
 
@@ -78,17 +58,16 @@ func queryArgument() *jsonschema.Schema {
 	}
 }
 
-func readDocs(a *api.API) Tool {
-	product := a.Config().Product
+func (c Catalog) readDocs() Tool {
 	return Tool{
 		listing: &mcp.Tool{
-			Name:  "read_docs",
-			Title: words("Read", product, "documentation"),
-			Description: words("Returns a section or a whole page of the published", product, "documentation as Markdown.",
+			Name:  c.Prefix + "read_docs",
+			Title: words("Read", c.Product, "documentation"),
+			Description: words("Returns a section or a whole page of the published", c.Product, "documentation as Markdown.",
 				"A URL with an anchor gives that section, and one without gives the page. Long pages come in parts.",
-				"It reads the index that search_docs searches, and fetches nothing."),
+				"It reads the index that", c.Prefix+"search_docs", "searches, and fetches nothing."),
 			InputSchema: object(properties{
-				"url":  str("The url of a search_docs result, with or without its anchor."),
+				"url":  str("The url of a " + c.Prefix + "search_docs result, with or without its anchor."),
 				"part": {Type: "integer", Minimum: new(1.0), Description: "Which part of a long page to return. Defaults to 1."},
 			}, "url"),
 			OutputSchema: answerOrError(properties{
@@ -101,12 +80,6 @@ func readDocs(a *api.API) Tool {
 			}, "request_id", "title", "url", "markdown", "part", "parts"),
 			Annotations: readOnly(true),
 		},
-		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			reading, err := a.ReadDocs(ctx, call, args)
-			if err != nil {
-				return nil, err
-			}
-			return structured(reading)
-		},
+		needs: api.NeedsDocs, run: c.runStructured(wire.ReadDocs),
 	}
 }

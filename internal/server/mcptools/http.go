@@ -12,7 +12,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/fair"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // Endpoint serves tools over Streamable HTTP, with no sessions and JSON replies.
@@ -26,9 +26,9 @@ type Endpoint struct {
 }
 
 // NewEndpoint returns an endpoint that offers the given tools.
-func NewEndpoint(a *api.API, version string, tools []Tool) *Endpoint {
-	server := newServer(a, version, tools, overHTTP{})
-	return &Endpoint{a, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+func (c Catalog) NewEndpoint(tools []Tool) *Endpoint {
+	server := c.newServer(tools, overHTTP{})
+	return &Endpoint{c.API, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless:    true,
 		JSONResponse: true,
 		// The SDK's check of Host refuses a proxy on the same machine. Package server makes its own.
@@ -50,7 +50,7 @@ func (e *Endpoint) Serve(w http.ResponseWriter, r *http.Request, call api.Call, 
 	// The turns last while the answers wait for a client that is slow to read them.
 	defer p.end()
 
-	out := &reply{header: w.Header(), body: jsonenc.NewBuffer()}
+	out := &reply{header: w.Header(), body: wire.NewBuffer()}
 	defer out.body.Release()
 	if p.refusal != nil {
 		out.refuse(p.refusal)
@@ -131,7 +131,7 @@ type exchange struct {
 // overHTTP finds the call that Serve has admitted already.
 type overHTTP struct{}
 
-func (overHTTP) begin(ctx context.Context, _ *Tool) (context.Context, api.Call, error) {
+func (overHTTP) begin(ctx context.Context, _ *mcp.CallToolRequest, _ *Tool) (context.Context, api.Call, error) {
 	x, _ := ctx.Value(exchangeKey{}).(*exchange)
 	return x.ctx, x.call, nil
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
@@ -24,7 +23,7 @@ func FuzzStdio(f *testing.F) {
 	} {
 		f.Add(input)
 	}
-	stdio := &Stdio{API: api.New(api.Options{Config: &config.Config{}, Docs: new(docs.Service), Log: slog.New(slog.DiscardHandler)})}
+	stdio := &Stdio{Catalog: Catalog{API: api.New(api.Options{Docs: new(docs.Service), Log: slog.New(slog.DiscardHandler)})}}
 	f.Fuzz(func(t *testing.T, input string) {
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		defer cancel()

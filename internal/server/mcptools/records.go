@@ -3,58 +3,54 @@ package mcptools
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // AllTools returns the tools for whatever is configured.
-func AllTools(a *api.API) []Tool {
+func (c Catalog) AllTools() []Tool {
 	var tools []Tool
-	if a.HasDocs() {
-		tools = DocsTools(a)
+	if c.API.HasDocs() {
+		tools = c.DocsTools()
 	}
-	if a.HasRecords() {
-		tools = append(tools, getSearch(a))
+	if c.API.HasRecords() {
+		tools = append(tools, c.getSearch())
 	}
 	return tools
 }
 
-func getSearch(a *api.API) Tool {
+func (c Catalog) getSearch() Tool {
 	return Tool{
-		searchesRecords: true,
+		needs: api.NeedsRecords,
 		listing: &mcp.Tool{
-			Name:        "get_search",
-			Title:       words("Search", a.Config().Product, "records"),
-			Description: describeSearch(a.Config().Categories),
+			Name:        c.Prefix + "get_search",
+			Title:       words("Search", c.Product, "records"),
+			Description: describeSearch(c.Categories),
 			InputSchema: object(properties{
 				"q":        str("Search text. Trimmed; under 2 characters returns an empty result set. A missing or non-string value is treated as an empty query."),
 				"category": str("Restrict to one category. A value outside this set is silently ignored and all permitted categories are searched."),
 			}),
 			Annotations: readOnly(false),
 		},
-		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			response, err := a.Search(ctx, call, args)
+		run: func(ctx context.Context, call api.Call, args wire.Args) (*mcp.CallToolResult, error) {
+			buf := wire.NewBuffer()
+			defer buf.Release()
+			compact, err := wire.Search(ctx, c.API, call, args, buf.Bytes)
 			if err != nil {
 				return nil, err
 			}
-			defer response.Release()
-			buf := jsonenc.NewBuffer()
-			defer buf.Release()
-			compact := response.AppendJSON(buf.Bytes)
-			buf.Bytes = jsonenc.AppendIndented(compact, compact)
+			buf.Bytes = wire.AppendIndented(compact, compact)
 			return text(string(buf.Bytes[len(compact):])), nil
 		},
 	}
 }
 
-func describeSearch(categories []config.Category) string {
+func describeSearch(categories []Category) string {
 	var described []string
 	for i := range categories {
 		described = append(described, describeCategory(&categories[i]))
@@ -72,12 +68,12 @@ func describeSearch(categories []config.Category) string {
 		strings.Join(described, "; "), records.Cap)
 }
 
-func describeCategory(c *config.Category) string {
+func describeCategory(c *Category) string {
 	description := "`" + c.Name + "`"
-	if fields := strings.Join(slices.Concat(c.Fields.Search, c.Fields.Codes), ", "); fields != "" {
+	if fields := strings.Join(c.Searched, ", "); fields != "" {
 		description += " (by " + fields + ")"
 	}
-	if c.Scope.Kind != config.ScopeNone {
+	if c.Scoped {
 		description += ", limited to those that the caller may see"
 	}
 	return description

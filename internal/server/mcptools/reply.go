@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // reply is an http.ResponseWriter that holds back what the SDK writes, so that
@@ -19,7 +19,7 @@ type reply struct {
 	header http.Header
 	// status is zero while nothing has been written.
 	status int
-	body   *jsonenc.Buffer
+	body   *wire.Buffer
 }
 
 func (r *reply) Header() http.Header { return r.header }

@@ -6,11 +6,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // ResearchTools returns the docs as search and fetch, under the names and in
 // the shapes that ChatGPT's research asks for. A section's id is its URL.
-func ResearchTools(a *api.API) []Tool { return []Tool{researchSearch(a), researchFetch(a)} }
+func (c Catalog) ResearchTools() []Tool { return []Tool{c.researchSearch(), c.researchFetch()} }
 
 type citation struct {
 	ID    string `json:"id"`
@@ -32,44 +33,52 @@ type cut struct {
 	Truncated bool `json:"truncated"`
 }
 
-func researchSearch(a *api.API) Tool {
-	product := a.Config().Product
+func (c Catalog) researchSearch() Tool {
 	return Tool{
 		listing: &mcp.Tool{
 			Name:        "search",
-			Title:       words("Search", product, "documentation"),
-			Description: words("Searches the published", product, "documentation and returns the matching sections, most relevant first."),
+			Title:       words("Search", c.Product, "documentation"),
+			Description: words("Searches the published", c.Product, "documentation and returns the matching sections, most relevant first."),
 			InputSchema: object(properties{"query": queryArgument()}, "query"),
 			OutputSchema: answerOrError(properties{
 				"results": list("", object(properties{"id": str("What fetch takes."), "title": str(""), "url": str("")}, "id", "title", "url")),
 			}, "results"),
 			Annotations: readOnly(true),
 		},
-		run: runSearch(a, func(answer *api.DocsAnswer) (*mcp.CallToolResult, error) {
+		needs: api.NeedsDocs,
+		run: func(ctx context.Context, call api.Call, args wire.Args) (*mcp.CallToolResult, error) {
+			query, err := wire.DocsQuery(args)
+			if err != nil {
+				return nil, err
+			}
+			answer, err := c.API.SearchDocs(ctx, call, query)
+			if err != nil {
+				return nil, err
+			}
 			found := citations{Results: make([]citation, len(answer.Results))}
 			for i, result := range answer.Results {
 				found.Results[i] = citation{ID: result.URL, Title: result.Title, URL: result.URL}
 			}
 			return structured(found)
-		}),
+		},
 	}
 }
 
-func researchFetch(a *api.API) Tool {
-	product := a.Config().Product
+func (c Catalog) researchFetch() Tool {
 	return Tool{
 		listing: &mcp.Tool{
 			Name:        "fetch",
-			Title:       words("Read", product, "documentation"),
-			Description: words("Returns the full text of a section or a page of the published", product, "documentation, as Markdown."),
+			Title:       words("Read", c.Product, "documentation"),
+			Description: words("Returns the full text of a section or a page of the published", c.Product, "documentation, as Markdown."),
 			InputSchema: object(properties{"id": str("The id of a search result. Without its anchor it stands for the whole page.")}, "id"),
 			OutputSchema: answerOrError(properties{
 				"id": str(""), "title": str(""), "text": str(""), "url": str(""), "metadata": {Type: "object"},
 			}, "id", "title", "text", "url"),
 			Annotations: readOnly(true),
 		},
-		run: func(ctx context.Context, call api.Call, args api.Args) (*mcp.CallToolResult, error) {
-			reading, err := a.FetchDocs(ctx, call, args)
+		needs: api.NeedsDocs,
+		run: func(ctx context.Context, call api.Call, args wire.Args) (*mcp.CallToolResult, error) {
+			reading, err := wire.Fetch(ctx, c.API, call, args)
 			if err != nil {
 				return nil, err
 			}

@@ -11,31 +11,50 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/fair"
+	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
 // listTTL is how long a client may keep the list of tools, which changes only with a restart.
 const listTTL = 5 * time.Minute
 
+// Catalog makes the tools of an API, and says how they are described to a model.
+type Catalog struct {
+	API *api.API
+	// Product is the name of what is searched, or empty. Version is Dowser's own.
+	Product, Version string
+	Categories       []Category
+	// Prefix goes before the name of each tool, where they stand among a host's own.
+	Prefix string
+}
+
+// Category is what get_search's description says of one category.
+type Category struct {
+	Name string
+	// Searched lists the columns that are matched.
+	Searched []string
+	// Scoped is set where a caller may see only some of the records.
+	Scoped bool
+}
+
 // Tool is an MCP tool and the API call behind it.
 type Tool struct {
 	listing *mcp.Tool
+	needs   api.Need
 	run     toolFunc
-	// searchesRecords is unset for a tool of the docs.
-	searchesRecords bool
 }
 
-type toolFunc func(context.Context, api.Call, api.Args) (*mcp.CallToolResult, error)
+type toolFunc func(context.Context, api.Call, wire.Args) (*mcp.CallToolResult, error)
 
-// transport is what differs between HTTP and stdio around a tool call.
+// transport is what differs between HTTP, stdio and a host's server around a tool call.
 type transport interface {
 	// begin returns an admitted call, and a context that holds its turn. It has both even beside an error.
-	begin(ctx context.Context, tool *Tool) (context.Context, api.Call, error)
+	begin(ctx context.Context, request *mcp.CallToolRequest, tool *Tool) (context.Context, api.Call, error)
 	// end gets that context once the tool has returned.
 	end(ctx context.Context)
 }
 
-func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "dowser", Title: words(a.Config().Product, "search"), Version: version},
+func (c Catalog) newServer(tools []Tool, t transport) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "dowser", Title: words(c.Product, "search"), Version: c.Version},
 		&mcp.ServerOptions{
 			// By default the SDK claims logging and list changes, and holds streams open for them.
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
@@ -44,13 +63,18 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 				c.TTLMs, c.CacheScope = int(listTTL.Milliseconds()), "private"
 			},
 		})
+	addTools(server, c.API, tools, t)
+	return server
+}
+
+func addTools(server *mcp.Server, a *api.API, tools []Tool, t transport) {
 	for _, tool := range tools {
-		// The method hands over raw arguments. The generic function would refuse
-		// `q: 5` in its own words, where the contract says that it is an empty query.
+		// This method hands over raw arguments. The SDK's generic AddTool would
+		// refuse `q: 5` in its own words, where get_search takes it for an empty query.
 		server.AddTool(tool.listing, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			ctx, call, err := t.begin(ctx, &tool)
+			ctx, call, err := t.begin(ctx, req, &tool)
 			defer t.end(ctx)
-			if a.Config().Audit {
+			if a.Audits() {
 				call.Client.Name = clientName(req)
 			}
 			var result *mcp.CallToolResult
@@ -67,7 +91,6 @@ func newServer(a *api.API, version string, tools []Tool, t transport) *mcp.Serve
 			return result, err
 		})
 	}
-	return server
 }
 
 // clientName is empty for a call over HTTP before 2026-07-28, whose client names itself only in a session that we do not keep.
@@ -89,7 +112,7 @@ func (tool *Tool) call(ctx context.Context, call api.Call, arguments json.RawMes
 	if err := turn.Start(ctx); err != nil {
 		return nil, err
 	}
-	args, err := api.JSONArgs(arguments)
+	args, err := wire.JSONArgs(arguments)
 	if err != nil {
 		return nil, err
 	}
@@ -108,13 +131,24 @@ func isLarge(result *mcp.CallToolResult) bool {
 }
 
 func structured[T any](value T) (*mcp.CallToolResult, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false) // a model reads this text
-	if err := encoder.Encode(value); err != nil {
+	encoded, err := wire.Append(nil, value)
+	if err != nil {
 		return nil, err
 	}
-	return structuredJSON(bytes.TrimSpace(encoded.Bytes())), nil
+	return structuredJSON(encoded), nil
+}
+
+// runStructured runs an operation whose answer is the tool's structured result.
+func (c Catalog) runStructured(op wire.Operation) toolFunc {
+	return func(ctx context.Context, call api.Call, args wire.Args) (result *mcp.CallToolResult, err error) {
+		buf := wire.NewBuffer()
+		defer buf.Release()
+		buf.Bytes, err = op(ctx, c.API, call, args, buf.Bytes)
+		if err != nil {
+			return nil, err
+		}
+		return structuredJSON(bytes.Clone(buf.Bytes)), nil
+	}
 }
 
 // structuredJSON sends the whole answer twice, since some clients show a model

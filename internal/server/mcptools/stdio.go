@@ -3,52 +3,38 @@ package mcptools
 import (
 	"context"
 	"io"
-	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/fair"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // Stdio serves every tool to one client, on a pair of streams.
 type Stdio struct {
-	API     *api.API
-	Version string
+	Catalog Catalog
 	// Token is the caller's, or empty.
 	Token string
-	// Docs and Records are the sources whose first load a call of that kind waits for.
-	Docs, Records []*runner.Monitor
+	// Sources holds those whose first load a call waits for, by what the call needs.
+	Sources map[api.Need][]*runner.Monitor
 }
 
 // Serve answers until the input has ended and each call in it has its answer, or until ctx ends.
 func (s *Stdio) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	err := newServer(s.API, s.Version, AllTools(s.API), s).Run(ctx, newLines(ctx, in, out))
+	err := s.Catalog.newServer(s.Catalog.AllTools(), Identify(s.identify)).Run(ctx, newLines(ctx, in, out))
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // being told to stop is no failure
+		return nil //nolint:nilerr // Being told to stop is no failure.
 	}
 	return err
 }
 
-func (s *Stdio) begin(ctx context.Context, tool *Tool) (context.Context, api.Call, error) {
-	call := api.Call{RequestID: api.NewRequestID(time.Now()), Client: api.Client{Channel: api.Stdio}}
-	sources, authenticate := s.Docs, s.API.AuthenticateReader
-	if tool.searchesRecords {
-		sources, authenticate = s.Records, s.API.Authenticate
-	}
-	for _, source := range sources {
+func (s *Stdio) identify(ctx context.Context, _ *mcp.CallToolRequest, needs api.Need) (call api.Call, err error) {
+	call = api.NewCall(api.Client{Channel: api.Stdio, InProcess: true})
+	for _, source := range s.Sources[needs] {
 		if err := source.Wait(ctx); err != nil {
-			return ctx, call, err
+			return call, err
 		}
 	}
-	call.Caller = s.API.Anonymous(call.Client)
-	if s.Token != "" {
-		var err error
-		if call.Caller, err = authenticate(ctx, s.Token, call.Client); err != nil {
-			return ctx, call, err
-		}
-	}
-	turn, err := call.Caller.Admit(fair.Call)
-	return fair.WithTurn(ctx, turn), call, err
+	call.Caller, err = s.Catalog.API.Identify(ctx, api.Credentials{Token: s.Token}, needs, call.Client)
+	return call, err
 }
-
-func (*Stdio) end(ctx context.Context) { fair.TurnOf(ctx).End() }

@@ -1,4 +1,5 @@
-package admin
+// Package status is the status page: a row for each source, and what assistants did not find in the docs.
+package status
 
 import (
 	"cmp"
@@ -32,14 +33,29 @@ var statusTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("status").Funcs(template.FuncMap{"ago": ago, "clock": clock, "span": span}).Parse(statusHTML))
 })
 
-type statusPage struct {
+type page struct {
 	api     *api.API
 	sources []*runner.Monitor
 	version string
+	links   []Link
+}
+
+// Link leads to another page of the same listener.
+type Link struct{ Text, URL string }
+
+// New returns the handler of the page, at / and at /status, and of its script.
+func New(a *api.API, sources []*runner.Monitor, version string, links []Link) http.Handler {
+	p := &page{api: a, sources: sources, version: version, links: links}
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", p)
+	mux.Handle("GET /status", p)
+	mux.HandleFunc("GET /status.js", serveScript)
+	return mux
 }
 
 type statusView struct {
 	Version string
+	Links   []Link
 	Now     time.Time
 	// Summary and Severity are those of the sources together.
 	Summary  string
@@ -71,8 +87,8 @@ const (
 
 func (s severity) String() string { return [...]string{"fine", "pending", "doubtful", "broken"}[s] }
 
-func (p *statusPage) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	view := statusView{Version: p.version, Now: time.Now(), Misses: p.api.Misses()}
+func (p *page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	view := statusView{Version: p.version, Links: p.links, Now: time.Now(), Misses: p.api.Misses()}
 	for _, source := range p.sources {
 		view.Sources = append(view.Sources, viewOf(source.Status()))
 	}
@@ -91,20 +107,20 @@ func serveScript(w http.ResponseWriter, _ *http.Request) {
 	_, _ = w.Write(statusScript) // fails only where the client has gone
 }
 
-func viewOf(status *runner.Status) sourceView {
-	view := sourceView{Status: status, Removal: removal(status), Notes: slices.Clone(status.Warnings)}
-	switch state := status.State(); {
-	case status.Failing():
+func viewOf(s *runner.Status) sourceView {
+	view := sourceView{Status: s, Removal: removal(s), Notes: slices.Clone(s.Warnings)}
+	switch state := s.State(); {
+	case s.Failing():
 		view.Severity = broken
 	case state == runner.Warning:
 		view.Severity = doubtful
 	case state == runner.Loading:
 		view.Severity = pending
 	}
-	if status.Unit != "" && !status.Loaded.IsZero() {
-		view.Count = humanize.Comma(int64(status.Size)) + " " + english.PluralWord(status.Size, status.Unit, "")
+	if s.Unit != "" && !s.Loaded.IsZero() {
+		view.Count = humanize.Comma(int64(s.Size)) + " " + english.PluralWord(s.Size, s.Unit, "")
 	}
-	for _, row := range status.Calls.Named {
+	for _, row := range s.Calls.Named {
 		view.Notes = append(view.Notes, "left out: "+row)
 	}
 	view.UnshownNotes = max(len(view.Notes)-shownWarnings, 0)
@@ -112,12 +128,12 @@ func viewOf(status *runner.Status) sourceView {
 	return view
 }
 
-func removal(status *runner.Status) string {
-	lag := (status.CurrentLag() + time.Second - 1).Truncate(time.Second)
+func removal(s *runner.Status) string {
+	lag := (s.CurrentLag() + time.Second - 1).Truncate(time.Second)
 	switch {
-	case !status.Serving():
+	case !s.Serving():
 		return ""
-	case status.Failing():
+	case s.Failing():
 		return "not until this ends: up to " + lag.String() + " late so far"
 	case lag == 0:
 		return "at once"

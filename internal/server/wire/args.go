@@ -1,15 +1,15 @@
-package api
+package wire
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dowser-search/dowser/internal/api"
 )
 
 // Args are a call's arguments, from a JSON object or a URL's query.
@@ -24,7 +24,7 @@ func JSONArgs(data []byte) (Args, error) {
 	var object map[string]json.RawMessage
 	// The decoder's message is left out: it quotes the input.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &object)); ok && len(data) > 0 {
-		return Args{}, BadRequest(fmt.Sprintf("The body is not valid JSON, or is nested too deeply, at byte %d.", syntax.Offset),
+		return Args{}, api.BadRequest(fmt.Sprintf("The body is not valid JSON, or is nested too deeply, at byte %d.", syntax.Offset),
 			"Send the arguments as one JSON object.")
 	}
 	return Args{object: object}, nil
@@ -46,7 +46,7 @@ func (a Args) param(name string) string {
 func unescape(raw string) string {
 	text, err := url.QueryUnescape(raw)
 	if err != nil {
-		return strings.ReplaceAll(raw, "+", " ") // a stray percent sign, as in "100%", is itself
+		return strings.ReplaceAll(raw, "+", " ") // A stray percent sign, as in "100%", stands for itself.
 	}
 	return text
 }
@@ -58,7 +58,7 @@ func (a Args) text(name string) (value string, ok bool) {
 		return a.param(name), true
 	}
 	if raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
-		return string(raw[1 : len(raw)-1]), true // as most are, and the decoder is slow to say so
+		return string(raw[1 : len(raw)-1]), true // Most strings have no escapes, and the decoder is slow to find that out.
 	}
 	var decoded string
 	err := json.Unmarshal(raw, &decoded)
@@ -71,56 +71,4 @@ func (a Args) numeral(name string) string {
 		return string(raw)
 	}
 	return a.param(name)
-}
-
-// form reads arguments, and collects what is wrong with each.
-type form struct {
-	Args
-	faults []FieldError
-}
-
-func (f *form) fault(name, problem string) {
-	f.faults = append(f.faults, FieldError{Pointer: "/" + name, Detail: fmt.Sprintf("The %s field %s.", name, problem)})
-}
-
-func (f *form) optional(name string) string {
-	value, ok := f.text(name)
-	if !ok {
-		f.fault(name, "must be a string")
-	}
-	return value
-}
-
-func (f *form) required(name string, maxLength int) string {
-	value, ok := f.text(name)
-	switch {
-	case !ok:
-		f.fault(name, "must be a string")
-	case strings.TrimSpace(value) == "":
-		f.fault(name, "is required")
-	case utf8.RuneCountInString(value) > maxLength:
-		f.fault(name, fmt.Sprintf("must not be longer than %d characters", maxLength))
-	}
-	return value
-}
-
-// count reads an integer from 1 to most. As in JSON Schema, 5.0 is one.
-func (f *form) count(name string, fallback, most int) int {
-	numeral := f.numeral(name)
-	if numeral == "" {
-		return fallback
-	}
-	n, err := strconv.ParseFloat(numeral, 64)
-	if err != nil || n != math.Trunc(n) || n < 1 || n > float64(most) {
-		f.fault(name, fmt.Sprintf("must be an integer between 1 and %d", most))
-		return fallback
-	}
-	return int(n)
-}
-
-func (f *form) err() error {
-	if len(f.faults) > 0 {
-		return validationFailed(f.faults...)
-	}
-	return nil
 }

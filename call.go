@@ -1,0 +1,88 @@
+package dowser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
+)
+
+// Caller is whom a call is made for. The zero value is nobody, who finds no
+// records, and reads the docs only if they are public or the config has no auth.
+type Caller struct {
+	// Claims are those of a token or a session that your program has verified.
+	// Dowser trusts them, and applies the config's rules to them. They need a
+	// "sub", and an "iss" if the config has several issuers.
+	Claims map[string]any
+	// Token is the caller's bearer token. With Claims it is only passed on to the
+	// sources that forward or exchange tokens. Without Claims, Dowser verifies it.
+	Token string
+}
+
+// Error is a call that Dowser refused or could not answer.
+type Error struct {
+	// Code is the one that the REST API gives, such as "validation_failed", "not_found" or "rate_limited".
+	Code string
+	// Detail may be shown to the caller.
+	Detail string
+	// RetryAfter is how long to wait before calling again, where waiting will help.
+	RetryAfter time.Duration
+
+	cause *api.Error
+}
+
+func (e *Error) Error() string { return e.cause.Error() }
+
+// Unwrap returns the failure behind the error, if there is one.
+func (e *Error) Unwrap() error { return e.cause.Unwrap() }
+
+func publicError(err error) error {
+	if known, ok := errors.AsType[*api.Error](err); ok {
+		return &Error{Code: known.Code, Detail: known.Detail, RetryAfter: time.Duration(known.RetryAfter) * time.Second, cause: known}
+	}
+	return err
+}
+
+// identify starts a call. The call has its request id even beside an error.
+func (s *Service) identify(ctx context.Context, caller Caller, needs api.Need, channel api.Channel) (call api.Call, err error) {
+	call = api.NewCall(api.Client{Channel: channel, InProcess: true})
+	credentials := api.Credentials{Token: caller.Token}
+	if caller.Claims != nil {
+		// Going through JSON gives rules the same types as a token would, and a copy of their own.
+		credentials.Claims, err = json.Marshal(caller.Claims)
+		if err != nil {
+			return call, fmt.Errorf("the caller's claims: %w", err)
+		}
+	}
+	call.Caller, err = s.app().API.Identify(ctx, credentials, needs, call.Client)
+	return call, err
+}
+
+// call identifies the caller, and runs work within their rate limit and their share of the cores.
+func (s *Service) call(ctx context.Context, caller Caller, needs api.Need, work func(context.Context, api.Call) error) error {
+	a := s.app()
+	if needs == api.NeedsRecords && !a.API.HasRecords() || needs == api.NeedsDocs && !a.API.HasDocs() {
+		return publicError(api.NotFound("The config has nothing for this call to search.", ""))
+	}
+	call, err := s.identify(ctx, caller, needs, a.Channel())
+	if err != nil {
+		return publicError(err)
+	}
+	if a.Channel() == api.Terminal { // A command has the process to itself.
+		return publicError(work(ctx, call))
+	}
+	turn, err := call.Caller.Admit(fair.Call)
+	if err != nil {
+		return publicError(err)
+	}
+	defer turn.End()
+	ctx = fair.WithTurn(ctx, turn)
+	if err := turn.Start(ctx); err != nil {
+		return err
+	}
+	return publicError(work(ctx, call))
+}

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/server"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
+	"github.com/dowser-search/dowser/internal/server/status"
+)
+
+func (a *App) newAPI(service *records.Service) *api.API {
+	options := api.Options{
+		Policy: a.Policy, Records: service, Docs: a.Docs,
+		PublicDocs: a.Config.Docs.Public, RateLimit: a.Config.RateLimit, Audit: a.Config.Audit,
+		Log: a.log, RoutineLog: a.options.RoutineLog, Metrics: a.options.Metrics,
+	}
+	if len(a.Config.Auth) > 0 {
+		options.Verifier = a.Verifier
+	}
+	return api.New(options)
+}
+
+// Catalog returns what describes the app's tools to an MCP client.
+func (a *App) Catalog() mcptools.Catalog {
+	catalog := mcptools.Catalog{API: a.API, Product: a.Config.Product, Version: a.options.Version}
+	for _, c := range a.Config.Categories {
+		catalog.Categories = append(catalog.Categories, mcptools.Category{
+			Name: c.Name, Searched: slices.Concat(c.Fields.Search, c.Fields.Codes), Scoped: c.Scope.Kind != config.ScopeNone,
+		})
+	}
+	return catalog
+}
+
+// Server returns the app's HTTP interface. The config must have its public URL by now.
+// Extra, if it is not nil, gets the paths that the server does not know.
+func (a *App) Server(extra http.Handler) *server.Server {
+	cfg := a.Config
+	options := server.Options{
+		Catalog: a.Catalog(), Sources: a.Runner.Monitors(), Log: a.log, Metrics: a.options.Metrics, Extra: extra,
+		PublicURL: cfg.PublicURL, Hosts: cfg.Hosts, Origins: cfg.Origins, TrustedProxies: cfg.TrustedProxies, DrainDelay: cfg.DrainDelay,
+	}
+	for _, issuer := range cfg.Auth {
+		if issuer.Secret != "" {
+			continue // Nobody can sign in at an issuer that only shares a secret.
+		}
+		options.SignInAt = append(options.SignInAt, issuer.Issuer)
+		for _, scope := range issuer.Scopes {
+			if !slices.Contains(options.Scopes, scope) {
+				options.Scopes = append(options.Scopes, scope)
+			}
+		}
+	}
+	return server.New(options)
+}
+
+// StatusPage returns the handler of the status page. The links name other pages that are served beside it.
+func (a *App) StatusPage(links ...status.Link) http.Handler {
+	return status.New(a.API, a.Runner.Monitors(), a.options.Version, links)
+}
+
+// Handle holds an App without showing its fields. The public package's Service
+// is defined as this type, so that the commands can make one of an App that they have opened.
+type Handle struct{ app *App }
+
+// Handle returns a handle to the app.
+func (a *App) Handle() *Handle { return &Handle{a} }
+
+// App returns the app that the handle holds.
+func (h *Handle) App() *App { return h.app }
+
+// Channel returns the channel of the calls that are made through the app's handle.
+func (a *App) Channel() api.Channel { return a.options.Channel }

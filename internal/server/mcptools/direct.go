@@ -1,0 +1,29 @@
+package mcptools
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/fair"
+)
+
+// Identify says who makes a tool call. It returns the call, with its request id, even beside an error.
+type Identify func(ctx context.Context, request *mcp.CallToolRequest, needs api.Need) (api.Call, error)
+
+// Add adds the tools to a server that is not ours, and which therefore has not admitted its calls.
+func Add(server *mcp.Server, a *api.API, tools []Tool, identify Identify) {
+	addTools(server, a, tools, identify)
+}
+
+func (identify Identify) begin(ctx context.Context, request *mcp.CallToolRequest, tool *Tool) (context.Context, api.Call, error) {
+	call, err := identify(ctx, request, tool.needs)
+	if err != nil {
+		return ctx, call, err
+	}
+	turn, err := call.Caller.Admit(fair.Call)
+	return fair.WithTurn(ctx, turn), call, err
+}
+
+func (Identify) end(ctx context.Context) { fair.TurnOf(ctx).End() }

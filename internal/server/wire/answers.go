@@ -1,0 +1,103 @@
+package wire
+
+import (
+	"strconv"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/records"
+)
+
+// AppendRecords appends the answer of get_search.
+func AppendRecords(dst []byte, r *records.Response) []byte {
+	dst = append(dst, `{"results":[`...)
+	for result := range r.Results() {
+		dst = appendRecord(nextItem(dst), result)
+	}
+	dst = append(dst, `],"searched":[`...)
+	for name, err := range r.Outcomes() {
+		if err == nil {
+			dst = appendString(nextItem(dst), name)
+		}
+	}
+
+	// The other lists are left out when they are empty.
+	start := len(dst)
+	dst = append(dst, `],"failed":[`...)
+	for name, err := range r.Outcomes() {
+		if err != nil {
+			dst = appendString(nextItem(dst), name)
+		}
+	}
+	dst = dropIfEmpty(dst, start)
+
+	start = len(dst)
+	dst = append(dst, `],"more":[`...)
+	for name := range r.More() {
+		dst = appendString(nextItem(dst), name)
+	}
+	dst = dropIfEmpty(dst, start)
+
+	start = len(dst)
+	dst = append(dst, `],"close_matches":[`...)
+	for result := range r.CloseMatches() {
+		dst = appendRecord(nextItem(dst), result)
+	}
+	return append(dropIfEmpty(dst, start), `]}`...)
+}
+
+func appendRecord(dst []byte, r records.Result) []byte {
+	dst = appendEscaped(append(dst, `{"id":"`...), r.ID)
+	dst = append(dst, `","metadata":`...)
+	if r.Metadata == "" {
+		dst = append(dst, "{}"...)
+	}
+	dst = append(dst, r.Metadata...)
+	dst = appendEscaped(append(dst, `,"subtitle":"`...), r.Subtitle)
+	dst = appendEscaped(append(dst, `","title":"`...), r.Title)
+	dst = appendEscaped(append(dst, `","type":"`...), r.Category.Name)
+	if r.Link != "" {
+		dst = appendEscaped(append(dst, `","url":"`...), r.Category.URLStart)
+		dst = appendEscaped(dst, r.Link)
+	}
+	return append(dst, `"}`...)
+}
+
+// appendDocs appends the answer of search_docs.
+func appendDocs(dst []byte, requestID string, d *api.DocsAnswer) []byte {
+	dst = appendString(append(dst, `{"request_id":`...), requestID)
+	dst = strconv.AppendInt(append(dst, `,"store":{"id":`...), d.Store.ID, 10)
+	if d.Store.Key != "" {
+		dst = appendString(append(dst, `,"key":`...), d.Store.Key)
+	}
+	dst = appendString(append(dst, `,"name":`...), d.Store.Name)
+	dst = appendString(append(dst, `},"query":`...), d.Query)
+	dst = append(dst, `,"results":[`...)
+	for i := range d.Results {
+		r := &d.Results[i]
+		dst = appendString(append(nextItem(dst), `{"title":`...), r.Title)
+		dst = appendString(append(dst, `,"section":`...), r.Section)
+		dst = appendString(append(dst, `,"excerpt":`...), r.Excerpt)
+		dst = appendString(append(dst, `,"url":`...), r.URL)
+		if r.Snippet != "" {
+			dst = appendString(append(dst, `,"snippet":`...), r.Snippet)
+		}
+		dst = append(dst, '}')
+	}
+	return append(dst, `]}`...)
+}
+
+// nextItem appends the comma that goes before each item of a list but the first.
+func nextItem(list []byte) []byte {
+	if list[len(list)-1] == '[' {
+		return list
+	}
+	return append(list, ',')
+}
+
+// dropIfEmpty takes back a list that was opened at start, if it got no item.
+func dropIfEmpty(list []byte, start int) []byte {
+	if list[len(list)-1] == '[' {
+		return list[:start]
+	}
+	return list
+}

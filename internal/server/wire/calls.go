@@ -1,0 +1,94 @@
+// Package wire is the JSON that REST and MCP share. Each function here decodes
+// a call's arguments, makes the typed call of package api, and encodes its answer.
+//
+// The two searches' answers are built by appending, since reflection would cost more than the search.
+package wire
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// Operation makes one call, and appends its answer to dst.
+type Operation func(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error)
+
+// Search makes the call get_search, and appends its answer to dst. No value of an argument is an error.
+func Search(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error) {
+	var request api.SearchRequest
+	request.Query, _ = args.text("q")
+	request.Category, _ = args.text("category")
+	response, err := a.Search(ctx, call, request)
+	if err != nil {
+		return dst, err
+	}
+	defer response.Release()
+	return AppendRecords(dst, response), nil
+}
+
+// SearchDocs makes the call search_docs, and appends its answer to dst.
+func SearchDocs(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error) {
+	query, err := DocsQuery(args)
+	if err != nil {
+		return dst, err
+	}
+	answer, err := a.SearchDocs(ctx, call, query)
+	if err != nil {
+		return dst, err
+	}
+	return appendDocs(dst, call.RequestID, &answer), nil
+}
+
+// DocsQuery decodes the arguments of search_docs.
+func DocsQuery(args Args) (docs.Query, error) {
+	f := form{args: args}
+	query := docs.Query{
+		Text:     f.text("query"),
+		Limit:    f.integer("limit", api.DefaultDocsLimit),
+		Version:  f.text("version"),
+		Language: f.text("language"),
+	}
+	if f.mistyped == nil {
+		return query, nil
+	}
+	return query, f.err(api.CheckDocsQuery(query), "query", "limit", "version", "language")
+}
+
+// ReadDocs makes the call read_docs, and appends its answer to dst.
+func ReadDocs(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error) {
+	f := form{args: args}
+	request := api.ReadRequest{URL: f.text("url"), Part: f.integer("part", 1)}
+	if f.mistyped != nil {
+		return dst, f.err(request.Check(), "url", "part")
+	}
+	reading, err := a.ReadDocs(ctx, call, request)
+	if err != nil {
+		return dst, err
+	}
+	return Append(dst, struct {
+		RequestID string `json:"request_id"`
+		docs.Reading
+	}{call.RequestID, reading})
+}
+
+// Fetch makes the call fetch, which reads the whole of the page or section that its argument id names.
+func Fetch(ctx context.Context, a *api.API, call api.Call, args Args) (docs.Reading, error) {
+	f := form{args: args}
+	id := f.text("id")
+	if f.mistyped != nil {
+		return docs.Reading{}, f.err(nil, "id")
+	}
+	return a.FetchDocs(ctx, call, id)
+}
+
+// Append appends a value that is too rare to deserve an encoder of its own.
+func Append[T any](dst []byte, value T) ([]byte, error) {
+	buffer := bytes.NewBuffer(dst)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false) // A model reads this text.
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}

@@ -1,0 +1,37 @@
+package dowser
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/server/mcptools"
+)
+
+// ToolOptions say how the tools join a server.
+type ToolOptions struct {
+	// Prefix goes before each tool's name, as "acme_" makes acme_get_search.
+	Prefix string
+	// Caller says who makes a call, usually from request.Extra.TokenInfo. If it is
+	// nil, every call is nobody's. An error refuses the call, and goes only to the log.
+	Caller func(ctx context.Context, request *mcp.CallToolRequest) (Caller, error)
+}
+
+// AddTools adds search_docs and read_docs to a server if the config has docs, and get_search if it has categories.
+func (s *Service) AddTools(server *mcp.Server, options ToolOptions) {
+	catalog := s.app().Catalog()
+	catalog.Prefix = options.Prefix
+	mcptools.Add(server, catalog.API, catalog.AllTools(), func(ctx context.Context, request *mcp.CallToolRequest, needs api.Need) (api.Call, error) {
+		if options.Caller == nil {
+			return s.identify(ctx, Caller{}, needs, api.MCP)
+		}
+		caller, err := options.Caller(ctx, request)
+		if err != nil {
+			refusal := *api.ErrNoToken
+			refusal.Cause = err
+			return api.NewCall(api.Client{Channel: api.MCP}), &refusal
+		}
+		return s.identify(ctx, caller, needs, api.MCP)
+	})
+}
