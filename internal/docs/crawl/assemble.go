@@ -20,6 +20,8 @@ type assembly struct {
 	settled, settledKeys map[string]bool
 	// moved maps a Markdown copy or a redirect to the page's own URL.
 	moved map[string]string
+	// sawNoIndex is true once a page has asked not to be indexed. A list of the whole site may repeat its text.
+	sawNoIndex bool
 }
 
 func (c *crawl) assemble() []docs.Page {
@@ -69,6 +71,7 @@ func (a *assembly) addFetched() []*html.Document {
 			a.moved[t.url], _ = a.destination(t.url)
 		case r.noIndex:
 			a.settle(t.url)
+			a.sawNoIndex = true
 			a.report(t.url, "skipped: it is marked noindex")
 		case firstWith[r.sum] != "":
 			a.moved[t.url] = firstWith[r.sum]
@@ -125,7 +128,7 @@ func (a *assembly) addLists() {
 			switch {
 			case page.URL != t.url:
 				a.addBundled(page)
-			case t.role == roleBundle && (!a.followsLinks || len(a.pages) <= 1):
+			case t.role == roleBundle && (!a.followsLinks || len(a.pages) <= 1 && !a.sawNoIndex):
 				a.add(page)
 			default:
 				own = append(own, page)

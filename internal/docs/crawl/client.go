@@ -122,8 +122,11 @@ func (c *client) try(ctx context.Context, address string, known *resource, maxBy
 	return &response{answer.StatusCode, answer.Header, body}, err
 }
 
-func statusError(code int) error {
-	return fmt.Errorf("the site answered %d %s", code, http.StatusText(code))
+// statusError is the HTTP status of an answer that gave no page.
+type statusError int
+
+func (code statusError) Error() string {
+	return fmt.Sprintf("the site answered %d %s", int(code), http.StatusText(int(code)))
 }
 
 func readAtMost(r io.Reader, maxBytes int64) ([]byte, error) {

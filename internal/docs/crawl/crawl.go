@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/docs"
@@ -53,6 +54,8 @@ type Site struct {
 	limits  limits
 	// known is what earlier crawls fetched: it makes requests conditional, and stands in during an outage.
 	known map[target]*resource
+	// isWithdrawn is true if the last good crawl found that the site had withdrawn all of its pages.
+	isWithdrawn bool
 }
 
 // New returns a site that has not been crawled yet.
@@ -65,8 +68,8 @@ func New(options Options) *Site {
 // Watch waits for ctx to end, since a site does not tell of its changes.
 func (s *Site) Watch(ctx context.Context) { <-ctx.Done() }
 
-// Read crawls the site. It fails if robots.txt cannot be reached, no page is
-// found, or one page stands in for all.
+// Read crawls the site. It fails if robots.txt cannot be reached, if every URL
+// gives the same page, or if no page is found although none was withdrawn.
 func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
 	harvest := docs.Harvest{Refresh: cmp.Or(s.options.Refresh, defaultRefresh)}
 	scope, err := newScope(s.options)
@@ -79,14 +82,18 @@ func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
 	defer c.client.close()
 	pages, err := c.run(bounded)
 	err = cmp.Or(ctx.Err(), err)
-	if err == nil && len(pages) == 0 {
+	isEmpty := err == nil && len(pages) == 0
+	if isEmpty && c.foundWithdrawal() {
+		withdrawal := docs.Problem{Where: scope.start.String(), Reason: "the site has withdrawn its pages, so none is served", Withheld: true}
+		c.problems = slices.Insert(c.problems, 0, withdrawal)
+	} else if isEmpty {
 		err = c.whyEmpty()
 	}
 	harvest.Problems, harvest.NotBefore = c.problems, c.client.resumeAt()
 	if err != nil {
 		return harvest, fmt.Errorf("crawl %s: %w", scope.start, err)
 	}
-	s.known, harvest.Pages = c.fetched, pages
+	s.known, s.isWithdrawn, harvest.Pages = c.fetched, isEmpty, pages
 	if c.wasInterrupted {
 		harvest.Interrupted = fmt.Errorf("crawl %s: %w", scope.start, errInterrupted)
 	}

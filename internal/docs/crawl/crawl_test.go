@@ -129,6 +129,58 @@ func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
 	}
 }
 
+func TestWithdrawnPagesGoAndAnOutageKeepsThem(t *testing.T) {
+	noIndex := func(out http.ResponseWriter, r *http.Request) {
+		_, _ = out.Write([]byte(strings.Replace(page(r.URL.Path), "<title>", "<meta name=robots content=none><title>", 1)))
+	}
+	saying := func(body string) http.HandlerFunc {
+		return func(out http.ResponseWriter, _ *http.Request) { _, _ = out.Write([]byte(body)) }
+	}
+	type handlers = map[string]http.HandlerFunc
+	all := func(h http.HandlerFunc) handlers { return handlers{"/": h, "/a": h, "/b": h} }
+	for name, c := range map[string]struct {
+		handlers    handlers
+		isWithdrawn bool
+	}{
+		"noindex":                  {all(noIndex), true},
+		"401":                      {all(status(http.StatusUnauthorized)), true},
+		"403":                      {all(status(http.StatusForbidden)), true},
+		"410":                      {all(status(http.StatusGone)), true},
+		"a mixture":                {handlers{"/": noIndex, "/a": status(http.StatusGone), "/b": http.NotFound}, true},
+		"robots.txt":               {handlers{"/robots.txt": saying("User-agent: *\nDisallow: /")}, true},
+		"404":                      {all(http.NotFound), false},
+		"empty pages":              {all(saying("")), false},
+		"an empty folder":          {handlers{"/": status(http.StatusForbidden), "/a": http.NotFound, "/b": http.NotFound}, false},
+		"maintenance with noindex": {all(saying("<!doctype html><meta name=robots content=noindex>Back soon")), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := serve(t, texts{"/": page("home", "a", "b"), "/a": page("first"), "/b": page("second")})
+			site := w.source(Options{URL: "/"})
+			first := w.read(t, site)
+			w.change(func() { w.handlers = c.handlers })
+			for range 2 {
+				if !c.isWithdrawn {
+					failsWith(t, site, "page")
+					continue
+				}
+				got := w.read(t, site)
+				same(t, got.texts, nil)
+				same(t, strings.Contains(got.problems["/"], "has withdrawn its pages"), true)
+			}
+			w.change(func() { w.handlers = nil })
+			same(t, w.read(t, site).texts, first.texts)
+		})
+	}
+}
+
+func TestARefusedStartCostsOnlyItself(t *testing.T) {
+	w := serve(t, texts{"/": page("home", "a"), "/a": page("first")})
+	site := w.source(Options{URL: "/"})
+	w.read(t, site)
+	w.change(func() { w.handlers["/"] = status(http.StatusForbidden) })
+	same(t, w.read(t, site).texts, texts{"/a": "first"})
+}
+
 func TestASiteMayShrinkToOnePage(t *testing.T) {
 	w := serve(t, texts{"/": page("home", "a"), "/a": page("first")})
 	site := w.source(Options{URL: "/"})

@@ -54,12 +54,15 @@ type crawl struct {
 	order          []target
 	problems       []docs.Problem
 	wasInterrupted bool
+	// refused holds the URLs that the site keeps from the public on purpose.
+	refused map[string]bool
 }
 
 func newCrawl(site *Site, scope scope) *crawl {
 	return &crawl{
 		site: site, scope: scope, client: newClient(scope.user, site.limits), followsLinks: roleOf(scope.start) == rolePage,
 		seen: map[target]bool{}, guessed: map[target]error{}, fetched: map[target]*resource{}, budget: budget.NewSource(),
+		refused: map[string]bool{},
 	}
 }
 
@@ -72,6 +75,17 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 	if c.followsLinks {
 		c.guessLists()
 	}
+	c.drainQueue(ctx)
+	c.revisitKnown()
+	c.drainQueue(ctx)
+	if c.foundStandIn(ctx) {
+		return nil, errStandIn
+	}
+	return c.assemble(), nil
+}
+
+// drainQueue fetches the queued URLs, and those that they lead to.
+func (c *crawl) drainQueue(ctx context.Context) {
 	for len(c.queue) > 0 {
 		wave := c.queue
 		c.queue = nil
@@ -82,10 +96,6 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 			c.receive(v, resources[i], errs[i])
 		}
 	}
-	if c.foundStandIn(ctx) {
-		return nil, errStandIn
-	}
-	return c.assemble(), nil
 }
 
 func (c *crawl) guessLists() {
@@ -153,6 +163,9 @@ func (c *crawl) admit(u *url.URL, v visit) error {
 }
 
 func (c *crawl) skip(v visit, err error) {
+	if isRefusal(err) {
+		c.refused[v.url] = true
+	}
 	switch {
 	case v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleIndex):
 		c.guessed[v.target] = err
@@ -179,6 +192,9 @@ func (c *crawl) receive(v visit, r *resource, err error) {
 		c.wasInterrupted = c.wasInterrupted || isOutage(err) && !v.isGuess
 		c.skip(v, err)
 		return
+	}
+	if r.isUnpublished() {
+		c.refused[v.url] = true
 	}
 	c.fetched[v.target], c.order = r, append(c.order, v.target)
 	c.problems = append(c.problems, r.problems[:min(len(r.problems), max(0, maxProblems-len(c.problems)))]...)

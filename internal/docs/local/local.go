@@ -38,9 +38,9 @@ type Source struct {
 	options Options
 	// seen holds the state of every file that the last read looked at.
 	seen *folder.Snapshot
-	// siteConfig is the generator's config file at the last read that had one.
-	siteConfig string
-	debouncer  runner.Debouncer
+	// site is the folder's generator at the last read that could open the folder, or nil.
+	site      *generator.Site
+	debouncer runner.Debouncer
 }
 
 // New returns a source that has read nothing yet.
@@ -75,10 +75,7 @@ func (s *Source) read(ctx context.Context) ([]docs.Page, []docs.Problem, error) 
 	r := reading{options: s.options}
 	defer r.close()
 	if info.IsDir() {
-		var site *generator.Site
-		if site, err = s.detect(); err == nil {
-			err = r.openFolder(site, s.seen)
-		}
+		err = s.openFolder(&r)
 	} else {
 		err = r.openFile(s.seen)
 	}
@@ -92,6 +89,19 @@ func (s *Source) read(ctx context.Context) ([]docs.Page, []docs.Problem, error) 
 	return pages, r.problems, err
 }
 
+func (s *Source) openFolder(r *reading) error {
+	site, err := s.detect()
+	if err != nil {
+		return err
+	}
+	if err := r.openFolder(site, s.seen); err != nil {
+		return err
+	}
+	r.problems = append(r.problems, site.FindNested(r.names, r.site.Files, s.site)...)
+	s.site = site
+	return nil
+}
+
 // detect finds the folder's generator, and fails where there is no telling which pages it hides.
 func (s *Source) detect() (*generator.Site, error) {
 	site, err := generator.Detect(s.options.Path, s.options.Style, s.seen)
@@ -100,10 +110,9 @@ func (s *Source) detect() (*generator.Site, error) {
 		site.ForgetExclusions()
 	case err != nil:
 		return nil, fmt.Errorf("%w. It may hide pages, so none is read: mend it, or list those pages under the source's `exclude` and set `exclude_is_complete: true`", err)
-	case site.Config == "" && s.siteConfig != "":
-		return nil, fmt.Errorf("%s is gone or empty, and may have hidden pages: put it back, or restart Dowser to do without it", s.siteConfig)
+	case site.Config == "" && s.site != nil && s.site.Config != "":
+		return nil, fmt.Errorf("%s is gone or empty, and may have hidden pages: put it back, or restart Dowser to do without it", s.site.Config)
 	}
-	s.siteConfig = site.Config
 	return site, nil
 }
 

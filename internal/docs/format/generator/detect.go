@@ -55,7 +55,9 @@ type project struct {
 	content string
 	// roots are the folders from which the generator takes pages.
 	roots []string
-	err   error
+	// isNested is true for a project in a subfolder of the source.
+	isNested bool
+	err      error
 }
 
 // Detect finds the generator of the pages in dir by its config file. A style
@@ -190,7 +192,7 @@ func holdsAny(text string, signs []string) bool {
 func (p *project) setContent(dir string) {
 	p.content = path.Clean(dir)
 	p.roots = append(p.roots, p.content)
-	if info, err := p.files.Stat(p.content); p.source == "." && err == nil && info.IsDir() {
+	if info, err := p.files.Stat(p.content); p.source == "." && !p.isNested && err == nil && info.IsDir() {
 		p.Content, p.source = p.content, p.content
 	}
 }

@@ -168,22 +168,24 @@ func (p *project) excludeVersions(i instance) {
 			}
 		}
 	}
-	if overlaps(i.path(), p.source) && p.hidesVersion(i, "current") {
+	if (p.source == "." || overlaps(i.path(), p.source)) && p.hidesVersion(i, "current") {
 		p.exclude(i.path(), everything)
 	}
 }
 
 // versionDirs returns the names of the folders in root that the source holds or lies in.
 func (p *project) versionDirs(root string) (dirs []string) {
-	rest, ok := under(root, p.source)
-	if dir, _, _ := strings.Cut(rest, "/"); dir != "" {
-		return []string{dir}
+	// isDone notes the version that a path is in, and reports whether there is nothing more to find below that path.
+	isDone := func(name string) bool {
+		rest, _ := under(root, name)
+		dir, _, _ := strings.Cut(rest, "/")
+		if dir != "" {
+			dirs = append(dirs, dir)
+		}
+		return dir != "" || !overlaps(root, name)
 	}
-	if ok {
-		_, _, _ = p.files.List(p.source, func(name string) bool {
-			dirs = append(dirs, path.Base(name))
-			return true
-		})
+	if p.source == "." || !isDone(p.source) {
+		_, _, _ = p.files.List(p.source, isDone)
 	}
 	return dirs
 }

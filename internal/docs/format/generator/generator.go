@@ -54,6 +54,13 @@ type Site struct {
 	files        map[string]bool
 	// cascades holds what each folder's pages inherit, by the path of the file that says so.
 	cascades map[string][]cascade
+	// ignoresExclusions is true once ForgetExclusions has been called.
+	ignoresExclusions bool
+
+	// nestedProjects holds the sites in the source's subfolders, by folder.
+	nestedProjects map[string]*project
+	// nestedFiles holds what those sites make of each file of the source.
+	nestedFiles map[string][]nestedFile
 }
 
 // ending is how a page's URL ends, where a setting overrides the generator's habit.
@@ -80,10 +87,15 @@ func everything(string) bool { return true }
 
 // ForgetExclusions makes the site publish the files that its config leaves
 // out or does not list. Front matter and restrictions still hold.
-func (s *Site) ForgetExclusions() { s.exclusions, s.navigation.exists = nil, false }
+func (s *Site) ForgetExclusions() {
+	s.exclusions, s.navigation.exists, s.ignoresExclusions = nil, false, true
+}
 
 // Excludes reports whether the generator's config leaves out a file, of whatever format.
 func (s *Site) Excludes(name string) bool {
+	if slices.ContainsFunc(s.nestedFiles[name], func(f nestedFile) bool { return f.site.Excludes(f.name) }) {
+		return true
+	}
 	return slices.ContainsFunc(s.exclusions, func(rule exclusion) bool {
 		return rule.excludes(path.Join(s.source, name)) || s.base != s.source && rule.excludes(path.Join(s.base, name))
 	})
@@ -96,6 +108,9 @@ func (e exclusion) excludes(file string) bool {
 
 // IsPage reports whether the generator makes a page of a Markdown file, rather than a part of one.
 func (s *Site) IsPage(name string) bool {
+	if slices.ContainsFunc(s.nestedFiles[name], func(f nestedFile) bool { return f.isContent && !f.site.IsPage(f.name) }) {
+		return false
+	}
 	dir, file := path.Split(name)
 	switch s.Style {
 	case Plain:

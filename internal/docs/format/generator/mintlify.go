@@ -59,6 +59,13 @@ type API struct {
 // API returns what the site makes of an OpenAPI file. hasOwnPages tells
 // whether any page shows one of its operations.
 func (s *Site) API(name string, hasOwnPages bool) API {
+	for _, nested := range s.nestedFiles[name] {
+		if nested.isContent && nested.site.Style == Mintlify {
+			api := nested.site.API(nested.name, hasOwnPages)
+			api.Folder = ""
+			return api
+		}
+	}
 	n, file := &s.navigation, path.Join(s.base, name)
 	api := API{Whole: Visibility{Hidden: n.exists}, Operations: map[string]Visibility{}}
 	places := map[string][]placement{}

@@ -44,6 +44,14 @@ var (
 // Visibility returns who finds the page that has this front matter. An error
 // means that there is no telling. It is safe for concurrent use.
 func (s *Site) Visibility(name string, page frontmatter.Fields) (v Visibility, err error) {
+	for _, nested := range s.nestedFiles[name] {
+		if !nested.isContent {
+			continue
+		}
+		if v, err := nested.site.Visibility(nested.name, page); !v.IsPublic() {
+			return v, err
+		}
+	}
 	page, err = s.inherit(name, page)
 	if err != nil {
 		return Visibility{Hidden: true}, err

@@ -1,0 +1,62 @@
+package crawl
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// A crawl that finds no page is usually an outage, and the last good pages stay.
+// This file tells that from a site whose owner has withdrawn its pages on purpose.
+
+// isRefusal reports whether an error says that a page is no longer for the public.
+func isRefusal(err error) bool {
+	var status statusError
+	errors.As(err, &status)
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusGone || errors.Is(err, errDisallowed)
+}
+
+// isUnpublished reports whether a page asks not to be indexed, or is a draft.
+func (r *resource) isUnpublished() bool {
+	return r.noIndex || r.isMarkdown && len(r.pages) == 0 && (len(r.problems) == 0 || r.problems[0].Withheld)
+}
+
+// publishedTargets returns, in the order of their URLs, the resources that offer pages.
+func publishedTargets(resources map[target]*resource) []target {
+	targets := slices.SortedFunc(maps.Keys(resources), func(a, b target) int { return strings.Compare(a.url, b.url) })
+	return slices.DeleteFunc(targets, func(t target) bool {
+		r := resources[t]
+		return t.role != rolePage && t.role != roleBundle || r.redirect != "" || r.isUnpublished()
+	})
+}
+
+// revisitKnown queues the last crawl's pages if refusals have left this one no links that lead to them.
+func (c *crawl) revisitKnown() {
+	if len(c.refused) == 0 || len(publishedTargets(c.fetched)) > 0 {
+		return
+	}
+	for _, t := range publishedTargets(c.site.known) {
+		if u, ok := locate(t.url, ""); ok {
+			c.add(u, visit{target: t})
+		}
+	}
+}
+
+// foundWithdrawal reports whether the site now refuses pages that it used to
+// publish. One refusal among failures does not count: many servers answer 403
+// for an empty folder, and a maintenance page often says noindex.
+func (c *crawl) foundWithdrawal() bool {
+	known := publishedTargets(c.site.known)
+	if len(known) == 0 {
+		return c.site.isWithdrawn && len(c.refused) > 0
+	}
+	refusals := 0
+	for _, t := range known {
+		if end, _ := c.destination(t.url); c.refused[t.url] || c.refused[end] {
+			refusals++
+		}
+	}
+	return refusals >= min(2, len(known))
+}
