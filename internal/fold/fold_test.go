@@ -50,8 +50,8 @@ func TestLearntCharactersFoldAsSpeltOut(t *testing.T) {
 		unicode.Devanagari, unicode.Thai, unicode.Hangul, unicode.Katakana, unicode.Cherokee, unicode.Mn, unicode.Sk, unicode.Zs)
 	rapid.Check(t, func(t *rapid.T) {
 		for _, s := range rapid.SliceOfN(rapid.StringOfN(scripts, 0, 4, -1), 50, 50).Draw(t, "texts") {
-			for _, f := range []*folder{&full, &accented} {
-				if got, want := f.text(s), string(f.appendSpelt(nil, s)); got != want {
+			for _, f := range []*normalizer{&full, &accented} {
+				if got, want := f.text(s), string(f.appendUncached(nil, s)); got != want {
 					t.Fatalf("%+q folds to %+q, but is spelt %+q", s, got, want)
 				}
 			}
@@ -63,7 +63,7 @@ func FuzzText(f *testing.F) {
 	f.Add("Renée  O’Dwyer ｶﾞ \xff")
 	f.Fuzz(func(t *testing.T, s string) {
 		got := Text(s)
-		if want := string(full.appendSpelt(nil, s)); got != want || !utf8.ValidString(got) {
+		if want := string(full.appendUncached(nil, s)); got != want || !utf8.ValidString(got) {
 			t.Fatalf("%+q folds to %+q, but is spelt %+q", s, got, want)
 		}
 	})

@@ -9,8 +9,8 @@
 //	tables    the index's arrays, up to the checksum
 //	checksum  uint64, XXH64 of all before it
 //
-// The corpus is the promise: every later release reads it. The tables only
-// save time, and a release that indexes differently builds its own from the corpus.
+// Every later release must be able to read the corpus. The tables only save time:
+// a release that indexes differently ignores them, and builds its own from the corpus.
 package artefact
 
 import (
@@ -49,29 +49,31 @@ func Write(w io.Writer, pages []docs.Page, synonyms [][]string) error {
 	header = binary.LittleEndian.AppendUint64(header, uint64(len(encoded)))
 
 	checksum := xxhash.New()
-	summed := io.MultiWriter(w, checksum)
+	hashed := io.MultiWriter(w, checksum)
 	for _, piece := range [][]byte{header, encoded, make([]byte, padding(len(encoded)))} {
-		if _, err := summed.Write(piece); err != nil {
+		if _, err := hashed.Write(piece); err != nil {
 			return err
 		}
 	}
-	if err := index.Build(pages, nil).WriteTables(summed); err != nil {
+	if err := index.Build(pages, nil).WriteTables(hashed); err != nil {
 		return err
 	}
 	return binary.Write(w, binary.LittleEndian, checksum.Sum64())
 }
 
-// Open returns the index that data holds, with more synonyms beside its own.
-// The index is a view of data, which must never change afterwards.
+// Open returns the index that data holds, with these synonyms added to the stored ones. The index
+// is a view of data, which must never change afterwards.
 func Open(data []byte, synonyms [][]string) (*index.Index, error) {
-	c, tables, err := split(data)
+	c, tables, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
 	return index.Open(c.pages, append(c.synonyms, synonyms...), tables), nil
 }
 
-func split(data []byte) (c corpus, tables []byte, err error) {
+// decode checks an artefact's header and checksum, and returns its two parts. Neither is a copy:
+// the corpus's strings point into data, by an unsafe cast that needs no alignment.
+func decode(data []byte) (c corpus, tables []byte, err error) {
 	if !bytes.HasPrefix(data, []byte(magic)) {
 		return c, nil, errForeign
 	}
@@ -81,9 +83,9 @@ func split(data []byte) (c corpus, tables []byte, err error) {
 	if found := binary.LittleEndian.Uint64(data[8:]); found != format {
 		return c, nil, fmt.Errorf("the artefact has format %d and this release reads format %d: upgrade Dowser, or build it again", found, format)
 	}
-	summed := data[:len(data)-checksumSize]
-	length, body := binary.LittleEndian.Uint64(data[16:]), summed[headerSize:]
-	if xxhash.Sum64(summed) != binary.LittleEndian.Uint64(data[len(summed):]) || length > uint64(len(body)) {
+	hashed := data[:len(data)-checksumSize]
+	length, body := binary.LittleEndian.Uint64(data[16:]), hashed[headerSize:]
+	if xxhash.Sum64(hashed) != binary.LittleEndian.Uint64(data[len(hashed):]) || length > uint64(len(body)) {
 		return c, nil, errDamaged
 	}
 	c, ok := decodeCorpus(unsafe.String(unsafe.SliceData(body), length))
@@ -93,4 +95,6 @@ func split(data []byte) (c corpus, tables []byte, err error) {
 	return c, body[min(len(body), int(length)+padding(int(length))):], nil
 }
 
+// padding returns how many bytes bring length up to a multiple of eight. That keeps the tables
+// aligned, so that the index can use them in place.
 func padding(length int) int { return -length & 7 }

@@ -51,7 +51,7 @@ func fixture(t *testing.T) []byte {
 
 func TestOldAndNewArtefactsOpen(t *testing.T) {
 	for name, data := range map[string][]byte{"format 1": fixture(t), "this release": written(t)} {
-		c, _, err := split(data)
+		c, _, err := decode(data)
 		if diff := cmp.Diff(sample, c, cmp.AllowUnexported(corpus{})); err != nil || diff != "" {
 			t.Fatalf("%s: %v\n%s", name, err, diff)
 		}

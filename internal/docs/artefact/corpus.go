@@ -14,11 +14,12 @@ type corpus struct {
 	synonyms [][]string
 }
 
-// A codec writes a corpus or reads one. The functions below serve both, and so are the format.
+// A codec either writes a corpus or reads one. The same methods do both, so that the two cannot
+// disagree, and the order of their calls defines the format.
 type codec struct {
 	reading bool
-	out     []byte
-	in      string
+	out     []byte // what has been written
+	in      string // what is left to read
 	failed  bool
 }
 
@@ -59,13 +60,14 @@ func (all corpus) encode() []byte {
 	return c.out
 }
 
-// decodeCorpus returns strings that are parts of encoded.
+// decodeCorpus returns a corpus whose strings are substrings of encoded.
 func decodeCorpus(encoded string) (all corpus, ok bool) {
 	c := codec{reading: true, in: encoded}
 	c.corpus(&all)
 	return all, !c.failed && c.in == ""
 }
 
+// fail drops the rest of the input, so that every later read fails at once.
 func (c *codec) fail() { c.failed, c.in = true, "" }
 
 func (c *codec) number(n *int) {
@@ -83,7 +85,8 @@ func (c *codec) number(n *int) {
 
 func (c *codec) string(s *string) {
 	n := len(*s)
-	switch c.number(&n); {
+	c.number(&n)
+	switch {
 	case !c.reading:
 		c.out = append(c.out, *s...)
 	case n > len(c.in):
@@ -95,11 +98,14 @@ func (c *codec) string(s *string) {
 
 func (c *codec) strings(all *[]string) { list(c, all, 1, (*codec).string) }
 
-// list takes the fewest bytes that an item can have, so that a false length cannot claim much memory.
-func list[T any](c *codec, items *[]T, fewestBytes int, item func(*codec, *T)) {
+// list writes or reads a list. minItemBytes is the size of an empty item, which is one byte for
+// each of its fields. It keeps a false length from allocating much more memory than the input
+// takes.
+func list[T any](c *codec, items *[]T, minItemBytes int, item func(*codec, *T)) {
 	n := len(*items)
-	if c.number(&n); c.reading && n > 0 {
-		if n > len(c.in)/fewestBytes {
+	c.number(&n)
+	if c.reading && n > 0 {
+		if n > len(c.in)/minItemBytes {
 			c.fail()
 			return
 		}

@@ -12,7 +12,8 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// WriteFile replaces the file at path in one step: a reader, or a crash, finds the old artefact or the new.
+// WriteFile replaces the file at path atomically, so that a reader finds either the old artefact
+// or the new one, even after a crash.
 func WriteFile(path string, pages []docs.Page, synonyms [][]string) error {
 	mode := fs.FileMode(0o644)
 	if old, err := os.Stat(path); err == nil {
@@ -41,13 +42,13 @@ func WriteFile(path string, pages []docs.Page, synonyms [][]string) error {
 // A file is an artefact on disk.
 type file struct {
 	path string
-	// read is the file as it was last read; nil if it was not.
-	read fs.FileInfo
+	// lastRead describes the file at the last Fetch. It is nil if that failed.
+	lastRead fs.FileInfo
 }
 
 func (f *file) Fetch(context.Context) ([]byte, error) {
-	last := f.read
-	f.read = nil
+	last := f.lastRead
+	f.lastRead = nil
 	info, err := os.Stat(f.path)
 	switch {
 	case err != nil:
@@ -55,12 +56,12 @@ func (f *file) Fetch(context.Context) ([]byte, error) {
 	case info.Size() > maxSize:
 		return nil, errTooBig
 	case last != nil && os.SameFile(last, info) && last.ModTime().Equal(info.ModTime()) && last.Size() == info.Size():
-		f.read = last
+		f.lastRead = last
 		return nil, ErrUnchanged
 	}
 	data, err := os.ReadFile(f.path)
 	if err == nil {
-		f.read = info
+		f.lastRead = info
 	}
 	return data, err
 }

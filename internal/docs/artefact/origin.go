@@ -16,7 +16,7 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// ErrUnchanged says that an origin still has what it last gave.
+// ErrUnchanged says that the artefact is the same as at the last Fetch.
 var ErrUnchanged = errors.New("the artefact has not changed")
 
 // An Origin is where an artefact is kept. It is not safe for concurrent use.
@@ -25,7 +25,7 @@ type Origin interface {
 	Fetch(ctx context.Context) ([]byte, error)
 }
 
-// NewOrigin takes a path or a URL.
+// NewOrigin returns the origin at a path or a URL.
 func NewOrigin(location string) Origin {
 	if strings.Contains(location, "://") {
 		return &remote{url: location}
@@ -34,6 +34,7 @@ func NewOrigin(location string) Origin {
 }
 
 const (
+	// Both limits are judgements. The second is the same as net/http's default.
 	fetchTimeout = 5 * time.Minute
 	maxRedirects = 10
 )
@@ -52,9 +53,10 @@ var client = &http.Client{
 // A remote is an artefact on a web server.
 type remote struct {
 	url string
-	// What the server last sent:
+	// These describe the last download. The hash detects an unchanged artefact on a server that
+	// ignores conditional requests.
 	etag, modified string
-	sum            uint64
+	lastHash       uint64
 }
 
 func (r *remote) Fetch(ctx context.Context) ([]byte, error) {
@@ -93,14 +95,15 @@ func (r *remote) get(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	r.etag, r.modified = response.Header.Get("ETag"), response.Header.Get("Last-Modified")
-	last := r.sum
-	if r.sum = xxhash.Sum64(data); r.sum == last {
+	hash := xxhash.Sum64(data)
+	if hash == r.lastHash {
 		return nil, ErrUnchanged
 	}
+	r.lastHash = hash
 	return data, nil
 }
 
-// progress tells the runner that a download is getting on.
+// progress tells the runner that a download is still receiving data.
 type progress struct{ attempt *runner.Attempt }
 
 func (p progress) Write(b []byte) (int, error) {
@@ -108,7 +111,7 @@ func (p progress) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-// readBody gives up at the first bytes on what is no artefact.
+// readBody reads an artefact. It stops after the first bytes if they are not an artefact's.
 func readBody(body io.Reader) ([]byte, error) {
 	head := make([]byte, len(magic))
 	if _, err := io.ReadFull(body, head); err != nil || string(head) != magic {
