@@ -24,7 +24,7 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 
 func TestASketchCountsDistinctHashes(t *testing.T) {
 	for _, want := range []int{10, 1000, 300_000} {
-		var s sketch
+		var s hyperLogLog
 		for i := range 2 * want {
 			s.add(xxhash.Sum64String(fmt.Sprint(i % want)))
 		}

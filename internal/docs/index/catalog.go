@@ -114,7 +114,7 @@ func (c *catalog) locate(rawURL string) (section uint32, wholePage, ok bool) {
 	return section, false, ok
 }
 
-// backlinks is what the pages say of one another.
+// backlinks describes the links that lead to each section and page.
 type backlinks struct {
 	texts [][]string // by section, of the links to it from other sections
 	pages []int      // by page, how many others link to it
@@ -139,8 +139,8 @@ func (c *catalog) backlinks() backlinks {
 	return b
 }
 
-// count returns how many things the list of k could hold.
-func (c *catalog) count(k key) int {
+// idCount returns the number of pages if k lists pages, and otherwise the number of sections.
+func (c *catalog) idCount(k key) int {
 	if k.kind() == kindPageStem {
 		return len(c.pages)
 	}

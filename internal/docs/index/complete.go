@@ -2,29 +2,33 @@ package index
 
 import "slices"
 
-// maxCompletions is how many ways to finish the last word are ranked: the commonest.
+// Only this many completions of the last word, the commonest, get a scoring term. The others still
+// match, through fillUnscored. The number is a judgement.
 const maxCompletions = 6
 
-// completions is a range of the vocabulary, and what a section needs beside a word of it.
+// completions is the range of the vocabulary that completes the last word, and the keys that a
+// section needs in addition to one of those words.
 type completions struct {
 	first, end int
-	beside     []key
+	otherKeys  []key
 }
 
-// complete lets the last word match as the start of another, in a section that has all of beside too.
-func (p *plan) complete(typed form, beside []key) {
-	first, end := p.starting(typed.text)
-	commonest := make([]int, 0, maxCompletions+1)
+// addCompletions lets the last word match as the start of a longer one, in sections that also have
+// all of otherKeys.
+func (p *parsedQuery) addCompletions(typed wordForm, otherKeys []key) {
+	v := &p.index.vocabulary
+	first, end := v.withPrefix(typed.text)
+	commonest := make([]int, 0, maxCompletions+1) // words with distinct stems, the commonest first
 	for i := first; i < end; i++ {
 		at := len(commonest)
-		for at > 0 && p.counts[commonest[at-1]] < p.counts[i] {
+		for at > 0 && v.counts[commonest[at-1]] < v.counts[i] {
 			at--
 		}
 		if at == maxCompletions {
 			continue
 		}
-		same := func(j int) bool { return p.stems[j] == p.stems[i] }
-		if p.stems[i] != typed.key && !slices.ContainsFunc(commonest, same) {
+		same := func(j int) bool { return v.stems[j] == v.stems[i] }
+		if v.stems[i] != typed.key && !slices.ContainsFunc(commonest, same) {
 			commonest = slices.Insert(commonest, at, i)
 			commonest = commonest[:min(len(commonest), maxCompletions)]
 		}
@@ -33,17 +37,18 @@ func (p *plan) complete(typed form, beside []key) {
 		return
 	}
 	if len(commonest) == maxCompletions {
-		p.unranked = completions{first, end, slices.Clone(beside)}
+		p.unscored = completions{first, end, slices.Clone(otherKeys)}
 	}
 
-	// A rare way to finish the word is no likelier for being rare, so all weigh as the commonest does.
-	own, most := p.find(typed.key).len(), int(p.counts[commonest[0]])
-	weight := completionWeight * rarity(max(own, most), len(p.sections))
+	// IDF would favour rare completions, which are the least likely to be meant. So all get the
+	// weight of the commonest.
+	own, most := p.index.postings.find(typed.key).len(), int(v.counts[commonest[0]])
+	weight := completionWeight * idf(max(own, most), len(p.index.catalog.sections))
 	if own > 0 {
-		weight *= needlessCompletionWeight
+		weight *= knownWordCompletionWeight
 	}
 	for _, i := range commonest {
-		p.addTerm(p.stems[i], p.find(p.stems[i]), weight)
-		p.require(append(beside, p.stems[i])...)
+		p.addTerm(v.stems[i], p.index.postings.find(v.stems[i]), weight)
+		p.addClause(append(otherKeys, v.stems[i])...)
 	}
 }

@@ -7,14 +7,16 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
+// An edition is one version of the docs in one language. Either label may be empty.
 type edition struct{ version, language string }
 
 // editions tells which version and language each section is in.
 type editions struct {
 	all    []edition
-	ofPage []int
-	// earlier leads from a section to the same one in the source before; a first one leads to itself.
-	// It is nil where there is only one edition.
+	ofPage []int // an index into all
+	// earlier gives, for each section, the same section in the previous version, in the order of
+	// the sources. A section that has none gives itself. earlier is nil if there is only one
+	// edition.
 	earlier []uint32
 }
 
@@ -36,8 +38,8 @@ func newEditions(c *catalog) editions {
 	return e
 }
 
-// earlierSections takes two sections for one where they have the same place in
-// their sources or, as when a page has moved, the same words.
+// earlierSections computes editions.earlier. Two sections are the same if they have the same path
+// and anchor or, as when a page has moved, the same title, heading and text.
 func earlierSections(c *catalog) []uint32 {
 	type identity struct{ language, path, anchor, title, heading, text string }
 	latest := make(map[identity]uint32)
@@ -48,8 +50,8 @@ func earlierSections(c *catalog) []uint32 {
 		place := identity{language: page.Language, path: plainURL("/" + page.Path), anchor: s.Anchor}
 		words := identity{language: page.Language, title: page.Title, heading: s.Heading, text: s.Text}
 		for _, id := range [...]identity{words, place} {
-			if twin, ok := latest[id]; ok && areVersions(c.page(twin), page) {
-				earlier[n] = twin
+			if same, ok := latest[id]; ok && areVersions(c.page(same), page) {
+				earlier[n] = same
 			}
 			latest[id] = n
 		}
@@ -57,14 +59,15 @@ func earlierSections(c *catalog) []uint32 {
 	return earlier
 }
 
-// areVersions wants the same title of a page with no version, which may be
-// from quite another manual: every source has an index page.
+// areVersions reports whether two pages that share a section can be versions of one page. Their
+// version labels must differ. A page without a label may belong to an unrelated manual that
+// happens to use the same path, such as index.html, so in that case the titles must be equal too.
 func areVersions(a, b *docs.Page) bool {
 	return a.Version != b.Version && (a.Version != "" && b.Version != "" || a.Title == b.Title)
 }
 
-// choose appends to chosen, for each edition, whether it answers q.
-// Where no page has the label that is asked for, those without one answer.
+// choose appends to chosen, for each edition, whether q wants it. If q asks for a version or a
+// language that no page has, it gets the pages that have no such label.
 func (e *editions) choose(chosen []bool, q docs.Query) []bool {
 	version, language := q.Version, strings.ReplaceAll(q.Language, "_", "-")
 	if !slices.ContainsFunc(e.all, func(own edition) bool { return strings.EqualFold(own.version, version) }) {
@@ -80,7 +83,7 @@ func (e *editions) choose(chosen []bool, q docs.Query) []bool {
 	return chosen
 }
 
-// sameLanguage takes pt-BR for pt and the reverse, but not for pt-PT.
+// sameLanguage reports whether two tags match. pt-BR matches pt, in either order, but not pt-PT.
 func sameLanguage(a, b string) bool {
 	return strings.EqualFold(a, b) || strings.EqualFold(primaryLanguage(a), b) || strings.EqualFold(a, primaryLanguage(b))
 }

@@ -24,12 +24,13 @@ const (
 // A Footprint estimates the memory that pages will take once they are indexed,
 // in a fraction of the time that indexing takes. The zero value has no pages.
 type Footprint struct {
-	// Keys is apart from the rest, because pages share most of theirs.
+	// Keys is counted apart from the rest, because pages share most of their keys.
 	Keys Keys
 
-	// recent tells most repeats within a text, which cost nothing. It is scratch space, and copies may share it.
+	// recent is a cache of the keys seen in the current text, whose repeats take no memory. It is
+	// scratch space, so copies of a Footprint may share it.
 	recent *[2048]uint32
-	texts  uint32
+	texts  uint32 // counts the texts, so that recent need not be cleared between them
 }
 
 // Add counts a page's keys, and yields the bytes that the rest of it takes, a
@@ -74,13 +75,14 @@ func (f *Footprint) names(names ...string) (bytes int) {
 	return bytes
 }
 
-// words follows gatherer.add. It neither folds nor stems, so it errs on the high side.
+// words estimates the memory for what collector.add would collect from text. It neither folds nor
+// stems, so it errs on the high side.
 func (f *Footprint) words(text string) (bytes int) {
 	f.texts++
 	var last uint64
 	for t := range tokens(text) {
 		whole := xxhash.Sum64String(t.text)
-		bytes += f.list(&f.Keys.words, whole, listedWordBytes)
+		bytes += f.countKey(&f.Keys.words, whole, listedWordBytes)
 		for n := 32; n < len(t.text); n += 32 { // a long word's letters are stored several times
 			f.Keys.words.add(mix(whole, uint64(n)))
 		}
@@ -88,12 +90,12 @@ func (f *Footprint) words(text string) (bytes int) {
 			part, n := whole, partLength(rest)
 			if n < len(t.text) {
 				part = xxhash.Sum64String(rest[:n])
-				bytes += f.list(&f.Keys.words, part, listedWordBytes)
+				bytes += f.countKey(&f.Keys.words, part, listedWordBytes)
 			}
 			pair := mix(last, part)
-			bytes += f.list(&f.Keys.pairs, pair, listedPairBytes)
-			if isJoined := len(rest) < len(t.text) || t.joint == jointHyphen; isJoined {
-				bytes += f.list(&f.Keys.words, mix(pair, 0), listedWordBytes)
+			bytes += f.countKey(&f.Keys.pairs, pair, listedPairBytes)
+			if isJoined := len(rest) < len(t.text) || t.separator == sepHyphen; isJoined {
+				bytes += f.countKey(&f.Keys.words, mix(pair, 0), listedWordBytes)
 			}
 			last, rest = part, rest[n:]
 		}
@@ -101,24 +103,26 @@ func (f *Footprint) words(text string) (bytes int) {
 	return bytes
 }
 
-// list returns cost, or zero for a key that this text is known to have had before.
-func (f *Footprint) list(kind *sketch, hash uint64, cost int) int {
+// countKey adds a key to distinct and returns cost, or returns zero if the current text is known
+// to have had the key already.
+func (f *Footprint) countKey(distinct *hyperLogLog, hash uint64, cost int) int {
 	slot, mark := &f.recent[hash%uint64(len(f.recent))], uint32(hash>>32)+f.texts
 	if *slot == mark {
 		return 0
 	}
 	*slot = mark
-	kind.add(hash)
+	distinct.add(hash)
 	return cost
 }
 
+// mix hashes two numbers into one, by folding their 128-bit product.
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xff51afd7ed558ccd)
 	return high ^ low
 }
 
 // Keys counts the distinct words and pairs of some pages.
-type Keys struct{ words, pairs sketch }
+type Keys struct{ words, pairs hyperLogLog }
 
 // Merge adds the keys of other pages.
 func (k *Keys) Merge(other *Keys) {
@@ -129,22 +133,23 @@ func (k *Keys) Merge(other *Keys) {
 // Bytes returns the memory that the keys take.
 func (k *Keys) Bytes() int { return k.words.count()*newWordBytes + k.pairs.count()*newPairBytes }
 
-// A sketch is a HyperLogLog, which counts distinct hashes to within about 5%.
-// Each register holds the most leading zeros, plus one, of the hashes that fell to it.
-type sketch [512]uint8
+// A hyperLogLog counts distinct hashes to within about 5%. A hash's low bits choose a register,
+// which keeps the highest number of leading zeros that it has seen, plus one.
+type hyperLogLog [512]uint8
 
-func (s *sketch) add(hash uint64) {
+func (s *hyperLogLog) add(hash uint64) {
 	register := &s[hash%uint64(len(s))]
-	*register = max(*register, uint8(bits.LeadingZeros64(hash|1<<23))+1)
+	const stopBit = 1 << 23 // keeps a register at 41 or less, so that count can sum in integers
+	*register = max(*register, uint8(bits.LeadingZeros64(hash|stopBit))+1)
 }
 
-func (s *sketch) merge(other *sketch) {
+func (s *hyperLogLog) merge(other *hyperLogLog) {
 	for i := range s {
 		s[i] = max(s[i], other[i])
 	}
 }
 
-func (s *sketch) count() int {
+func (s *hyperLogLog) count() int {
 	const registers, one, bias = float64(len(s)), 1 << 41, 0.72
 	var sum uint64 // of 2 to the power of minus each register, in units of 1/one
 	empty := 0

@@ -2,60 +2,62 @@ package index
 
 import "slices"
 
-// favourIdentifier is for a query that is one identifier, such as file.uploaded
-// or client.voidInvoice. Sections that spell it, or define all its pieces as
-// one name, lead those that only have its words, even in their heading.
-func (p *plan) favourIdentifier() {
+// boostIdentifier applies to a query that is one identifier, such as file.uploaded or
+// client.voidInvoice. It ranks the sections that spell the identifier, or have all of it as one
+// name, above those that only have its words, even in a heading.
+func (p *parsedQuery) boostIdentifier() {
 	if !isIdentifier(p.words) {
 		return
 	}
-	var rest float32
+	var total float32
 	for i := range p.terms {
-		rest += p.terms[i].weight
+		total += p.terms[i].weight
 	}
-	var name bag
+	var name unorderedHash
 	var spelling []key
 	for i := range p.words {
 		name.add(&p.words[i].word)
-		if keys := p.spelling(&p.words[i]); len(keys) > 0 {
+		if keys := p.identifierKeys(&p.words[i]); len(keys) > 0 {
 			spelling = keys
 		}
 	}
 	if len(p.words) > 1 {
-		p.favour(newKey(kindExactName, name.exact), rest*joinedNameWeight)
+		p.addBoost(newKey(kindExactName, name.exact), total*joinedNameWeight)
 	}
 	for _, k := range spelling {
-		p.favour(k, rest/float32(len(spelling)))
+		p.addBoost(k, total/float32(len(spelling)))
 	}
 }
 
+// isIdentifier reports whether the words are all joined into one, and look like code.
 func isIdentifier(words []queryWord) bool {
 	if len(words) == 0 || words[0].shape != shapeWord {
 		return false
 	}
-	standsApart := func(w queryWord) bool { return w.joint < jointDot }
-	isDotted := func(w queryWord) bool { return w.joint == jointDot }
+	standsApart := func(w queryWord) bool { return w.separator < sepDot }
+	isDotted := func(w queryWord) bool { return w.separator == sepDot }
 	return !slices.ContainsFunc(words[1:], standsApart) &&
-		(words[0].compound() || isMarked(words[0].text) || slices.ContainsFunc(words, isDotted))
+		(words[0].compound() || hasSigil(words[0].text) || slices.ContainsFunc(words, isDotted))
 }
 
-// spelling returns the keys that show a section to have w as an identifier: its
-// own or, where it is only ever inside a longer one, those of its neighbouring parts.
-func (p *plan) spelling(w *queryWord) (keys []key) {
+// identifierKeys returns the keys which show that a section has w as an identifier. That is its
+// own key or, if the pages have it only inside longer identifiers, the joins of its neighbouring
+// parts. A plain word has none.
+func (p *parsedQuery) identifierKeys(w *queryWord) (keys []key) {
 	switch {
-	case !w.compound() && isMarked(w.text) && w.text[0] != '/':
+	case !w.compound() && hasSigil(w.text) && w.text[0] != '/':
 		return []key{w.exact}
-	case w.compound() && p.find(w.whole.key).len() > 0:
+	case w.compound() && p.index.postings.find(w.whole.key).len() > 0:
 		return []key{w.whole.key}
 	}
 	for i := 1; i < len(w.parts); i++ {
-		keys = append(keys, p.join(w.parts[i-1:i+1]...).key)
+		keys = append(keys, p.analyzer.join(w.parts[i-1:i+1]...).key)
 	}
 	return keys
 }
 
-func (p *plan) favour(k key, weight float32) {
-	if l := p.find(k); l.len() > 0 && weight > 0 {
-		p.terms = append(p.terms, term{key: k, list: l, weight: weight, isFlat: true})
+func (p *parsedQuery) addBoost(k key, weight float32) {
+	if l := p.index.postings.find(k); l.len() > 0 && weight > 0 {
+		p.terms = append(p.terms, scoringTerm{key: k, list: l, weight: weight, isBoost: true})
 	}
 }

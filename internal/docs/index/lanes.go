@@ -5,13 +5,16 @@ import (
 	"math/bits"
 )
 
-// lanes holds a 16-bit number for each section, four to a word, so that one
-// machine operation works on four sections.
+// lanes holds a 16-bit number for each section or page, four to a machine word, so that one
+// operation works on four of them (the technique known as SWAR).
 type lanes []uint64
 
 const (
+	// Multiplying a number by laneOnes copies it into all four lanes.
 	laneOnes = 0x0001_0001_0001_0001
-	// maxScore leaves each lane's top bit clear, for next to compare with.
+	// laneTops has the top bit of each lane.
+	laneTops = 0x8000 * laneOnes
+	// maxScore leaves a lane's top bit clear, for nextAbove to use.
 	maxScore = 1<<15 - 1
 )
 
@@ -22,54 +25,60 @@ func (l lanes) at(i uint32) uint32 { return uint32(uint16(l[i/4] >> (i % 4 * 16)
 
 func (l lanes) add(i, n uint32) { l[i/4] += uint64(n) << (i % 4 * 16) }
 
-// A gain scales impacts into scores: impact * times >> shift.
-type gain struct {
-	times uint8
-	shift uint8
+// A quantizedWeight turns an impact into a score: impact * factor >> shift. Masking the shift with
+// 15 changes nothing, but spares the compiler a check for large shifts.
+type quantizedWeight struct {
+	factor uint8
+	shift  uint8
 }
 
-func (g gain) of(i impact) uint32 { return uint32(i) * uint32(g.times) >> (g.shift & 15) }
+func (w quantizedWeight) score(i impact) uint32 {
+	return uint32(i) * uint32(w.factor) >> (w.shift & 15)
+}
 
-func (l lanes) addSparse(ids []uint32, impacts []impact, g gain) {
+// addSparse adds the scores of a posting list, one posting at a time.
+func (l lanes) addSparse(ids []uint32, impacts []impact, w quantizedWeight) {
 	impacts = impacts[:len(ids)]
 	for i, id := range ids {
-		l.add(id, g.of(impacts[i]))
+		l.add(id, w.score(impacts[i]))
 	}
 }
 
-// addFlat gives every section that matches the full impact.
-func (l lanes) addFlat(ids []uint32, impacts []impact, g gain) {
+// addConstant adds the score of the full impact for every posting that matches.
+func (l lanes) addConstant(ids []uint32, impacts []impact, w quantizedWeight) {
 	for i, id := range ids {
 		if impacts[i].matches() {
-			l.add(id, g.of(math.MaxUint8))
+			l.add(id, w.score(math.MaxUint8))
 		}
 	}
 }
 
-// addDense is addSparse for a list that has been spread into lanes.
-// Both factors are bytes, so no product spills into the next lane.
-func (l lanes) addDense(impacts lanes, g gain) {
-	times, shift := uint64(g.times), g.shift&15
-	keep := uint64(0xffff>>shift) * laneOnes
+// addDense is addSparse for a list that is kept in lanes. An impact and a factor are both bytes,
+// so no product overflows its lane. The mask drops the bits that the shift brings in from the lane
+// above.
+func (l lanes) addDense(impacts lanes, w quantizedWeight) {
+	factor, shift := uint64(w.factor), w.shift&15
+	mask := uint64(0xffff>>shift) * laneOnes
 	for i := 0; i+4 <= len(l); i += 4 {
 		to, from := (*[4]uint64)(l[i:i+4]), (*[4]uint64)(impacts[i:i+4])
-		to[0] += from[0] * times >> shift & keep
-		to[1] += from[1] * times >> shift & keep
-		to[2] += from[2] * times >> shift & keep
-		to[3] += from[3] * times >> shift & keep
+		to[0] += from[0] * factor >> shift & mask
+		to[1] += from[1] * factor >> shift & mask
+		to[2] += from[2] * factor >> shift & mask
+		to[3] += from[3] * factor >> shift & mask
 	}
 }
 
-// next returns the first lane from start on that is above floor; or end, if none is before that.
-// Adding lift carries into a lane's top bit just where the lane is above floor.
-func (l lanes) next(start, end, floor uint32) uint32 {
-	lift := uint64(maxScore-min(floor, maxScore)) * laneOnes
-	tops := uint64(0x8000*laneOnes) << (start % 4 * 16)
+// nextAbove returns the first lane in [start, end) whose value is above threshold, or end. It
+// tests four lanes at once: adding maxScore-threshold to a lane sets its top bit exactly if the
+// lane is above threshold.
+func (l lanes) nextAbove(start, end, threshold uint32) uint32 {
+	lift := uint64(maxScore-min(threshold, maxScore)) * laneOnes
+	tops := uint64(laneTops) << (start % 4 * 16) // ignores the first word's lanes before start
 	for word := start / 4; word*4 < end; word++ {
 		if above := (l[word] + lift) & tops; above != 0 {
 			return min(end, word*4+uint32(bits.TrailingZeros64(above))/16)
 		}
-		tops = 0x8000 * laneOnes
+		tops = laneTops
 	}
 	return end
 }

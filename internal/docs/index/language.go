@@ -56,7 +56,8 @@ func primaryLanguage(tag string) string {
 	return strings.ToLower(tag)
 }
 
-// stopWords are English's function words. They are indexed only in names.
+// stopWords are the function words of English. On their own they are indexed only in headings and
+// defined terms.
 var stopWords = func() map[string]bool {
 	set := make(map[string]bool)
 	for word := range strings.FieldsSeq(`

@@ -2,79 +2,86 @@ package index
 
 import "slices"
 
-// requireWords decides what a section must hold to match. Scores play no part in it.
-func (p *plan) requireWords() {
+// addClauses decides what a section must have to match. Any one word of the query is enough, where
+// words that dots or hyphens join count as one.
+func (p *parsedQuery) addClauses() {
 	isContent := func(w queryWord) bool { return !w.whole.stop && w.shape != shapeOperator }
 	if !slices.ContainsFunc(p.words, isContent) {
-		p.requireKeywords()
+		p.addStopWordClauses()
 		return
 	}
 	for rest := p.words; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && rest[n].joint >= jointDot {
+		for n < len(rest) && rest[n].separator >= sepDot {
 			n++
 		}
 		switch rest[0].shape {
 		case shapeGlyph:
-			p.requireGlyphs(rest[:n])
+			p.addGlyphClauses(rest[:n])
 		case shapeWord:
-			p.requireName(rest[:n], n == len(rest))
+			p.addNameClauses(rest[:n], n == len(rest))
 		}
 		rest = rest[n:]
 	}
 }
 
-// requireKeywords is for a query of nothing but stop words and operators.
-func (p *plan) requireKeywords() {
+// addStopWordClauses handles a query of nothing but stop words and operators, such as "not in" or
+// "??". A section matches if its heading has all of the stop words, or if it has one of the
+// operators.
+func (p *parsedQuery) addStopWordClauses() {
 	keys := make([]key, 0, 8)
 	for i := range p.words {
 		switch w := &p.words[i]; {
 		case w.shape != shapeOperator:
 			keys = append(keys, stopKey(w.whole))
-			p.weigh(stopKey(w.whole), stopWeight)
+			p.addKey(stopKey(w.whole), stopWeight)
 		case !w.whole.stop || len(p.words) == 1:
-			p.require(w.exact)
+			p.addClause(w.exact)
 		}
 	}
-	p.require(keys...)
+	p.addClause(keys...)
 }
 
-// requireGlyphs takes any two neighbours for a word, as there is no telling where words end.
-func (p *plan) requireGlyphs(run []queryWord) {
+// addGlyphClauses handles a run of a script without spaces. There is no telling where its words
+// end, so any two neighbouring glyphs count as a word.
+func (p *parsedQuery) addGlyphClauses(run []queryWord) {
 	if len(run) == 1 {
-		p.require(run[0].whole.key)
+		p.addClause(run[0].whole.key)
 	}
 	for i := 1; i < len(run); i++ {
-		p.require(pairKey(run[i-1].whole.key, run[i].whole.key))
+		p.addClause(pairKey(run[i-1].whole.key, run[i].whole.key))
 	}
 }
 
-// requireName handles a word, or words that dots or hyphens join. A name
-// matches whole or by all of its parts, never by some of them.
-func (p *plan) requireName(name []queryWord, isLast bool) {
+// addNameClauses handles one word, or several that dots or hyphens join. Such a name matches as a
+// whole or by all of its parts, but never by only some of them. If it is the last of the query,
+// its last word may also be completed.
+func (p *parsedQuery) addNameClauses(name []queryWord, isLast bool) {
 	parts := make([]key, 0, 16)
 	for i := range name {
 		w := &name[i]
 		if w.compound() {
-			p.require(w.whole.key)
+			p.addClause(w.whole.key)
 		}
-		if w.joint == jointHyphen && len(name) == 2 {
-			joined := p.analyze(hyphenated(name[0].token, w.token))
-			p.weigh(joined.whole.key, hyphenWeight)
-			p.require(joined.whole.key)
+		if w.separator == sepHyphen && len(name) == 2 {
+			joined := p.analyzer.analyze(hyphenated(name[0].token, w.token))
+			p.addKey(joined.whole.key, hyphenWeight)
+			p.addClause(joined.whole.key)
 		}
 		parts = appendContent(parts, &w.word)
 	}
-	p.require(parts...)
+	p.addClause(parts...)
 
 	if last := &name[len(name)-1]; isLast && !last.whole.stop {
-		// The pieces before the half-typed one are needed beside each way to finish it.
-		p.complete(last.whole, parts[:len(parts)-len(appendContent(make([]key, 0, 8), &last.word))])
+		// For client.voidInv, a section needs client as well as a completion of voidinv.
+		lastParts := appendContent(make([]key, 0, 8), &last.word)
+		p.addCompletions(last.whole, parts[:len(parts)-len(lastParts)])
 	}
 }
 
-// appendContent appends the keys by which w is found in parts. Where stop
-// words leave only one (isVoid), it is no more than a part, and the whole is needed.
+// appendContent appends the keys of those parts of w that are not stop words. If that leaves an
+// identifier with only one, as it does isVoid, the whole is appended instead, since "void" alone
+// should not match.
 func appendContent(keys []key, w *word) []key {
 	start := len(keys)
 	for _, part := range w.parts {
@@ -88,34 +95,38 @@ func appendContent(keys []key, w *word) []key {
 	return keys
 }
 
-// require adds a clause: a section that has all of keys matches.
-func (p *plan) require(keys ...key) {
-	start := len(p.needed)
+// addClause lets a section match by having all of keys. It adds nothing if the index lacks one of
+// them.
+func (p *parsedQuery) addClause(keys ...key) {
+	start := len(p.clauseLists)
 	for _, k := range keys {
-		l := p.find(k)
+		l := p.index.postings.find(k)
 		if l.len() == 0 {
-			p.needed = p.needed[:start]
+			p.clauseLists = p.clauseLists[:start]
 			return
 		}
-		p.needed = append(p.needed, need{l, p.spread(k, l)})
+		p.clauseLists = append(p.clauseLists, requiredList{l, p.index.denseList(k, l)})
 	}
-	if lists := p.needed[start:]; len(lists) > 0 {
-		slices.SortFunc(lists, func(a, b need) int { return a.len() - b.len() })
+	if lists := p.clauseLists[start:]; len(lists) > 0 {
+		slices.SortFunc(lists, func(a, b requiredList) int { return a.len() - b.len() })
 		p.clauses = append(p.clauses, lists)
 	}
 }
 
-func (p *plan) matches(section uint32) bool {
-	return slices.ContainsFunc(p.clauses, func(c clause) bool { return p.meets(c, section) })
+// matches reports whether a section satisfies any clause.
+func (p *parsedQuery) matches(section uint32) bool {
+	return slices.ContainsFunc(p.clauses, func(c clause) bool { return p.satisfies(c, section) })
 }
 
-func (p *plan) meets(c clause, section uint32) bool {
+// satisfies reports whether a section has each of the clause's keys, in a field that can make it
+// match.
+func (p *parsedQuery) satisfies(c clause, section uint32) bool {
 	for i := range c {
 		var found impact
-		if c[i].spread != nil {
-			found = impact(c[i].spread.at(section))
-		} else if at, ok := p.seek(c[i].list, section); ok {
-			found = p.impacts[at]
+		if c[i].dense != nil {
+			found = impact(c[i].dense.at(section))
+		} else if at, ok := p.index.postings.seek(c[i].postingList, section); ok {
+			found = p.index.postings.impacts[at]
 		}
 		if !found.matches() {
 			return false

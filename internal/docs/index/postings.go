@@ -5,12 +5,14 @@ import (
 	"slices"
 )
 
-// An impact is what a key says of one section or page, from 2 to 255.
-// It is odd where the key makes the section a match.
+// An impact says how strongly a section or page has a key, from 2 to 255. Its lowest bit is a
+// flag, which is set if the key is in a field that can make the section match.
 type impact uint8
 
-func newImpact(share float32, matches bool) impact {
-	i := impact(1+min(126, float32(share*140))) << 1
+// newImpact quantizes a strength to seven bits, above the flag. Strengths seldom near 1, so the
+// scale is stretched to reach its top at 0.9.
+func newImpact(strength float32, matches bool) impact {
+	i := impact(1+min(126, float32(strength*140))) << 1
 	if matches {
 		i |= 1
 	}
@@ -19,7 +21,7 @@ func newImpact(share float32, matches bool) impact {
 
 func (i impact) matches() bool { return i&1 == 1 }
 
-// postings holds every list, end to end.
+// postings holds every posting list, end to end.
 type postings struct {
 	// By list, in the order of the keys:
 	keys   []key
@@ -28,9 +30,9 @@ type postings struct {
 	// By posting:
 	ids     []uint32 // of sections or of pages, rising within a list
 	impacts []impact
-	offsets []uint32 // where the section's text first has the key; 0 if it has not, or its heading has
+	offsets []uint32 // of the key's first occurrence in the text; 0 if there is none, or the heading has the key
 
-	// directory gives, for the top bits of a key, the first list whose key has them.
+	// directory[k>>shift] is the first list whose key has the same top bits as k.
 	directory []uint32
 	shift     int
 }
@@ -70,7 +72,8 @@ func concat(parts []postings) postings {
 	return p
 }
 
-// fillDirectory gives each entry about four keys: being hashes, they are evenly spread.
+// fillDirectory sizes the directory for two to four keys an entry. Keys are hashes, so they spread
+// evenly.
 func (p *postings) fillDirectory() {
 	width := bits.Len(uint(len(p.keys) / 4))
 	p.shift = keyBits - width
@@ -83,30 +86,32 @@ func (p *postings) fillDirectory() {
 	}
 }
 
-// A list is the range of postings that one key has. The zero value is empty.
-type list struct{ start, end uint32 }
+// A postingList is the range of the postings that belongs to one key. The zero value is empty.
+type postingList struct{ start, end uint32 }
 
-func (l list) len() int { return int(l.end - l.start) }
+func (l postingList) len() int { return int(l.end - l.start) }
 
-func (p *postings) list(i int) list {
+// list returns the posting list of the i-th key.
+func (p *postings) list(i int) postingList {
 	if i+1 == len(p.starts) {
-		return list{p.starts[i], uint32(len(p.ids))}
+		return postingList{p.starts[i], uint32(len(p.ids))}
 	}
-	return list{p.starts[i], p.starts[i+1]}
+	return postingList{p.starts[i], p.starts[i+1]}
 }
 
-func (p *postings) find(k key) list {
+// find returns the posting list of k, which is empty if the index lacks k.
+func (p *postings) find(k key) postingList {
 	entry := k >> p.shift
 	for i, end := p.directory[entry], p.directory[entry+1]; i < end; i++ {
 		if p.keys[i] == k {
 			return p.list(int(i))
 		}
 	}
-	return list{}
+	return postingList{}
 }
 
 // seek returns the position of a section's posting in l.
-func (p *postings) seek(l list, section uint32) (int, bool) {
+func (p *postings) seek(l postingList, section uint32) (int, bool) {
 	i, found := slices.BinarySearch(p.ids[l.start:l.end], section)
 	return int(l.start) + i, found
 }

@@ -39,27 +39,28 @@ func randomPages(r *rand.Rand) []docs.Page {
 }
 
 // plainRanking scores every section a posting at a time, in numbers that cannot overflow, and sorts them all.
-func plainRanking(s *searcher) (all []ranked) {
-	for section := range uint32(len(s.sections)) {
-		r := ranked{section: section}
-		for _, t := range s.terms {
+func plainRanking(s *searcher) (all []scoredSection) {
+	for section := range uint32(len(s.index.catalog.sections)) {
+		r := scoredSection{section: section}
+		for _, t := range s.query.terms {
 			id := section
 			if t.key.kind() == kindPageStem {
-				id = s.pageOf[section]
+				id = s.index.catalog.pageOf[section]
 			}
-			if i, found := s.seek(t.list, id); found {
-				r.score += t.gain.of(s.impacts[i])
+			if i, found := s.index.postings.seek(t.list, id); found {
+				r.score += t.quantized.score(s.index.postings.impacts[i])
 			}
 		}
-		if s.matches(section) {
+		if s.query.matches(section) {
 			all = append(all, r)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(all, func(a, b scoredSection) int { return cmp.Compare(b.score, a.score) })
 	return all
 }
 
-func TestSkimmingEqualsPlainScoring(t *testing.T) {
+// This checks the lanes, the threshold and the order of ties. scoring_test.go checks the scores themselves.
+func TestSkippingSectionsEqualsSortingThemAll(t *testing.T) {
 	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		s := Build(randomPages(r), nil).newSearcher()
@@ -67,7 +68,7 @@ func TestSkimmingEqualsPlainScoring(t *testing.T) {
 			// An unknown last word keeps out the completions that have no score.
 			q := docs.Query{Text: randomText(r, 1+r.IntN(40)) + " unknown", Limit: 1 + r.IntN(20)}
 			s.rank(q)
-			got := slices.Clone(s.best)
+			got := slices.Clone(s.top)
 			if want := plainRanking(s); !slices.Equal(got, want[:min(len(want), q.Limit)]) {
 				t.Fatalf("seed %d, %+v:\n got %v\nwant %v", seed, q, got, want)
 			}
@@ -85,13 +86,13 @@ func TestMatchesEqualAPlainScan(t *testing.T) {
 				return slices.Contains(query, word) || strings.HasPrefix(word, query[len(query)-1])
 			}
 			var got, want []uint32
-			for i, own := range s.sections {
-				if slices.ContainsFunc(strings.Fields(s.page(uint32(i)).Title+" "+own.Heading+" "+own.Text), isAsked) {
+			for i, own := range s.index.catalog.sections {
+				if slices.ContainsFunc(strings.Fields(s.index.catalog.page(uint32(i)).Title+" "+own.Heading+" "+own.Text), isAsked) {
 					want = append(want, uint32(i))
 				}
 			}
-			s.rank(docs.Query{Text: strings.Join(query, " "), Limit: len(s.sections)})
-			for _, r := range s.best {
+			s.rank(docs.Query{Text: strings.Join(query, " "), Limit: len(s.index.catalog.sections)})
+			for _, r := range s.top {
 				got = append(got, r.section)
 			}
 			if slices.Sort(got); !slices.Equal(got, want) {

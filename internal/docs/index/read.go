@@ -11,17 +11,17 @@ const partBytes = 24_000
 
 // Read returns a page or, where url has an anchor, a section with those below it.
 func (x *Index) Read(url string, part int) (docs.Reading, error) {
-	section, wholePage, ok := x.locate(strings.TrimSpace(url))
+	section, wholePage, ok := x.catalog.locate(strings.TrimSpace(url))
 	if !ok {
 		return docs.Reading{}, docs.ErrNotFound
 	}
-	page := x.page(section)
+	page := x.catalog.page(section)
 	reading, sections := docs.Reading{Title: page.Title, URL: page.URL}, page.Sections
 	if !wholePage {
-		sections = withSubsections(sections[section-x.firstOf[x.pageOf[section]]:])
-		reading.Title, reading.URL = sections[0].Heading, x.cards[section].url
+		sections = withSubsections(sections[section-x.catalog.firstOf[x.catalog.pageOf[section]]:])
+		reading.Title, reading.URL = sections[0].Heading, x.previews[section].url
 	}
-	parts := inParts(sections)
+	parts := splitIntoParts(sections)
 	if part < 1 || part > len(parts) {
 		return docs.Reading{}, docs.ErrNoPart
 	}
@@ -37,9 +37,9 @@ func withSubsections(from []docs.Section) []docs.Section {
 	return from[:n]
 }
 
-// inParts lays out sections as pieces of Markdown, and deals those into parts.
-// Only a section too long for a part of its own is cut.
-func inParts(sections []docs.Section) [][]string {
+// splitIntoParts renders sections as Markdown, and groups the pieces into parts of about partBytes
+// at most. A section is cut only if it is too long for a part of its own.
+func splitIntoParts(sections []docs.Section) [][]string {
 	var parts [][]string
 	room := 0
 	for i := range sections {
@@ -49,7 +49,7 @@ func inParts(sections []docs.Section) [][]string {
 			if room < len(heading)+len(body) {
 				parts, room = append(parts, nil), partBytes
 			}
-			n := fitting(body, max(room-len(heading), partBytes/2))
+			n := cutPoint(body, max(room-len(heading), partBytes/2))
 			last := &parts[len(parts)-1]
 			*last = append(*last, heading, body[:n])
 			room, body = room-len(heading)-n, body[n:]
@@ -61,14 +61,15 @@ func inParts(sections []docs.Section) [][]string {
 	return parts
 }
 
-// fitting returns how much of text to take into room bytes: whole paragraphs, or else lines, or else words.
-func fitting(text string, room int) int {
+// cutPoint returns how much of text to put into room bytes. It cuts between paragraphs if it can,
+// or else between lines, or else between words.
+func cutPoint(text string, room int) int {
 	if len(text) <= room {
 		return len(text)
 	}
-	for _, seam := range [...]string{"\n\n", "\n"} {
-		if i := strings.LastIndex(text[:room], seam); i > room/2 {
-			return i + len(seam)
+	for _, boundary := range [...]string{"\n\n", "\n"} {
+		if i := strings.LastIndex(text[:room], boundary); i > room/2 {
+			return i + len(boundary)
 		}
 	}
 	return max(room/2, wordBreakBefore(text, room))

@@ -7,6 +7,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
+// These lengths are judgements of what reads well in a list of results.
 const (
 	excerptRunes = 400
 	// A snippet shows up to so many bytes before its match and from it on, within one line.
@@ -15,31 +16,32 @@ const (
 	longestCut = 30
 )
 
-// A card is what a result shows of a section whatever the query.
-type card struct{ url, excerpt string }
+// A preview is the part of a section's result that does not depend on the query.
+type preview struct{ url, excerpt string }
 
 func (s *searcher) result(section uint32) docs.Result {
-	own, card := s.sections[section], &s.cards[section]
-	r := docs.Result{Title: own.Heading, Section: s.page(section).Title, Excerpt: card.excerpt, URL: card.url}
-	if len(own.Text) > len(r.Excerpt) {
-		if at := s.matchPast(section, len(r.Excerpt)); at > 0 && at < len(own.Text) {
-			r.Snippet = snippet(own.Text, at)
+	found, preview := s.index.catalog.sections[section], &s.index.previews[section]
+	r := docs.Result{Title: found.Heading, Section: s.index.catalog.page(section).Title, Excerpt: preview.excerpt, URL: preview.url}
+	if len(found.Text) > len(r.Excerpt) {
+		if at := s.snippetOffset(section, len(r.Excerpt)); at > 0 && at < len(found.Text) {
+			r.Snippet = snippet(found.Text, at)
 		}
 	}
 	return r
 }
 
-// matchPast returns where the text first has the rarest of the query's words
-// that neither the heading nor its first shown bytes have; or 0.
-func (s *searcher) matchPast(section uint32, shown int) (at int) {
-	fewest := len(s.sections) + 1
-	for _, c := range s.clauses {
+// snippetOffset returns where in a section's text its snippet should be, or 0 for no snippet. That
+// is the first occurrence of the rarest matching word of the query that the reader cannot already
+// see, in the heading or in the first shown bytes of the text.
+func (s *searcher) snippetOffset(section uint32, shown int) (at int) {
+	fewest := len(s.index.catalog.sections) + 1
+	for _, c := range s.query.clauses {
 		if c[0].len() >= fewest {
 			continue
 		}
-		i, found := s.seek(c[0].list, section)
-		if found && int(s.offsets[i]) >= shown && s.meets(c, section) {
-			at, fewest = int(s.offsets[i]), c[0].len()
+		i, found := s.index.postings.seek(c[0].postingList, section)
+		if found && int(s.index.postings.offsets[i]) >= shown && s.query.satisfies(c, section) {
+			at, fewest = int(s.index.postings.offsets[i]), c[0].len()
 		}
 	}
 	return at
@@ -51,13 +53,15 @@ func excerpt(text string) string {
 	}
 	runes := 0
 	for i := range text {
-		if runes++; runes > excerptRunes {
+		runes++
+		if runes > excerptRunes {
 			return text[:wordBreakBefore(text, i)]
 		}
 	}
 	return text
 }
 
+// snippet returns the text around an offset, cut at line breaks or between words.
 func snippet(text string, at int) string {
 	start, end := max(0, at-snippetBefore), min(len(text), at+snippetAfter)
 	if line := strings.LastIndexByte(text[start:at], '\n'); line >= 0 {

@@ -6,26 +6,31 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// headStartPostings is how many postings are looked at before all sections are skimmed.
-const headStartPostings = 200
+// thresholdPostings is the most postings that initialThreshold reads. It affects only speed, and
+// is a judgement.
+const thresholdPostings = 200
 
-// A searcher is the memory that one search needs, kept for the next.
+// A searcher is the working memory of one search. Searchers are pooled.
 type searcher struct {
-	plan
+	index *Index
+	query parsedQuery
+	// These are the accumulators, with a lane for each section and for each page.
 	sectionScores, pageScores lanes
-	// chosen says, by edition, whether it was asked for.
-	chosen     []bool
+	// wantedEditions says, for each edition, whether its sections may be results.
+	wantedEditions []bool
+	// anyVersion is set if the query names no version.
 	anyVersion bool
-	best       []ranked
+	top        []scoredSection // best first
 }
 
-type ranked struct{ section, score uint32 }
+type scoredSection struct{ section, score uint32 }
 
 func (x *Index) newSearcher() *searcher {
 	return &searcher{
-		plan:          plan{Index: x, analyzer: analyzer{stem: x.stemKey}},
-		sectionScores: newLanes(len(x.sections)),
-		pageScores:    newLanes(len(x.pages)),
+		index:         x,
+		query:         parsedQuery{index: x, analyzer: analyzer{stem: x.stemKey}},
+		sectionScores: newLanes(len(x.catalog.sections)),
+		pageScores:    newLanes(len(x.catalog.pages)),
 	}
 }
 
@@ -35,136 +40,148 @@ func (x *Index) Search(q docs.Query) []docs.Result {
 	defer x.searchers.Put(s)
 
 	s.rank(q)
-	results := make([]docs.Result, len(s.best))
-	for i, r := range s.best {
+	results := make([]docs.Result, len(s.top))
+	for i, r := range s.top {
 		results[i] = s.result(r.section)
 	}
 	return results
 }
 
+// rank leaves the answer to q in s.top.
 func (s *searcher) rank(q docs.Query) {
-	s.parse(q.Text)
-	s.chosen, s.anyVersion = s.editions.choose(s.chosen[:0], q), q.Version == ""
-	s.best = s.best[:0]
-	if len(s.clauses) > 0 && q.Limit > 0 {
+	s.query.parse(q.Text)
+	s.wantedEditions, s.anyVersion = s.index.editions.choose(s.wantedEditions[:0], q), q.Version == ""
+	s.top = s.top[:0]
+	if len(s.query.clauses) > 0 && q.Limit > 0 {
 		s.score()
-		s.pick(q.Limit)
-		s.fill(q.Limit)
+		s.collectTop(q.Limit)
+		s.fillUnscored(q.Limit)
 	}
 }
 
+// score adds every term's postings to the accumulators.
 func (s *searcher) score() {
 	clear(s.sectionScores)
 	clear(s.pageScores)
-	for _, t := range s.terms {
+	p := &s.index.postings
+	for _, t := range s.query.terms {
 		scores := s.sectionScores
 		if t.key.kind() == kindPageStem {
 			scores = s.pageScores
 		}
-		ids, impacts := s.ids[t.list.start:t.list.end], s.impacts[t.list.start:t.list.end]
-		switch spread := s.spread(t.key, t.list); {
-		case t.isFlat:
-			scores.addFlat(ids, impacts, t.gain)
-		case spread != nil:
-			scores.addDense(spread, t.gain)
+		ids, impacts := p.ids[t.list.start:t.list.end], p.impacts[t.list.start:t.list.end]
+		dense := s.index.denseList(t.key, t.list)
+		switch {
+		case t.isBoost:
+			scores.addConstant(ids, impacts, t.quantized)
+		case dense != nil:
+			scores.addDense(dense, t.quantized)
 		default:
-			scores.addSparse(ids, impacts, t.gain)
+			scores.addSparse(ids, impacts, t.quantized)
 		}
 	}
 }
 
-// pick keeps the best sections that answer, by their own score plus their page's.
-func (s *searcher) pick(limit int) {
-	toBeat := s.headStart(limit)
-	for page := range uint32(len(s.pages)) {
-		pageScore, end := s.pageScores.at(page), s.firstOf[page+1]
-		for section := s.firstOf[page]; ; section++ {
-			if section = s.sectionScores.next(section, end, toBeat-min(toBeat, pageScore)); section == end {
+// collectTop fills s.top with the best eligible sections, by their own score plus their
+// page's. It skips every section that does not beat the threshold, which rises as s.top fills.
+func (s *searcher) collectTop(limit int) {
+	threshold := s.initialThreshold(limit)
+	firstOf := s.index.catalog.firstOf
+	for page := range uint32(len(firstOf) - 1) {
+		pageScore, end := s.pageScores.at(page), firstOf[page+1]
+		for section := firstOf[page]; ; section++ {
+			section = s.sectionScores.nextAbove(section, end, threshold-min(threshold, pageScore))
+			if section == end {
 				break
 			}
-			if s.answers(section) {
-				toBeat = max(toBeat, s.keep(s.ranked(section), limit))
+			if s.isEligible(section) {
+				threshold = max(threshold, s.insert(s.scored(section), limit))
 			}
 		}
 	}
 }
 
-// headStart returns a score that at least limit sections beat, or 0. It looks in the
-// weightiest short lists, where the best mostly are, so that pick can skip nearly all the rest.
-func (s *searcher) headStart(limit int) (least uint32) {
-	slices.SortFunc(s.terms, func(a, b term) int { return int(b.gain.times) - int(a.gain.times) })
-	budget := headStartPostings
-	for _, t := range s.terms {
+// initialThreshold returns a score that at least limit eligible sections beat, or 0. It looks in
+// the short lists of the heaviest terms, where the best sections usually are, so that collectTop
+// can skip nearly all others. It leaves s.top empty.
+func (s *searcher) initialThreshold(limit int) (least uint32) {
+	slices.SortFunc(s.query.terms, func(a, b scoringTerm) int { return int(b.quantized.factor) - int(a.quantized.factor) })
+	budget := thresholdPostings
+	for _, t := range s.query.terms {
 		if t.key.kind() == kindPageStem || t.list.len() > budget {
 			continue
 		}
 		budget -= t.list.len()
-		for _, section := range s.ids[t.list.start:t.list.end] {
-			if r := s.ranked(section); r.score > least && !slices.Contains(s.best, r) && s.answers(section) {
-				least = s.keep(r, limit)
+		for _, section := range s.index.postings.ids[t.list.start:t.list.end] {
+			if r := s.scored(section); r.score > least && !slices.Contains(s.top, r) && s.isEligible(section) {
+				least = s.insert(r, limit)
 			}
 		}
 	}
-	s.best = s.best[:0]
+	s.top = s.top[:0]
 	return max(least, 1) - 1
 }
 
-func (s *searcher) ranked(section uint32) ranked {
-	return ranked{section, s.sectionScores.at(section) + s.pageScores.at(s.pageOf[section])}
+func (s *searcher) scored(section uint32) scoredSection {
+	return scoredSection{section, s.sectionScores.at(section) + s.pageScores.at(s.index.catalog.pageOf[section])}
 }
 
-// keep puts r in its place, after its equals, and returns the score that the next must beat.
-func (s *searcher) keep(r ranked, limit int) uint32 {
-	if len(s.best) < limit {
-		s.best = append(s.best, r)
+// insert puts r into s.top, after any of equal score, and returns the score that the next section
+// must beat. If s.top is full, r must beat its last entry.
+func (s *searcher) insert(r scoredSection, limit int) uint32 {
+	if len(s.top) < limit {
+		s.top = append(s.top, r)
 	}
-	i := len(s.best) - 1
-	for ; i > 0 && s.best[i-1].score < r.score; i-- {
-		s.best[i] = s.best[i-1]
+	i := len(s.top) - 1
+	for ; i > 0 && s.top[i-1].score < r.score; i-- {
+		s.top[i] = s.top[i-1]
 	}
-	s.best[i] = r
-	if len(s.best) < limit {
+	s.top[i] = r
+	if len(s.top) < limit {
 		return 0
 	}
-	return s.best[limit-1].score
+	return s.top[limit-1].score
 }
 
-// answers reports whether a section matches, is in an edition that was asked
-// for, and is not a later version of one that answers.
-func (s *searcher) answers(section uint32) bool {
-	if !s.chosen[s.editions.ofPage[s.pageOf[section]]] || !s.matches(section) {
+// isEligible reports whether a section may be a result. It must match, and be in a wanted edition.
+// If the query names no version, only the first of a section's versions that matches is eligible,
+// in the order of the sources.
+func (s *searcher) isEligible(section uint32) bool {
+	if !s.wantedEditions[s.index.editions.ofPage[s.index.catalog.pageOf[section]]] || !s.query.matches(section) {
 		return false
 	}
-	for earlier := s.editions.earlier; earlier != nil && s.anyVersion && earlier[section] != section; {
-		if section = earlier[section]; s.matches(section) {
+	for earlier := s.index.editions.earlier; earlier != nil && s.anyVersion && earlier[section] != section; {
+		section = earlier[section]
+		if s.query.matches(section) {
 			return false
 		}
 	}
 	return true
 }
 
-// fill gives the places that are left to sections which match with no score
-// to show for it: by a way to finish the last word that was too rare to rank.
-func (s *searcher) fill(limit int) {
-	for c := 0; len(s.best) < limit; c++ {
-		for c == len(s.clauses) {
-			u := &s.unranked
-			if u.first == u.end {
+// fillUnscored fills any places left in s.top with sections that match but have no score.
+// Mostly they match by a completion of the last word that was too rare to get a scoring
+// term. The clauses for those are made here, one at a time and only while places remain.
+func (s *searcher) fillUnscored(limit int) {
+	for c := 0; len(s.top) < limit; c++ {
+		for c == len(s.query.clauses) {
+			rest := &s.query.unscored
+			if rest.first == rest.end {
 				return
 			}
-			s.require(append(u.beside, s.stems[u.first])...)
-			u.first++
+			s.query.addClause(append(rest.otherKeys, s.index.vocabulary.stems[rest.first])...)
+			rest.first++
 		}
-		s.fillFrom(s.clauses[c], limit)
+		s.fillFrom(s.query.clauses[c], limit)
 	}
 }
 
 func (s *searcher) fillFrom(c clause, limit int) {
-	for _, section := range s.ids[c[0].start:c[0].end] {
-		listed := func(r ranked) bool { return r.section == section }
-		if len(s.best) < limit && s.meets(c, section) &&
-			!slices.ContainsFunc(s.best, listed) && s.answers(section) {
-			s.best = append(s.best, ranked{section: section})
+	for _, section := range s.index.postings.ids[c[0].start:c[0].end] {
+		listed := func(r scoredSection) bool { return r.section == section }
+		if len(s.top) < limit && s.query.satisfies(c, section) &&
+			!slices.ContainsFunc(s.top, listed) && s.isEligible(section) {
+			s.top = append(s.top, scoredSection{section: section})
 		}
 	}
 }

@@ -2,15 +2,16 @@ package index
 
 import "slices"
 
-// A thesaurus gives, for the stems of a word or phrase, the stems of each of its synonyms.
+// A thesaurus maps the unorderedHash of the stems of a word or phrase to the stems of each of its
+// synonyms.
 type thesaurus map[uint64][][]key
 
 func newThesaurus(groups [][]string, a analyzer) thesaurus {
 	t := make(thesaurus)
 	for _, group := range groups {
-		bags, keys := make([]bag, len(group)), make([][]key, len(group))
-		for i, phrase := range group {
-			for token := range tokens(phrase) {
+		bags, keys := make([]unorderedHash, len(group)), make([][]key, len(group))
+		for i, maker := range group {
+			for token := range tokens(maker) {
 				w := a.analyze(token)
 				bags[i].add(&w)
 				if !w.whole.stop {
@@ -22,39 +23,41 @@ func newThesaurus(groups [][]string, a analyzer) thesaurus {
 			t[b.stems] = slices.Concat(t[b.stems], keys[:i], keys[i+1:])
 		}
 	}
-	delete(t, 0)
+	delete(t, 0) // the hash of phrases that are all stop words
 	return t
 }
 
-// addSynonyms lets each run of the query match by its synonyms, which weigh a little less than it does.
-func (p *plan) addSynonyms() {
-	if len(p.synonyms) == 0 {
+// addSynonyms adds scoring terms and a clause for each synonym of each run of the query's words.
+func (p *parsedQuery) addSynonyms() {
+	if len(p.index.synonyms) == 0 {
 		return
 	}
 	for first := range p.words {
-		var b bag
+		var b unorderedHash
 		var weight float32
-		for i := first; i < min(len(p.words), first+maxName); i++ {
+		for i := first; i < min(len(p.words), first+maxNameTokens); i++ {
 			b.add(&p.words[i].word)
 			weight += p.words[i].weight
 			if p.words[first].whole.stop || p.words[i].whole.stop {
 				continue
 			}
-			for _, synonym := range p.synonyms[b.stems] {
+			for _, synonym := range p.index.synonyms[b.stems] {
 				p.addSynonym(synonym, weight)
 			}
 		}
 	}
 }
 
-func (p *plan) addSynonym(synonym []key, typedWeight float32) {
+// addSynonym adds one synonym. Its words share a weight that is below that of the typed words, so
+// that a rare synonym does not outrank them.
+func (p *parsedQuery) addSynonym(synonym []key, typedWeight float32) {
 	for _, k := range synonym {
-		l := p.find(k)
-		weight := rarity(l.len(), len(p.sections))
+		l := p.index.postings.find(k)
+		weight := idf(l.len(), len(p.index.catalog.sections))
 		if typedWeight > 0 {
 			weight = min(weight, typedWeight)
 		}
 		p.addTerm(k, l, synonymWeight*weight/float32(len(synonym)))
 	}
-	p.require(synonym...)
+	p.addClause(synonym...)
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// A token is a word as written (max_retry_count, --force, C++), one character
-// of a script that has no spaces, or an operator that stands alone.
+// A token is a word as written (max_retry_count, --force, C++), a glyph, or an operator that
+// stands alone. A glyph is one character of a script that has no spaces, and a sigil is
+// punctuation that belongs to the start of a word, like the dashes of --force.
 type token struct {
-	text  string
-	at    int
-	shape shape
-	joint joint
+	text      string
+	at        int // the byte offset in the text
+	shape     shape
+	separator separator
 }
 
 type shape uint8
@@ -27,25 +28,26 @@ const (
 	shapeOperator
 )
 
-// A joint is how a token follows the one before it.
-type joint uint8
+// A separator says how a token follows the one before it. Those from sepDot on join tokens into
+// one name.
+type separator uint8
 
 const (
-	jointBreak  joint = iota // a new line, cell or sentence: no phrase runs across
-	jointSpace               // the next word of a phrase
-	jointDot                 // the next piece of a name: os.path, std::vec, /v1/charges, or the next glyph
-	jointHyphen              // the next piece of re-send
+	sepBreak  separator = iota // a new line, cell or sentence: no phrase runs across
+	sepSpace                   // the next word of a phrase
+	sepDot                     // the next piece of a name: os.path, std::vec, /v1/charges, or the next glyph
+	sepHyphen                  // the next piece of re-send
 )
 
 const (
 	operatorChars = `!#$%&*+-/:<=>?@\^|~`
 	sigilChars    = `-$@.\%:#/`
 	maxOperator   = 4
-	// maxWord leaves out what nobody types, such as inline images. No longer query is valid.
+	// Longer words, such as inline images, are not indexed. No valid query could hold one.
 	maxWord = 200
 )
 
-var nameJoints = []string{".", ":", "::", "->", "#", `\`}
+var nameSeparators = []string{".", ":", "::", "->", "#", `\`}
 
 func tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
@@ -71,8 +73,8 @@ func (s *scanner) next() (token, bool) {
 			i = end
 			continue
 		}
-		t.joint = s.jointBefore(t)
-		s.inPath = t.text[0] == '/' || t.text[0] == '@' || s.inPath && t.joint >= jointDot
+		t.separator = s.separatorBefore(t)
+		s.inPath = t.text[0] == '/' || t.text[0] == '@' || s.inPath && t.separator >= sepDot
 		s.end, s.last = end, t.shape
 		return t, true
 	}
@@ -93,7 +95,7 @@ func (s *scanner) tokenAt(i int) (token, int) {
 	case inWord(r):
 		end := wordEnd(text, i)
 		return token{text: text[i:end], at: i}, end
-	case r >= utf8.RuneSelf || i > 0 && !isFence(text[i-1]):
+	case r >= utf8.RuneSelf || i > 0 && !isDelimiter(text[i-1]):
 		return token{}, i + size
 	}
 	if end := skip(text, i, isSigil); end > i && end-i <= 2 {
@@ -103,33 +105,33 @@ func (s *scanner) tokenAt(i int) (token, int) {
 		}
 	}
 	end := skip(text, i, isOperator)
-	if end-i <= maxOperator && text[i:end] != "|" && (end == len(text) || isFence(text[end])) {
+	if end-i <= maxOperator && text[i:end] != "|" && (end == len(text) || isDelimiter(text[end])) {
 		return token{text: text[i:end], at: i, shape: shapeOperator}, max(end, i+1)
 	}
 	return token{}, max(end, i+1)
 }
 
-func (s *scanner) jointBefore(t token) joint {
+func (s *scanner) separatorBefore(t token) separator {
 	gap := s.text[s.end:t.at]
 	switch {
 	case s.end == 0:
-		return jointBreak
+		return sepBreak
 	case gap == " ":
-		return jointSpace
+		return sepSpace
 	case gap == "" && t.shape == shapeGlyph && s.last == shapeGlyph:
-		return jointDot
+		return sepDot
 	case t.shape == shapeWord && s.last == shapeWord:
 		if gap == "-" || gap == "‑" || gap == "‐" {
-			return jointHyphen
+			return sepHyphen
 		}
-		if slices.Contains(nameJoints, gap) || gap == "/" && s.inPath {
-			return jointDot
+		if slices.Contains(nameSeparators, gap) || gap == "/" && s.inPath {
+			return sepDot
 		}
 	}
 	if strings.ContainsAny(gap, "\n|.;?!。") {
-		return jointBreak
+		return sepBreak
 	}
-	return jointSpace
+	return sepSpace
 }
 
 // wordEnd returns the end of the word that starts at i.
@@ -165,6 +167,7 @@ func languageSuffix(rest string) string {
 	return ""
 }
 
+// skip returns the end of the run of characters, starting at i, for which while is true.
 func skip(text string, i int, while func(rune) bool) int {
 	for i < len(text) {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -195,5 +198,5 @@ func isGlyphMark(r rune) bool {
 func isSigil(r rune) bool    { return strings.ContainsRune(sigilChars, r) }
 func isOperator(r rune) bool { return strings.ContainsRune(operatorChars, r) }
 
-// isFence reports whether c can stand beside an operator, or before a sigil.
-func isFence(c byte) bool { return c <= ' ' || strings.IndexByte("([`\"',", c) >= 0 || c == ']' }
+// isDelimiter reports whether c may stand beside an operator that is a token, or before a sigil.
+func isDelimiter(c byte) bool { return c <= ' ' || strings.IndexByte("([`\"',", c) >= 0 || c == ']' }

@@ -6,19 +6,20 @@ import (
 	"sort"
 )
 
-// A vocabulary is the pages' folded words in order. It completes a half-typed
-// word, and gives a query its stems without running the stemmer.
+// A vocabulary is the sorted list of the pages' folded words. It completes a half-typed word, and
+// gives a query its stems without running the stemmer.
 type vocabulary struct {
-	letters []byte
+	letters []byte // all words, end to end
 	// By word:
 	ends   []uint32 // in letters
 	stems  []key
 	counts []uint32 // of the sections that have the stem
-	// heads is not stored. Searching it takes far fewer cache misses than searching the words.
-	heads []uint64
+	// prefixes holds each word's sortPrefix, since a binary search of those has fewer cache misses
+	// than one of the words. It is not stored, but made by fillPrefixes.
+	prefixes []uint64
 }
 
-func newVocabulary(forms []form, p *postings) vocabulary {
+func newVocabulary(forms []wordForm, p *postings) vocabulary {
 	p.fillDirectory()
 	var v vocabulary
 	for _, f := range forms {
@@ -39,28 +40,29 @@ func (v *vocabulary) word(i int) []byte {
 	return v.letters[v.ends[i-1]:v.ends[i]]
 }
 
-// head is a word's first eight bytes, as a number that sorts as they do.
-func head[W string | []byte](word W) uint64 {
+// sortPrefix returns a word's first eight bytes as a number that sorts as they do.
+func sortPrefix[W string | []byte](word W) uint64 {
 	var first [8]byte
 	copy(first[:], word)
 	return binary.BigEndian.Uint64(first[:])
 }
 
-func (v *vocabulary) fillHeads() {
-	v.heads = make([]uint64, len(v.ends))
-	for i := range v.heads {
-		v.heads[i] = head(v.word(i))
+func (v *vocabulary) fillPrefixes() {
+	v.prefixes = make([]uint64, len(v.ends))
+	for i := range v.prefixes {
+		v.prefixes[i] = sortPrefix(v.word(i))
 	}
 }
 
-// from returns the first word that does not come before text.
-func (v *vocabulary) from(text string) int {
-	first, _ := slices.BinarySearch(v.heads, head(text))
-	return v.skip(first, func(word []byte) bool { return string(word) < text })
+// lowerBound returns the index of the first word that does not sort before text.
+func (v *vocabulary) lowerBound(text string) int {
+	first, _ := slices.BinarySearch(v.prefixes, sortPrefix(text))
+	return v.gallop(first, func(word []byte) bool { return string(word) < text })
 }
 
-// skip returns the end of the run of words, from first on, for which holds is true. Runs are mostly short.
-func (v *vocabulary) skip(first int, holds func(word []byte) bool) int {
+// gallop returns the end of the run of words, starting at first, for which holds is true. Most
+// runs are short, so it takes growing steps before its binary search.
+func (v *vocabulary) gallop(first int, holds func(word []byte) bool) int {
 	reach := 1
 	for first+reach < len(v.ends) && holds(v.word(first+reach-1)) {
 		reach *= 4
@@ -69,14 +71,14 @@ func (v *vocabulary) skip(first int, holds func(word []byte) bool) int {
 }
 
 func (v *vocabulary) knownStem(folded string) (key, bool) {
-	if i := v.from(folded); i < len(v.ends) && string(v.word(i)) == folded {
+	if i := v.lowerBound(folded); i < len(v.ends) && string(v.word(i)) == folded {
 		return v.stems[i], true
 	}
 	return 0, false
 }
 
 // starting returns the range of the words that start with prefix.
-func (v *vocabulary) starting(prefix string) (first, end int) {
-	first = v.from(prefix)
-	return first, v.skip(first, func(word []byte) bool { return string(word[:min(len(word), len(prefix))]) == prefix })
+func (v *vocabulary) withPrefix(prefix string) (first, end int) {
+	first = v.lowerBound(prefix)
+	return first, v.gallop(first, func(word []byte) bool { return string(word[:min(len(word), len(prefix))]) == prefix })
 }

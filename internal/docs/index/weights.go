@@ -2,83 +2,98 @@ package index
 
 import "math"
 
-// The numbers in this file were fitted to judged manuals: docs/relevance.md has the method.
+// The weights in this file were fitted together to judged manuals, and then rounded, so
+// none has a measurement of its own. docs/relevance.md has the method, and says which
+// tests to update after a change.
 
-// A field is where in a section, or around it, a hit lies.
+// A field is the part of a section, or of its surroundings, in which a key occurs.
 type field uint8
 
 const (
-	fieldText     field = iota
-	fieldHeading        // its own
-	fieldTerm           // a name that it defines
-	fieldLink           // the text of a link to it
-	fieldAncestor       // the page's title, or a heading above it
-	fieldTitle          // the page's title once more, for its first section
+	fieldText       field = iota
+	fieldHeading          // the section's own heading
+	fieldDefinition       // a name that the section defines: one of docs.Section.Terms
+	fieldLink             // the text of a link to the section
+	fieldAncestor         // the page's title, or a heading above the section
+	fieldTitle            // the page's title again, for its first section only
 
-	// The fields from here on raise a section that matches, but make none match.
+	// The fields from here on add to the score of a section, but cannot make it match.
 
-	fieldID      // an id inside it
-	fieldKeyword // the page's description, for its first section
-	fieldPath    // the page's path, likewise
-	fields
+	fieldID      // an HTML id inside the section
+	fieldKeyword // the page's description, for its first section only
+	fieldPath    // the page's path, for its first section only
+	fieldCount
 )
 
 func (f field) matches() bool { return f < fieldID }
 
-// A tally sums the weights of a key's hits in each field of a section or page.
-type tally [fields]float32
+// termFrequencies holds, for each field of a section or page, the weighted count of a key's
+// occurrences.
+type termFrequencies perField
 
-// A recipe turns a tally into an impact. Each field's evidence levels off by
-// itself, so that no number of mentions outweighs a heading; then so does their sum.
-type recipe struct {
-	worth tally
-	// textHalf is the count that earns half the text's worth, at average length: BM25's k1.
-	textHalf float32
-	// sumHalf is the sum that earns half the full impact.
-	sumHalf float32
+type perField [fieldCount]float32
+
+// fieldWeights turn term frequencies into an impact. Unlike in BM25F, each field's frequency
+// saturates by itself before it is weighted, so that no number of mentions in the text outweighs a
+// heading. The weighted sum then saturates again.
+type fieldWeights struct {
+	weights perField
+	// textK1 is BM25's k1 for the text: the frequency that earns half of the text's weight, in a
+	// text of average length.
+	textK1 float32
+	// sumK1 is the weighted sum that earns half of the full impact.
+	sumK1 float32
 }
 
 var (
-	wordRecipe = recipe{textHalf: 1.2, sumHalf: 1.5, worth: tally{
-		fieldText: 1, fieldHeading: 1.2, fieldTerm: 0.25, fieldLink: 0.4, fieldAncestor: 1,
+	// sectionWeights are for a section's stems, exact words and pairs.
+	sectionWeights = fieldWeights{textK1: 1.2, sumK1: 1.5, weights: perField{
+		fieldText: 1, fieldHeading: 1.2, fieldDefinition: 0.25, fieldLink: 0.4, fieldAncestor: 1,
 		fieldTitle: 0.7, fieldID: 0.3, fieldKeyword: 0.9, fieldPath: 0.3,
 	}}
-	pageRecipe = recipe{textHalf: 2.5, sumHalf: 1.5, worth: tally{
+	// pageWeights are for a stem's list of pages.
+	pageWeights = fieldWeights{textK1: 2.5, sumK1: 1.5, weights: perField{
 		fieldText: 1, fieldHeading: 0.2, fieldLink: 0.3, fieldTitle: 1.5, fieldKeyword: 0.2, fieldPath: 0.4,
 	}}
-	nameRecipe = recipe{sumHalf: 1.2, worth: tally{
-		fieldHeading: 2.2, fieldTerm: 1, fieldLink: 0.8, fieldTitle: 0.4, fieldID: 0.8, fieldKeyword: 1.2,
+	// nameWeights are for whole names.
+	nameWeights = fieldWeights{sumK1: 1.2, weights: perField{
+		fieldHeading: 2.2, fieldDefinition: 1, fieldLink: 0.8, fieldTitle: 0.4, fieldID: 0.8, fieldKeyword: 1.2,
 	}}
 )
 
 const (
-	// lengthEffect is how far a longer text needs a higher count: BM25's b.
-	lengthEffect = 0.6
-	// nameHalf is textHalf for the other fields.
-	nameHalf = 0.4
-	// partHit is what a word counts for inside an identifier.
-	partHit = 0.25
+	// textB is BM25's b: how much more often a longer text must have a key to score the same.
+	textB = 0.6
+	// shortFieldK1 is k1 for all fields but the text.
+	shortFieldK1 = 0.4
+	// identifierPartFrequency is what a word adds to its frequency when it is only part of an
+	// identifier.
+	identifierPartFrequency = 0.25
 )
 
-// impact returns 0 to 1. length is that of the text, as a multiple of the average.
-// Each float32() forbids a fused multiply-add, which would make artefacts differ between processors.
-func (r *recipe) impact(t *tally, length float32) float32 {
+// impact returns a strength from 0 to 1. length is that of the text, as a multiple of the average.
+//
+// The float32 conversions forbid fused multiply-adds, which round differently and would make
+// artefacts differ between processors.
+func (w *fieldWeights) impact(t *termFrequencies, length float32) float32 {
 	var sum float32
 	for f, count := range t {
 		if count == 0 {
 			continue
 		}
-		half := float32(nameHalf)
+		k1 := float32(shortFieldK1)
 		if field(f) == fieldText {
-			half = float32(r.textHalf * (1 - lengthEffect + float32(lengthEffect*length)))
+			k1 = float32(w.textK1 * (1 - textB + float32(textB*length)))
 		}
-		sum += r.worth[f] * count / (count + half)
+		sum += w.weights[f] * count / (count + k1)
 	}
-	return sum / (sum + r.sumHalf)
+	return sum / (sum + w.sumK1)
 }
 
-// brevity weighs a word by the length of the name that holds it: it says more of a short one.
-func brevity(f field, text string) float32 {
+// shortFieldNorm is the length normalization of all fields but the text. It returns what one
+// occurrence adds to the term frequency, since a word says more about a short heading than about a
+// long one.
+func shortFieldNorm(f field, text string) float32 {
 	const halfAt = 25 // bytes
 	if f == fieldText {
 		return 1
@@ -86,9 +101,10 @@ func brevity(f field, text string) float32 {
 	return halfAt / (halfAt + float32(len(text)))
 }
 
-// standing scales all of a section's impacts: up for a page that others link
-// to, for its opening, and for prose, which is told from lists by its stop words.
-func standing(linkingPages int, isFirst bool, stopShare float32) float32 {
+// staticPrior returns a factor for all of a section's impacts, whatever the query. It favours
+// pages that others link to, a page's first section, and prose, which has more stop words than
+// lists and code have.
+func staticPrior(linkingPages int, isFirst bool, stopShare float32) float32 {
 	s := 1 + 0.08*float32(linkingPages)/float32(linkingPages+3) + min(stopShare, 0.3)/4
 	if isFirst {
 		s += 0.04
@@ -96,30 +112,34 @@ func standing(linkingPages int, isFirst bool, stopShare float32) float32 {
 	return s
 }
 
-// What each key of a query counts for, beside the stem of a plain word.
+// A query's key is weighted by its IDF times one of these. The stem of a plain word has 1.
 const (
-	exactWeight      = 0.15
-	sigilWeight      = 1.2 // the exact spelling of --force or $ref, which nobody types by chance
-	pairWeight       = 0.25
-	partWeight       = 0.5
-	hyphenWeight     = 0.2 // resend, for re-send
-	stopWeight       = 0.2
-	pageWeight       = 0.6
-	nameWeight       = 0.45
-	exactNameWeight  = 0.2
-	synonymWeight    = 0.8
+	exactWeight   = 0.15 // a word as it is spelt
+	sigilWeight   = 1.2  // the exact spelling of --force or $ref, which nobody types by chance
+	pairWeight    = 0.25 // two stems in a row
+	partWeight    = 0.5  // each part of an identifier
+	hyphenWeight  = 0.2  // resend, for re-send
+	stopWeight    = 0.2  // a stop word, in a heading or a defined term
+	pageWeight    = 0.6  // a stem's list of pages, as a share of the stem's own weight
+	synonymWeight = 0.8
+	// A name's weight is a share of runWeight, and not of its own IDF.
+	nameWeight      = 0.45
+	exactNameWeight = 0.2
+	// completionWeight is for a word that begins with the query's last word.
 	completionWeight = 0.7
-	// A last word that the pages hold as it is was more likely finished.
-	needlessCompletionWeight = 0.05
+	// It is multiplied by this if the pages have the last word as typed, which is then probably complete.
+	knownWordCompletionWeight = 0.05
 )
 
-// joinedNameWeight is what defining file.uploaded counts for, as a share of all the query's other keys.
+// joinedNameWeight is the boost for a section that has a dotted query, such as file.uploaded, as
+// one name. It is a share of the total weight of the query's other terms.
 const joinedNameWeight = 0.25
 
-// nameWorth is what a run of the query counts for as a name: its words' weight, the more as it nears the total.
-func nameWorth(weight, total float32) float32 { return weight * (0.3 + 0.7*weight/total) }
+// runWeight returns the weight of a run of the query's words as a name. That is the weight of
+// those words, discounted the more of the query's total the run leaves out.
+func runWeight(weight, total float32) float32 { return weight * (0.3 + 0.7*weight/total) }
 
-// rarity is BM25's inverse document frequency, for a key in n of total sections.
-func rarity(n, total int) float32 {
+// idf is BM25's inverse document frequency, for a key that n of total sections have.
+func idf(n, total int) float32 {
 	return float32(math.Log(1 + (float64(total-n)+0.5)/(float64(n)+0.5)))
 }

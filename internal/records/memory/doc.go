@@ -38,31 +38,33 @@
 //
 // A member of acme searches this segment for "king":
 //
-//		row  title         scope       posting lists
-//		0    ada king      acme        kin    0 1 2 3 4
-//		1    kin ming      acme        ing    0 1 2 4
-//		2    king lee      globex      acme   0 1 3 4 5
-//		3    bo kinsella   acme
-//		4    kingsley wu   acme
-//		5    mira okonkwo  acme
+//	row  title         scope       posting lists
+//	0    ada king      acme        kin    0 1 2 3 4
+//	1    kin ming      acme        ing    0 1 2 4
+//	2    king lee      globex      acme   0 1 3 4 5
+//	3    bo kinsella   acme
+//	4    kingsley wu   acme
+//	5    mira okonkwo  acme
 //
-//	 1. Index.Search loads the current snapshot, and searcher.openViews finds the
-//	    posting list of acme in each of its segments.
-//	 2. requiredLists.addSubstring turns the query into the terms kin and ing. If the
-//	    Bloom filter lacked either, there could be no hit, and no list would be read.
-//	 3. searcher.candidates orders the lists that are worth reading by their length,
-//	    with the scope among them: ing, acme, kin.
-//	 4. intersection.takeCandidates takes a batch from the shortest list, 0 1 2 4,
-//	    and intersection.filterCandidates keeps those that the others hold: 0 1 4.
-//	    Row 2 is outside the scope, so its text is never read.
-//	 5. searcher.offerUpTo grades each candidate's text with records.Query.Grade.
-//	    Row 0 matches at the start of a word, and row 4 at the start of the value,
-//	    which is better. Row 1 is a false positive. The topK ends up with 4, 0.
-//	 6. searcher.verifyTopK looks up rows 4 and 0 in the list of acme once more,
-//	    without using the intersection, so that a bug there cannot leak a row.
-//	 7. There are fewer than ten hits, so searcher.findClose looks for rows that
-//	    hold the query's words in any order, and finds no others. Had nothing at all
-//	    matched, it would try each word of the typoIndex that is one typo away.
+// The search takes these steps:
+//
+//  1. Index.Search loads the current snapshot, and searcher.openViews finds the
+//     posting list of acme in each of its segments.
+//  2. requiredLists.addSubstring turns the query into the terms kin and ing. If the
+//     Bloom filter lacked either, there could be no hit, and no list would be read.
+//  3. searcher.candidates orders the lists that are worth reading by their length,
+//     with the scope among them: ing, acme, kin.
+//  4. intersection.takeCandidates takes a batch from the shortest list, 0 1 2 4,
+//     and intersection.filterCandidates keeps those that the others hold: 0 1 4.
+//     Row 2 is outside the scope, so its text is never read.
+//  5. searcher.offerUpTo grades each candidate's text with records.Query.Grade.
+//     Row 0 matches at the start of a word, and row 4 at the start of the value,
+//     which is better. Row 1 is a false positive. The topK ends up with 4, 0.
+//  6. searcher.verifyTopK looks up rows 4 and 0 in the list of acme once more,
+//     without using the intersection, so that a bug there cannot leak a row.
+//  7. There are fewer than ten hits, so searcher.findClose looks for rows that
+//     hold the query's words in any order, and finds no others. Had nothing at all
+//     matched, it would try each word of the typoIndex that is one typo away.
 //
 // # Stopping early
 //

@@ -64,8 +64,11 @@ func (p *requiredLists) addAnyOf(at, length int, terms ...term) {
 		bucket := p.segment.postings.bucket(t)
 		p.buckets, size = append(p.buckets, bucket), size+int(p.segment.postings.sizes[bucket])
 	}
-	covers := bits.RotateLeft64(1<<length-1, p.position+at)
-	p.lists = append(p.lists, postingList{p.buckets[first:], size, covers})
+	p.lists = append(p.lists, postingList{
+		buckets: p.buckets[first:],
+		size:    size,
+		covers:  bits.RotateLeft64(1<<length-1, p.position+at),
+	})
 }
 
 // addAnchor narrows the candidates to the rows that may match the last substring at this grade or

@@ -1,0 +1,218 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/docs"
+)
+
+// The sizes of a collector's caches are judgements, and do not affect what matches.
+const (
+	// maxCachedWords is more words than most manuals use often.
+	maxCachedWords = 1 << 14
+	// recentSlots is the size of collector.recent for each shard.
+	recentSlots = 128
+)
+
+// An indexedWord is a word with the further keys that only indexing needs. For maxRetryCount,
+// joins holds maxretry and retrycount, so that a query for retryCount finds it.
+type indexedWord struct {
+	word
+	joins []key
+}
+
+// A collector collects the occurrences of keys in a run of pages.
+type collector struct {
+	analyzer analyzer
+	// words caches the analysis of tokens, and stems caches the stemmer's results.
+	// The words in stems become the vocabulary.
+	words  map[string]*indexedWord
+	stems  map[string]key
+	shards [shardCount]shard
+	// recent caches the last occurrence of some keys, so that a repeat can be counted in it.
+	recent [shardCount][recentSlots]*occurrence
+
+	// priors holds the static prior of each section collected.
+	priors []float32
+
+	// emit gives each occurrence this section, field and weight.
+	section uint32
+	field   field
+	weight  float32
+}
+
+func newCollector(stem stemmer) *collector {
+	col := &collector{words: make(map[string]*indexedWord), stems: make(map[string]key)}
+	col.analyzer.stem = func(folded string) key {
+		k, ok := col.stems[folded]
+		if !ok {
+			k = stem.key(folded)
+			col.stems[folded] = k
+		}
+		return k
+	}
+	return col
+}
+
+// addPage collects every field of every section of a page.
+func (col *collector) addPage(c *catalog, number int, links backlinks) {
+	page, first := &c.pages[number], c.firstOf[number]
+	var above outline
+	path := docs.Unescaped(strings.TrimSuffix(page.Path, ".html"))
+	for i := range page.Sections {
+		s := &page.Sections[i]
+		col.section = first + uint32(i)
+		_, stopShare := col.add(fieldText, s.Text)
+		col.priors = append(col.priors, staticPrior(links.pages[number], i == 0, stopShare))
+		col.addNames(fieldHeading, s.Heading)
+		col.addNames(fieldDefinition, s.Terms...)
+		col.addNames(fieldLink, links.texts[col.section]...)
+		col.addNames(fieldID, s.Aliases...)
+		col.add(fieldAncestor, asAncestor(page.Title))
+		for _, parent := range above.enter(s) {
+			if parent.Heading != page.Title {
+				col.add(fieldAncestor, asAncestor(parent.Heading))
+			}
+		}
+		if i == 0 {
+			col.addNames(fieldTitle, page.Title)
+			col.addNames(fieldKeyword, page.Keywords...)
+			col.add(fieldPath, path)
+		}
+	}
+}
+
+// asAncestor shortens a heading for use in the sections below it. Each of them indexes it again,
+// which would be costly for a long text that was made a heading by mistake.
+func asAncestor(heading string) string {
+	const longest = 500 // bytes; a judgement, well above any real heading
+	return heading[:min(len(heading), longest)]
+}
+
+// An outline is the sections that enclose the one being read.
+type outline []*docs.Section
+
+// enter moves on to s, and returns its ancestors.
+func (o *outline) enter(s *docs.Section) []*docs.Section {
+	n := len(*o)
+	for n > 0 && (*o)[n-1].Level >= s.Level {
+		n--
+	}
+	*o = append((*o)[:n], s)
+	return (*o)[:n]
+}
+
+// addNames collects the words of each name, and the name as a whole, both as written and as
+// bareName shortens it.
+func (col *collector) addNames(f field, names ...string) {
+	for _, name := range names {
+		whole, _ := col.add(f, name)
+		if bare := bareName(name); bare != name {
+			col.emitName(col.nameHash(bare))
+		}
+		col.emitName(whole)
+	}
+}
+
+func (col *collector) emitName(b unorderedHash) {
+	col.weight = 1
+	if b.stems != 0 {
+		col.emit(newKey(kindName, b.stems), 0)
+	}
+	if b.exact != 0 {
+		col.emit(newKey(kindExactName, b.exact), 0)
+	}
+}
+
+func (col *collector) nameHash(text string) (b unorderedHash) {
+	for t := range tokens(text) {
+		b.add(&col.word(t).word)
+	}
+	return b
+}
+
+// add collects the words of text and their pairs. It returns the hash of text as a name, and the
+// share of its words that are stop words.
+func (col *collector) add(f field, text string) (all unorderedHash, stopShare float32) {
+	col.field, col.weight = f, shortFieldNorm(f, text)
+	var maker pairMaker
+	var before token
+	stops, words := 1, 8 // smoothing, so that a text of few words does not get an extreme share
+	for t := range tokens(text) {
+		w := col.word(t)
+		all.add(&w.word)
+		words++
+		if w.whole.stop {
+			stops++
+		}
+		col.addWord(w, t.at)
+		for pair := range maker.pairs(t, &w.word) {
+			col.emit(pair, t.at)
+		}
+		if t.separator == sepHyphen {
+			col.emit(col.word(hyphenated(before, t)).whole.key, before.at)
+		}
+		before = t
+	}
+	return all, float32(stops) / float32(words)
+}
+
+// addWord collects a word's exact spelling and its stem or, for an identifier, the stems of its
+// parts and of the whole. Stop words are kept only in headings and defined terms.
+func (col *collector) addWord(w *indexedWord, at int) {
+	keepStops := col.field == fieldHeading || col.field == fieldDefinition
+	if keepStops || !w.whole.stop {
+		col.emit(w.exact, at)
+	}
+	weight := col.weight
+	if w.compound() {
+		col.weight *= identifierPartFrequency
+	}
+	for _, part := range w.parts {
+		if !part.stop {
+			col.emit(part.key, at)
+		} else if col.field == fieldHeading {
+			col.emit(stopKey(part), at)
+		}
+	}
+	col.weight = weight
+	if w.compound() {
+		col.emit(w.whole.key, at)
+	}
+	for _, join := range w.joins {
+		col.emit(join, at)
+	}
+}
+
+// word analyzes a token, through the cache.
+func (col *collector) word(t token) *indexedWord {
+	w, ok := col.words[t.text]
+	if !ok {
+		col.analyzer.forms = make([]wordForm, 0, 1) // a cached word keeps its own parts alive, and no others
+		w = &indexedWord{word: col.analyzer.analyze(t)}
+		for i := 1; i < len(w.parts) && len(w.parts) > 2; i++ {
+			w.joins = append(w.joins, col.analyzer.join(w.parts[i-1:i+1]...).key)
+		}
+		if len(col.words) == maxCachedWords {
+			clear(col.words)
+		}
+		col.words[t.text] = w
+	}
+	return w
+}
+
+// emit records an occurrence of k, or counts a repeat if the last one was the same.
+func (col *collector) emit(k key, at int) {
+	tag := newTag(k, col.field, col.weight)
+	slot := &col.recent[k>>shardShift][k%recentSlots]
+	if last := *slot; last != nil && last.section == col.section && last.tag%oneRepeat == tag && last.repeats() < maxRepeats {
+		last.tag += oneRepeat
+		return
+	}
+	s := &col.shards[k>>shardShift]
+	if len(s.open) == cap(s.open) {
+		s.full, s.open = append(s.full, s.open), make([]occurrence, 0, min(16+2*cap(s.open), chunkSize))
+	}
+	s.open = append(s.open, occurrence{tag: tag, section: col.section, at: uint32(at)})
+	*slot = &s.open[len(s.open)-1]
+}

@@ -1,0 +1,78 @@
+package index
+
+import (
+	"iter"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A key identifies a posting list. It has 45 bits of a hash and, below them, three for its kind.
+type key uint64
+
+const keyBits = 48
+
+// The kinds of key.
+const (
+	kindStem      key = iota // a word in any of its forms
+	kindPageStem             // the same, listing pages in place of sections
+	kindExact                // a word as it is spelt
+	kindPair                 // two stems that follow one another
+	kindName                 // all the stems of a heading, title, defined term or link, in any order
+	kindExactName            // the same, as they are spelt
+	kindStop                 // a stop word in a heading
+	kindMask      key = 7
+)
+
+func (k key) kind() key { return k & kindMask }
+
+// newKey scrambles hash, which may be a plain sum, so that the top bits of keys spread evenly.
+func newKey(kind key, hash uint64) key {
+	hash = (hash ^ hash>>29) * 0x9e3779b97f4a7c15
+	return key(hash>>(64-keyBits))&^kindMask | kind
+}
+
+func textKey(kind key, text string) key { return newKey(kind, xxhash.Sum64String(text)) }
+
+// pairKey multiplies the first key, so that the order of the two matters.
+func pairKey(first, second key) key {
+	return newKey(kindPair, uint64(first)*0xff51afd7ed558ccd+uint64(second))
+}
+
+// An unorderedHash hashes a run of words whatever their order, by summing their keys. One sum is
+// of the stems, without stop words, and the other is of all the exact words.
+type unorderedHash struct{ stems, exact uint64 }
+
+func (b *unorderedHash) add(w *word) {
+	b.exact += uint64(w.exact)
+	for _, part := range w.parts {
+		if !part.stop {
+			b.stems += uint64(part.key)
+		}
+	}
+}
+
+// stopKey returns the key for the headings that hold a stop word. It hashes the word and not its
+// stem, because "doing" and "do" share a stem.
+func stopKey(stop wordForm) key { return textKey(kindStop, stop.text) }
+
+// A pairMaker remembers the last stem of a text, with which the next pair starts.
+type pairMaker struct{ last key }
+
+// pairs yields the keys of the pairs that end in w. Pairs skip stop words, so that "retry a write"
+// and "retry writes" have the same one.
+func (p *pairMaker) pairs(t token, w *word) iter.Seq[key] {
+	return func(yield func(key) bool) {
+		if t.separator == sepBreak {
+			p.last = 0
+		}
+		for _, part := range w.parts {
+			if part.stop {
+				continue
+			}
+			if p.last != 0 && !yield(pairKey(p.last, part.key)) {
+				return
+			}
+			p.last = part.key
+		}
+	}
+}
