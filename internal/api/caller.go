@@ -51,7 +51,7 @@ func (a *API) Identify(ctx context.Context, credentials Credentials, needs Need,
 	switch {
 	case !a.TakesTokens():
 	case credentials.Claims != nil && client.InProcess:
-		return a.vouchedFor(ctx, credentials)
+		return a.vouchedFor(ctx, credentials, client)
 	case credentials.Token != "":
 		// A token that is sent to public docs is checked all the same, since it names the store.
 		caller, err = a.bearerOf(ctx, credentials.Token, client)
@@ -65,10 +65,14 @@ func (a *API) Identify(ctx context.Context, credentials Credentials, needs Need,
 	return a.anonymous(err, needs, client)
 }
 
-func (a *API) vouchedFor(ctx context.Context, credentials Credentials) (*Caller, error) {
+func (a *API) vouchedFor(ctx context.Context, credentials Credentials, client Client) (*Caller, error) {
 	id, err := a.options.Verifier.Assume(ctx, credentials.Claims)
 	if err != nil {
 		return nil, invalidToken(err)
+	}
+	// Callers with no subject would share one rate limit and one lookup. The terminal has only one caller.
+	if id.Subject == "" && client.Channel != Terminal {
+		return nil, invalidToken(errors.New("the claims have no subject (sub)"))
 	}
 	id.Token = credentials.Token
 	return &Caller{identity: id, readsDocs: true, share: a.shares.ofSubject(id)}, nil

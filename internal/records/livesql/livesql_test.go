@@ -283,9 +283,14 @@ func TestNoSearchFallsBetweenAChangeAndTheProof(t *testing.T) {
 			var searching sync.WaitGroup
 			defer searching.Wait()
 			defer stop()
+			searched := make(chan struct{})
 			searching.Go(func() {
 				for ctx.Err() == nil {
 					got, err := askAs(ctx, b, "a", "sam")
+					select {
+					case searched <- struct{}{}:
+					default:
+					}
 					if err != nil {
 						_, _ = b.Load(ctx)
 					} else if got != "1" {
@@ -295,6 +300,10 @@ func TestNoSearchFallsBetweenAChangeAndTheProof(t *testing.T) {
 			})
 			for i := range 400 {
 				d.Exec(t, strings.ReplaceAll(changes[i%2], "ROLE", role))
+				// No lock holds a role, so a change that is also undone within one search would go unseen.
+				if name == "role" && i%2 == 0 {
+					<-searched
+				}
 				time.Sleep(time.Duration(i%7) * time.Millisecond) // so that changes meet every step of a search
 			}
 		})

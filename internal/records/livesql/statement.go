@@ -59,8 +59,13 @@ func searchStatement(query string, v *verdict, roles []mapping.Role, s *records.
 	return sqldb.Statement{SQL: sql, Args: b.args}
 }
 
+// allSecured asks twice. pg_roles shows the role as it was when the transaction began, before
+// the statement was planned, and row_security_active shows how things are when it runs.
 func (b *builder) allSecured(tables []string) string {
-	conditions := []string{"true"}
+	if len(tables) == 0 {
+		return "true"
+	}
+	conditions := []string{"(select not (rolsuper or rolbypassrls) from pg_catalog.pg_roles where rolname = current_user)"}
 	for _, name := range tables {
 		conditions = append(conditions, fmt.Sprintf("row_security_active(%s)", b.arg(name, "regclass")))
 	}
