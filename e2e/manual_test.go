@@ -15,7 +15,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
@@ -55,12 +55,26 @@ func configSchema(t testing.TB) *jsonschema.Schema {
 	return decode[*jsonschema.Schema](t, readFromCheckout(t, "dowser.schema.json"))
 }
 
+// compileRules builds an app that has only rules, which connects to nothing.
+func compileRules(cfg *config.Config) error {
+	for _, issuer := range cfg.Auth {
+		if lookup := issuer.Caller.Lookup; lookup != nil && lookup.SQL != nil && lookup.SQL.URL == "" {
+			lookup.SQL.URL = "postgres://127.0.0.1/unused" // The example takes it from the environment.
+		}
+	}
+	a, err := app.New(cfg, app.Options{Uses: config.Rules, Log: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		a.Close()
+	}
+	return err
+}
+
 // mustBeAConfig loads a config without its environment, compiles its rules, and holds it to the editors' schema.
 func mustBeAConfig(t testing.TB, text string) {
 	t.Helper()
 	cfg, err := config.Parse("example.yaml", []byte(text), 0)
 	if err == nil {
-		_, err = access.Compile(cfg, nil, slog.New(slog.DiscardHandler))
+		err = compileRules(cfg)
 	}
 	if err == nil {
 		err = fitsSchema(t, text)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -34,29 +33,33 @@ func (p *Policy) Grant(ctx context.Context, id *Identity) *Grant {
 	return grant
 }
 
-// Store returns the identity's store, with defaults for whatever cannot be had
-// at once, and the time until which it holds. id may be nil.
-func (p *Policy) Store(ctx context.Context, id *Identity) (Store, time.Time) {
+// Storefront returns the identity's storefront, and the time until which it may be
+// cached. Whatever needs a slow lookup gets its default. id may be nil.
+func (p *Policy) Storefront(ctx context.Context, id *Identity) (Storefront, time.Time) {
 	if id == nil {
-		return Store{Name: p.product}, time.Time{}
+		return Storefront{Name: p.product}, time.Time{}
 	}
 	e := p.evaluate(ctx, id)
-	e.read = Lookup.RowsIfPrompt
-	store := e.store(p.product)
+	e.read = Lookup.RowsIfFast
+	store := e.storefront(p.product)
 	return store, e.expires
 }
 
 // evaluation is one identity's pass through the rules. It is their cel.Activation,
 // and works out each variable when it is first read.
 type evaluation struct {
-	*caller
-	ctx   context.Context // cel.Activation has no other way to pass it
-	id    *Identity
-	read  func(Lookup, context.Context, *Identity, []any) (Rows, time.Time, error)
-	known map[string]outcome
-	// ruled holds each rule's outcome, since many categories often have the same rule.
-	ruled   map[ruleKey]outcome
-	expires time.Time
+	caller *caller         // nil for an issuer that the policy does not know
+	ctx    context.Context // cel.Activation has no other way to pass it
+	id     *Identity
+	read   func(Lookup, context.Context, *Identity, []any) (Rows, time.Time, error)
+	// variables holds the outcome of each variable that has been read.
+	variables map[string]outcome
+	// rules holds each rule's outcome, since many categories often have the same rule.
+	rules map[ruleKey]outcome
+	// rows is the lookup's answer to lookupArgs, once it has been read.
+	rows       Rows
+	lookupArgs []any
+	expires    time.Time
 	// readFault is set when the running expression reads an outcome with a fault.
 	readFault bool
 	// trace, if set, is told of each rule's outcome.
@@ -76,7 +79,7 @@ type outcome struct {
 func (p *Policy) evaluate(ctx context.Context, id *Identity) *evaluation {
 	return &evaluation{
 		caller: p.callers[id.Issuer], ctx: ctx, id: id, read: Lookup.Rows, expires: id.Expires,
-		known: map[string]outcome{}, ruled: map[ruleKey]outcome{},
+		variables: map[string]outcome{}, rules: map[ruleKey]outcome{},
 	}
 }
 
@@ -94,7 +97,7 @@ const (
 )
 
 func (e *evaluation) decide(c *category) (Decision, reason) {
-	if e.caller == nil || len(c.issuers) > 0 && !slices.Contains(c.issuers, e.id.Issuer) {
+	if e.caller == nil || !c.accepts(e.id.Issuer) {
 		return Decision{}, otherIssuer
 	}
 	switch allow := e.rule(c.allow); {
@@ -107,9 +110,10 @@ func (e *evaluation) decide(c *category) (Decision, reason) {
 	}
 	var unless outcome
 	if c.unless != nil {
-		if unless = e.rule(c.unless); unless.value == types.True {
-			return Decision{Allowed: true, Scope: Scope{All: true}}, exempt
-		}
+		unless = e.rule(c.unless)
+	}
+	if unless.value == types.True {
+		return Decision{Allowed: true, Scope: Scope{All: true}}, exempt
 	}
 	to := e.rule(c.to)
 	var ids []string
@@ -125,8 +129,8 @@ func (e *evaluation) decide(c *category) (Decision, reason) {
 	return Decision{Allowed: true, Scope: Scope{IDs: ids}}, bounded
 }
 
-func (e *evaluation) store(product string) Store {
-	store := Store{Name: product}
+func (e *evaluation) storefront(product string) Storefront {
+	store := Storefront{Name: product}
 	if e.caller == nil {
 		return store
 	}
@@ -144,10 +148,10 @@ func (e *evaluation) store(product string) Store {
 
 func (e *evaluation) rule(x *expression) outcome {
 	key := ruleKey{x.name, x.Source}
-	result, ok := e.ruled[key]
+	result, ok := e.rules[key]
 	if !ok {
 		result = e.run(x)
-		e.ruled[key] = result
+		e.rules[key] = result
 	}
 	if e.trace != nil {
 		e.trace(x, result)
@@ -164,13 +168,19 @@ func (e *evaluation) run(x *expression) outcome {
 	value := x.eval(e.ctx, e)
 	result := outcome{value: value, fault: types.IsError(value) && (e.readFault || e.ctx.Err() != nil)}
 	e.readFault = outer
+	if err, ok := value.(*types.Err); ok {
+		if column, missing := x.missingColumn(err, e.rows); missing {
+			e.caller.lookup.ReportMissing(e.id, e.lookupArgs, column)
+			return e.faultOf(MissingColumnError(column))
+		}
+	}
 	if result.fault {
 		e.expireBy(time.Now())
 	}
 	return result
 }
 
-// faultOf is the outcome of work that could not be done. A grant that rests on it is not kept.
+// faultOf is the outcome of work that could not be done. A grant that depends on it is not cached.
 func (e *evaluation) faultOf(err error) outcome {
 	e.expireBy(time.Now())
 	return outcome{value: types.WrapErr(err), fault: true}
@@ -193,10 +203,10 @@ func (e *evaluation) ResolveName(name string) (any, bool) {
 func (*evaluation) Parent() cel.Activation { return nil }
 
 func (e *evaluation) variable(name string) outcome {
-	result, ok := e.known[name]
+	result, ok := e.variables[name]
 	if !ok {
 		result = e.resolve(name)
-		e.known[name] = result
+		e.variables[name] = result
 	}
 	return result
 }
@@ -205,10 +215,10 @@ func (e *evaluation) resolve(name string) outcome {
 	switch {
 	case name == claimsVariable:
 		return outcome{value: fromJSON(e.id.Claims)}
-	case name == lookupVariable && e.lookup != nil:
+	case name == lookupVariable && e.caller.lookup != nil:
 		return e.lookUp()
 	}
-	for _, key := range e.keys {
+	for _, key := range e.caller.keys {
 		if key.name == name {
 			result := e.run(key)
 			if err, ok := result.value.(*types.Err); ok {
@@ -221,8 +231,8 @@ func (e *evaluation) resolve(name string) outcome {
 }
 
 func (e *evaluation) lookUp() outcome {
-	args := make([]any, len(e.args))
-	for i, arg := range e.args {
+	args := make([]any, len(e.caller.args))
+	for i, arg := range e.caller.args {
 		result := e.run(arg)
 		if err, ok := result.value.(*types.Err); ok {
 			return outcome{value: types.WrapErr(fmt.Errorf("%s: %w", arg.name, err)), fault: result.fault}
@@ -231,11 +241,12 @@ func (e *evaluation) lookUp() outcome {
 	}
 	turn := fair.TurnOf(e.ctx)
 	turn.Pause()
-	rows, expires, err := e.read(e.lookup, e.ctx, e.id, args)
+	rows, expires, err := e.read(e.caller.lookup, e.ctx, e.id, args)
 	err = cmp.Or(err, turn.Start(e.ctx))
 	if err != nil {
 		return e.faultOf(fmt.Errorf("the lookup failed: %w", err))
 	}
 	e.expireBy(expires)
+	e.rows, e.lookupArgs = rows, args
 	return outcome{value: rows.list}
 }

@@ -12,9 +12,9 @@ import (
 
 // Explanation says what an identity may see, and why.
 type Explanation struct {
-	Issuer  string `json:"issuer"`
-	Subject string `json:"subject"`
-	Store   Store  `json:"store"`
+	Issuer     string     `json:"issuer"`
+	Subject    string     `json:"subject"`
+	Storefront Storefront `json:"store"`
 	// Lookup has the rows as its value. It is nil where there is no lookup.
 	Lookup *Step `json:"lookup,omitempty"`
 	// Caller has each key of `caller`, by name.
@@ -32,7 +32,7 @@ type Step struct {
 	Error string          `json:"error,omitempty"`
 }
 
-// Verdict is a category's Decision with its grounds.
+// Verdict is a category's Decision, with the reasons for it.
 type Verdict struct {
 	Name    string   `json:"name"`
 	Allowed bool     `json:"allowed"`
@@ -48,12 +48,12 @@ type Verdict struct {
 // Explain evaluates the rules as Grant does, and keeps each step.
 func (p *Policy) Explain(ctx context.Context, id *Identity) *Explanation {
 	e := p.evaluate(ctx, id)
-	out := &Explanation{Issuer: id.Issuer, Subject: id.Subject, Store: e.store(p.product), Caller: []Step{}, Categories: []Verdict{}}
+	out := &Explanation{Issuer: id.Issuer, Subject: id.Subject, Storefront: e.storefront(p.product), Caller: []Step{}, Categories: []Verdict{}}
 	if e.caller != nil {
-		if e.lookup != nil {
+		if e.caller.lookup != nil {
 			out.Lookup = new(newStep(lookupVariable, e.variable(lookupVariable)))
 		}
-		for _, key := range e.keys {
+		for _, key := range e.caller.keys {
 			out.Caller = append(out.Caller, key.step(e.run(key)))
 		}
 	}
@@ -93,7 +93,7 @@ func (r reason) phrase(d Decision) string {
 
 func (x *expression) step(result outcome) Step {
 	s := newStep(x.name, result)
-	s.Expression, s.At = x.Source, x.At.String()
+	s.Expression, s.At = x.Source, x.At
 	return s
 }
 

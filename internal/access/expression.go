@@ -12,8 +12,6 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 // The variables of expressions. Each key of `caller` is a variable of its own,
@@ -24,11 +22,14 @@ const (
 	callerPrefix   = "caller."
 )
 
-// shape is what an expression must give.
+// shape is the type of value that an expression must give.
 type shape struct {
-	name    string
-	accepts []*cel.Type           // what the type checker may find
-	convert func(ref.Val) ref.Val // the same check, on each value
+	// name describes the shape in messages.
+	name string
+	// accepts lists the types that the type checker may find.
+	accepts []*cel.Type
+	// convert checks each value at run time, and turns it into one of the type gives.
+	convert func(ref.Val) ref.Val
 	gives   *cel.Type
 }
 
@@ -47,10 +48,11 @@ var (
 
 // expression is a compiled CEL expression.
 type expression struct {
-	config.Expr
+	Expr
 	name    string // its key in the config
 	program cel.Program
 	shape   shape
+	columns columnUse
 }
 
 // eval returns a value of the expression's shape, or a CEL error.
@@ -62,41 +64,41 @@ func (x *expression) eval(ctx context.Context, variables cel.Activation) ref.Val
 	return x.shape.convert(value)
 }
 
-// language is the variables that one kind of expression may read.
-type language struct {
-	env       *cel.Env
+// environment compiles one kind of expression, and knows which variables that kind may read.
+type environment struct {
+	cel       *cel.Env
 	variables map[string]*cel.Type
 	// misuse says why one of our variables cannot be read here.
 	misuse func(name string) string
 }
 
-func newLanguage(variables map[string]*cel.Type, misuse func(name string) string) (*language, error) {
+func newEnvironment(variables map[string]*cel.Type, misuse func(name string) string) (*environment, error) {
 	options := []cel.EnvOption{ext.Strings(), ext.Lists(), cel.CrossTypeNumericComparisons(true), cel.EnableErrorOnBadPresenceTest(true)}
 	for name, t := range variables {
 		options = append(options, cel.Variable(name, t))
 	}
-	env, err := cel.NewEnv(options...)
-	return &language{env: env, variables: variables, misuse: misuse}, err
+	celEnv, err := cel.NewEnv(options...)
+	return &environment{cel: celEnv, variables: variables, misuse: misuse}, err
 }
 
 // compile checks an expression. With no shape, it is a boolean unless it has a type of its own.
-func (l *language) compile(name string, source config.Expr, want *shape) (*expression, error) {
+func (env *environment) compile(name string, source Expr, want *shape) (*expression, error) {
 	x := &expression{Expr: source, name: name}
-	if err := l.build(x, want); err != nil {
+	if err := env.build(x, want); err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", source.At, name, err)
 	}
 	return x, nil
 }
 
-func (l *language) build(x *expression, want *shape) error {
-	parsed, issues := l.env.Parse(x.Source)
+func (env *environment) build(x *expression, want *shape) error {
+	parsed, issues := env.cel.Parse(x.Source)
 	if issues.Err() != nil {
 		return firstIssue(issues)
 	}
-	if err := l.checkNames(parsed.NativeRep()); err != nil {
+	if err := env.checkNames(parsed.NativeRep()); err != nil {
 		return err
 	}
-	checked, issues := l.env.Check(parsed)
+	checked, issues := env.cel.Check(parsed)
 	if issues.Err() != nil {
 		return firstIssue(issues)
 	}
@@ -112,8 +114,9 @@ func (l *language) build(x *expression, want *shape) error {
 	default:
 		return fmt.Errorf("this is of type %s, but must be %s", found, want.name)
 	}
+	x.columns = findColumns(checked.NativeRep())
 	var err error
-	x.program, err = l.env.Program(checked, cel.CustomDecoratorV2(strictComparisons), cel.InterruptCheckFrequency(1024))
+	x.program, err = env.cel.Program(checked, cel.CustomDecoratorV2(strictComparisons), cel.InterruptCheckFrequency(1024))
 	return err
 }
 
@@ -130,7 +133,7 @@ func firstIssue(issues *cel.Issues) error {
 }
 
 // checkNames explains the mistakes that CEL would only call an undeclared reference.
-func (l *language) checkNames(tree *ast.AST) error {
+func (env *environment) checkNames(tree *ast.AST) error {
 	for _, ident := range ast.MatchDescendants(ast.NavigateAST(tree), ast.KindMatcher(ast.IdentKind)) {
 		name := ident.AsIdent()
 		switch name {
@@ -147,8 +150,8 @@ func (l *language) checkNames(tree *ast.AST) error {
 		default:
 			continue
 		}
-		if l.variables[name] == nil {
-			return errors.New(l.misuse(name))
+		if env.variables[name] == nil {
+			return errors.New(env.misuse(name))
 		}
 	}
 	return nil

@@ -56,8 +56,8 @@ func (g *Grant) Size() (size int) {
 	return size
 }
 
-// Store is the connected store that search_docs reports.
-type Store struct {
+// Storefront is the caller's shop or account, which search_docs reports as `store`.
+type Storefront struct {
 	ID   int64  `json:"id"`
 	Key  string `json:"key,omitempty"`
 	Name string `json:"name"`
@@ -66,7 +66,7 @@ type Store struct {
 // Decision says whether, and how far, a category may be searched. The zero value closes it.
 type Decision struct {
 	Allowed bool
-	// Failed marks a category that a fault closed, not a rule: a failed lookup, or over MaxIDs ids.
+	// Failed marks a category that no rule refused, but which is closed because the lookup failed or gave over MaxIDs ids.
 	Failed bool
 	Scope  Scope
 }

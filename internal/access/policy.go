@@ -2,37 +2,17 @@ package access
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/common/types/ref"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
-// Lookup fetches the rows that a token does not carry.
-type Lookup interface {
-	// Rows answers for the evaluated `args`, each a string, int64, uint64,
-	// float64 or bool, and says until when the answer may be used.
-	Rows(ctx context.Context, id *Identity, args []any) (Rows, time.Time, error)
-	// RowsIfPrompt is Rows for the docs: it fails rather than wait for a source that is slow or down.
-	RowsIfPrompt(ctx context.Context, id *Identity, args []any) (Rows, time.Time, error)
-}
-
-// Rows is a lookup's answer, ready for rules to read. It may be shared.
-type Rows struct{ list ref.Val }
-
-// NewRows prepares decoded JSON objects, with numbers as json.Number.
-func NewRows(objects []any) Rows { return Rows{fromJSON(objects)} }
-
-// Policy is the compiled `caller`, `allow` and `scope` of a config. It is safe for concurrent use.
+// Policy is the compiled rules. It is safe for concurrent use.
 type Policy struct {
 	product    string
 	callers    map[string]*caller // by issuer
@@ -47,11 +27,15 @@ type caller struct {
 	args   []*expression
 }
 
-// category is one category's rules. to is nil where no field draws the boundary, and unless may be.
+// category is one category's rules. to and unless are nil where they were left out.
 type category struct {
 	name              string
 	issuers           []string
 	allow, to, unless *expression
+}
+
+func (c *category) accepts(issuer string) bool {
+	return len(c.issuers) == 0 || slices.Contains(c.issuers, issuer)
 }
 
 // The keys of `caller` whose shape is fixed.
@@ -69,74 +53,93 @@ var keyShapes = map[string]*shape{
 }
 
 var (
-	claimsType = cel.MapType(cel.StringType, cel.DynType)
-	rowsType   = cel.ListType(claimsType)
+	objectType = cel.MapType(cel.StringType, cel.DynType)
+	rowsType   = cel.ListType(objectType)
 )
 
 // Compile checks every expression, and reports each mistake with its line.
-// lookups holds, by issuer, the source of each `caller.lookup`.
-func Compile(cfg *config.Config, lookups map[string]Lookup, log *slog.Logger) (*Policy, error) {
-	p := &Policy{product: cmp.Or(cfg.Product, "Dowser"), callers: map[string]*caller{}, log: log}
+func Compile(opts Options) (*Policy, error) {
+	p := &Policy{
+		product: cmp.Or(opts.Product, "Dowser"),
+		callers: map[string]*caller{},
+		log:     cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
+	}
 	c := compiler{facts: map[string]*cel.Type{}}
-	for _, issuer := range cfg.Auth {
-		p.callers[issuer.Issuer] = c.caller(issuer.Caller, lookups[issuer.Issuer])
+	for _, caller := range opts.Callers {
+		p.callers[caller.Issuer] = c.caller(caller)
 	}
 	if len(c.problems) > 0 {
-		// Rules that read a broken key would only add confusion.
+		// The errors of rules that read a broken key would only add confusion.
 		return nil, errors.Join(c.problems...)
 	}
-	rules := c.language(c.facts, c.ruleMisuse)
-	for i := range cfg.Categories {
-		p.categories = append(p.categories, c.category(rules, &cfg.Categories[i]))
+	rules := c.environment(c.facts, c.ruleMisuse)
+	for _, category := range opts.Categories {
+		p.categories = append(p.categories, c.category(rules, category))
 	}
 	if len(c.problems) > 0 {
 		return nil, errors.Join(c.problems...)
+	}
+	for issuer, caller := range p.callers {
+		if caller.lookup != nil {
+			caller.lookup.ExpectColumns(requiredColumns(p.expressionsOf(issuer)))
+		}
 	}
 	return p, nil
 }
 
+// expressionsOf returns the keys and rules that apply to an issuer's callers. Those that were left out are nil.
+func (p *Policy) expressionsOf(issuer string) []*expression {
+	expressions := slices.Clone(p.callers[issuer].keys)
+	for _, c := range p.categories {
+		if c.accepts(issuer) {
+			expressions = append(expressions, c.allow, c.to, c.unless)
+		}
+	}
+	return expressions
+}
+
 // compiler gathers problems, so that one run reports many.
 type compiler struct {
-	// facts is what rules may read: what any issuer's `caller` defines.
+	// facts holds the variables that rules may read, which are those that any issuer's `caller` defines.
 	facts    map[string]*cel.Type
 	problems []error
 }
 
-func (c *compiler) language(variables map[string]*cel.Type, misuse func(string) string) *language {
-	l, err := newLanguage(variables, misuse)
+func (c *compiler) environment(variables map[string]*cel.Type, misuse func(string) string) *environment {
+	env, err := newEnvironment(variables, misuse)
 	if err != nil {
 		c.problems = append(c.problems, err)
 		return nil
 	}
-	return l
+	return env
 }
 
 // compile returns nil for an expression that was left out, or is wrong.
-func (c *compiler) compile(l *language, name string, source config.Expr, want *shape) *expression {
-	if l == nil || source.Source == "" {
+func (c *compiler) compile(env *environment, name string, source Expr, want *shape) *expression {
+	if env == nil || source.Source == "" {
 		return nil
 	}
-	x, err := l.compile(name, source, want)
+	x, err := env.compile(name, source, want)
 	if err != nil {
 		c.problems = append(c.problems, err)
 	}
 	return x
 }
 
-func (c *compiler) caller(cfg *config.Caller, lookup Lookup) *caller {
-	compiled := &caller{lookup: lookup}
-	variables := map[string]*cel.Type{claimsVariable: claimsType}
-	if cfg.Lookup != nil {
-		args := c.language(maps.Clone(variables), func(string) string { return "a lookup's args read `claims` only" })
-		for i, arg := range cfg.Lookup.Args {
+func (c *compiler) caller(opts Caller) *caller {
+	compiled := &caller{lookup: opts.Lookup}
+	variables := map[string]*cel.Type{claimsVariable: objectType}
+	if opts.Lookup != nil {
+		args := c.environment(maps.Clone(variables), func(string) string { return "a lookup's args read `claims` only" })
+		for i, arg := range opts.LookupArgs {
 			compiled.args = append(compiled.args, c.compile(args, fmt.Sprintf("lookup.args[%d]", i), arg, &argShape))
 		}
 		variables[lookupVariable], c.facts[lookupVariable] = rowsType, rowsType
 	}
-	keys := c.language(variables, callerMisuse)
-	for _, key := range slices.Sorted(maps.Keys(cfg.Keys)) {
+	keys := c.environment(variables, callerMisuse)
+	for _, key := range slices.Sorted(maps.Keys(opts.Keys)) {
 		name := callerPrefix + key
-		x := c.compile(keys, name, cfg.Keys[key], keyShapes[name])
+		x := c.compile(keys, name, opts.Keys[key], keyShapes[name])
 		if x == nil {
 			continue
 		}
@@ -149,17 +152,18 @@ func (c *compiler) caller(cfg *config.Caller, lookup Lookup) *caller {
 	return compiled
 }
 
-func (c *compiler) category(rules *language, cfg *config.Category) category {
-	compiled := category{name: cfg.Name, issuers: cfg.Issuers, allow: c.compile(rules, "allow", cfg.Allow, &boolShape)}
-	if cfg.Scope.Kind == config.ScopeField {
-		compiled.to = c.compile(rules, "scope.to", cfg.Scope.To, &idsShape)
-		compiled.unless = c.compile(rules, "scope.unless", cfg.Scope.Unless, &boolShape)
+func (c *compiler) category(rules *environment, opts Category) category {
+	// A `to` that was forgotten must not pass for a category with no boundary.
+	if opts.Allow.Source == "" || opts.Unscoped != (opts.To.Source == "") {
+		c.problems = append(c.problems, fmt.Errorf("category %s needs both `allow` and a whole `scope`", opts.Name))
 	}
-	// Validation refuses these already. Here, a missing `to` would mean no boundary.
-	if cfg.Allow.Source == "" || cfg.Scope.Kind == 0 || cfg.Scope.Kind == config.ScopeField && cfg.Scope.To.Source == "" {
-		c.problems = append(c.problems, fmt.Errorf("category %s needs both `allow` and a whole `scope`", cfg.Name))
+	return category{
+		name:    opts.Name,
+		issuers: opts.Issuers,
+		allow:   c.compile(rules, "allow", opts.Allow, &boolShape),
+		to:      c.compile(rules, "scope.to", opts.To, &idsShape),
+		unless:  c.compile(rules, "scope.unless", opts.Unless, &boolShape),
 	}
-	return compiled
 }
 
 const noLookup = "`lookup` is read, but there is no `caller.lookup`"

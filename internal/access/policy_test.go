@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 const issuerURL = "https://id.example/"
@@ -19,35 +19,41 @@ const issuerURL = "https://id.example/"
 // rules is the part of a config that a case varies: flow-style YAML for `caller` and `scope`, and CEL for `allow`.
 type rules struct{ caller, allow, scope string }
 
-func (r rules) yaml() string {
-	return fmt.Sprintf(`product: Acme
-auth: [{issuer: %q, audience: [dowser]}]
-caller: {%s}
-categories:
-  - name: users
-    allow: %q
-    scope: %s
-    fields: {id: id, title: name}
-    file: users.csv
-`, issuerURL, r.caller, r.allow, r.scope)
-}
-
-func compile(t testing.TB, yaml string, lookup access.Lookup) (*access.Policy, error) {
+// options puts `caller` on line 3, `allow` on line 6 and `scope` on line 7 of an imagined file.
+func (r rules) options(t testing.TB, lookup access.Lookup) access.Options {
 	t.Helper()
-	cfg, err := config.Parse("dowser.yaml", []byte(yaml), config.Everything)
+	var keys, scope map[string]string
+	err := yaml.Unmarshal([]byte("{"+r.caller+"}"), &keys)
+	if err == nil && r.scope != "none" {
+		err = yaml.Unmarshal([]byte(r.scope), &scope)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return access.Compile(cfg, map[string]access.Lookup{issuerURL: lookup}, slog.New(slog.DiscardHandler))
+	at := func(line int, source string) access.Expr {
+		return access.Expr{Source: source, At: fmt.Sprint("dowser.yaml:", line)}
+	}
+	caller := access.Caller{Issuer: issuerURL, Keys: map[string]access.Expr{}, Lookup: lookup, LookupArgs: []access.Expr{at(3, "claims.sub")}}
+	for name, source := range keys {
+		caller.Keys[name] = at(3, source)
+	}
+	return access.Options{Product: "Acme", Callers: []access.Caller{caller}, Categories: []access.Category{
+		{Name: "users", Allow: at(6, r.allow), To: at(7, scope["to"]), Unless: at(7, scope["unless"]), Unscoped: scope == nil},
+	}}
 }
 
-func policy(t testing.TB, yaml string, lookup access.Lookup) *access.Policy {
+func compile(t testing.TB, opts access.Options) *access.Policy {
 	t.Helper()
-	p, err := compile(t, yaml, lookup)
+	p, err := access.Compile(opts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return p
+}
+
+func policy(t testing.TB, r rules, lookup access.Lookup) *access.Policy {
+	t.Helper()
+	return compile(t, r.options(t, lookup))
 }
 
 func decode[T any](t testing.TB, text string) (value T) {
@@ -136,7 +142,7 @@ func TestClaims(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := policy(t, group.yaml(), nil)
+			p := policy(t, group.rules, nil)
 			for claims, want := range group.want {
 				id := identity(t, claims)
 				grant := p.Grant(t.Context(), id)
@@ -161,6 +167,14 @@ type table struct {
 	err     error
 	expires time.Time
 	asked   [][]any
+
+	expected, missing []string
+}
+
+func (l *table) ExpectColumns(names []string) { l.expected = names }
+
+func (l *table) ReportMissing(_ *access.Identity, _ []any, column string) {
+	l.missing = append(l.missing, column)
 }
 
 func (l *table) Rows(_ context.Context, _ *access.Identity, args []any) (access.Rows, time.Time, error) {
@@ -168,7 +182,7 @@ func (l *table) Rows(_ context.Context, _ *access.Identity, args []any) (access.
 	return access.NewRows(l.rows), l.expires, l.err
 }
 
-const withLookup = `lookup: {sql: {url: "postgres://db/x", query: q}}, staff: claims.staff, orgs: claims.orgs, ` +
+const withLookup = `staff: claims.staff, orgs: claims.orgs, ` +
 	`admin: 'lookup.exists(m, m.role == "admin")'`
 
 func TestLookup(t *testing.T) {
@@ -197,7 +211,7 @@ func TestLookup(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			lookup := &table{rows: decode[[]any](t, rows), expires: time.Now().Add(time.Minute)}
-			p := policy(t, rules{withLookup, c.allow, c.scope}.yaml(), lookup)
+			p := policy(t, rules{withLookup, c.allow, c.scope}, lookup)
 			id := identity(t, c.claims)
 			if _, ok := id.Claims["sub"]; !ok {
 				id.Claims["sub"] = "u1"
@@ -223,6 +237,30 @@ func TestLookup(t *testing.T) {
 	}
 }
 
+func TestAColumnThatEveryRowLacksFailsTheLookup(t *testing.T) {
+	const rows = `[{"org_id": 1, "role": "admin", "until": null}, {"org_id": 2, "role": "member", "team": "x", "until": null}]`
+	for _, c := range []struct{ orgs, want, expected, missing string }{
+		{`lookup.map(m, m.org)`, "failed", "[org]", "[org]"},
+		{`lookup.map(m, m["org"])`, "failed", "[org]", "[org]"},
+		{`lookup[0].org`, "failed", "[org]", "[org]"},
+		{`lookup.filter(m, m.rank == "admin").map(m, m.org_id)`, "failed", "[org_id rank]", "[rank]"},
+		{`lookup.filter(m, m.role == "admin").map(a, string(a.org))`, "failed", "[org role]", "[org]"},
+		{`lookup.map(m, has(m.org) ? m.org : m.org_id)`, "[1 2]", "[org_id]", "[]"},
+		{`lookup.map(m, "org" in m ? m.org : m.org_id)`, "[1 2]", "[org_id]", "[]"},
+		{`lookup.filter(m, m.role == "guest" && m.host == 1 || m.role == "admin").map(m, m.org_id)`, "[1]", "[host org_id role]", "[]"},
+		{`lookup.map(m, m.team)`, "[]", "[team]", "[]"},
+		{`lookup.map(m, m.until)`, "[]", "[until]", "[]"},
+		{`lookup.map(m, claims.org)`, "[]", "[]", "[]"},
+	} {
+		lookup := &table{rows: decode[[]any](t, rows), expires: time.Now().Add(time.Minute)}
+		p := policy(t, rules{"orgs: '" + c.orgs + "'", "true", "{field: org, to: caller.orgs}"}, lookup)
+		got := summary(p.Grant(t.Context(), identity(t, `{"sub": "u1"}`)).For("users"))
+		if got != c.want || fmt.Sprint(lookup.expected) != c.expected || fmt.Sprint(lookup.missing) != c.missing {
+			t.Errorf("%s: got %s, with %v expected and %v missing", c.orgs, got, lookup.expected, lookup.missing)
+		}
+	}
+}
+
 func TestMistakesStopTheStart(t *testing.T) {
 	for _, c := range []struct {
 		rules
@@ -243,24 +281,32 @@ func TestMistakesStopTheStart(t *testing.T) {
 		{rules{"staff: string(claims.s)", "true", "none"}, "dowser.yaml:3: caller.staff: this is of type string"},
 		{rules{"a: claims.a, b: caller.a", "true", "none"}, "not each other"},
 		{rules{"a: size(lookup) > 0", "true", "none"}, "there is no `caller.lookup`"},
-		{rules{`lookup: {sql: {url: "postgres://db/x", query: q}, args: [lookup]}`, "true", "none"}, "args read `claims` only"},
+		{rules{"", "true", "{field: o}"}, "needs both `allow` and a whole `scope`"},
+		{rules{"", "", "none"}, "needs both `allow` and a whole `scope`"},
 	} {
-		if _, err := compile(t, c.yaml(), nil); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := access.Compile(c.options(t, nil)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %q", c.rules, err, c.want)
 		}
+	}
+	_, err := access.Compile(access.Options{Callers: []access.Caller{{Lookup: new(table), LookupArgs: []access.Expr{{Source: "lookup"}}}}})
+	if !strings.Contains(fmt.Sprint(err), "args read `claims` only") {
+		t.Errorf("got %v", err)
 	}
 }
 
 func TestIssuersDoNotShareClaims(t *testing.T) {
-	p := policy(t, `
-auth:
-  - {issuer: "https://staff.example", audience: [a], caller: {staff: claims.staff}}
-  - {issuer: "https://customers.example", audience: [a], caller: {orgs: claims.org}}
-categories:
-  - {name: users, allow: "true", scope: {field: o, to: caller.orgs, unless: caller.staff}, fields: {id: i, title: t}, file: u.csv}
-  - {name: others, allow: "!caller.staff", scope: none, fields: {id: i, title: t}, file: u.csv}
-  - {name: listed, allow: "true", issuers: ["https://staff.example"], scope: none, fields: {id: i, title: t}, file: u.csv}
-`, nil)
+	yes := access.Expr{Source: "true"}
+	p := compile(t, access.Options{
+		Callers: []access.Caller{
+			{Issuer: "https://staff.example", Keys: map[string]access.Expr{"staff": {Source: "claims.staff"}}},
+			{Issuer: "https://customers.example", Keys: map[string]access.Expr{"orgs": {Source: "claims.org"}}},
+		},
+		Categories: []access.Category{
+			{Name: "users", Allow: yes, To: access.Expr{Source: "caller.orgs"}, Unless: access.Expr{Source: "caller.staff"}},
+			{Name: "others", Allow: access.Expr{Source: "!caller.staff"}, Unscoped: true},
+			{Name: "listed", Allow: yes, Issuers: []string{"https://staff.example"}, Unscoped: true},
+		},
+	})
 	for issuer, want := range map[string]string{
 		"https://staff.example":     "all closed all",
 		"https://customers.example": "[a] closed closed",
@@ -279,8 +325,8 @@ categories:
 }
 
 func TestStore(t *testing.T) {
-	p := policy(t, rules{"store_id: claims.id, store_name: claims.name", "true", "none"}.yaml(), nil)
-	for claims, want := range map[string]access.Store{
+	p := policy(t, rules{"store_id: claims.id, store_name: claims.name", "true", "none"}, nil)
+	for claims, want := range map[string]access.Storefront{
 		`{"id": 12, "name": "Demo Signs"}`: {ID: 12, Name: "Demo Signs"},
 		`{"id": "12"}`:                     {ID: 12, Name: "Acme"},
 		`{"id": 9007199254740993}`:         {ID: 9007199254740993, Name: "Acme"},
@@ -289,37 +335,37 @@ func TestStore(t *testing.T) {
 		`{"id": "st_9", "name": 4}`:        {Key: "st_9", Name: "Acme"},
 		`{"id": null}`:                     {Name: "Acme"},
 	} {
-		if got, _ := p.Store(t.Context(), identity(t, claims)); got != want {
+		if got, _ := p.Storefront(t.Context(), identity(t, claims)); got != want {
 			t.Errorf("%s: got %+v, want %+v", claims, got, want)
 		}
 	}
-	if got, _ := p.Store(t.Context(), nil); got != (access.Store{Name: "Acme"}) {
+	if got, _ := p.Storefront(t.Context(), nil); got != (access.Storefront{Name: "Acme"}) {
 		t.Errorf("with no token: got %+v", got)
 	}
 }
 
-type hanging struct{}
+type hanging struct{ *table }
 
 func (hanging) Rows(ctx context.Context, _ *access.Identity, _ []any) (access.Rows, time.Time, error) {
 	<-ctx.Done()
 	return access.Rows{}, time.Time{}, ctx.Err()
 }
 
-func (hanging) RowsIfPrompt(context.Context, *access.Identity, []any) (access.Rows, time.Time, error) {
+func (hanging) RowsIfFast(context.Context, *access.Identity, []any) (access.Rows, time.Time, error) {
 	return access.Rows{}, time.Time{}, context.DeadlineExceeded
 }
 
-func (l *table) RowsIfPrompt(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
+func (l *table) RowsIfFast(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
 	return l.Rows(ctx, id, args)
 }
 
 func TestStoreFromLookup(t *testing.T) {
-	yaml := rules{withLookup + `, store_id: "lookup[0].id", store_name: claims.name`, "true", "none"}.yaml()
+	r := rules{withLookup + `, store_id: "lookup[0].id", store_name: claims.name`, "true", "none"}
 	id := identity(t, `{"sub": "u1", "name": "Kiln"}`)
-	if got, _ := policy(t, yaml, &table{rows: decode[[]any](t, `[{"id": 3}]`)}).Store(t.Context(), id); got != (access.Store{ID: 3, Name: "Kiln"}) {
+	if got, _ := policy(t, r, &table{rows: decode[[]any](t, `[{"id": 3}]`)}).Storefront(t.Context(), id); got != (access.Storefront{ID: 3, Name: "Kiln"}) {
 		t.Errorf("got %+v", got)
 	}
-	if got, until := policy(t, yaml, hanging{}).Store(t.Context(), id); got != (access.Store{Name: "Kiln"}) || time.Until(until) > 0 {
+	if got, until := policy(t, r, hanging{new(table)}).Storefront(t.Context(), id); got != (access.Storefront{Name: "Kiln"}) || time.Until(until) > 0 {
 		t.Errorf("with the lookup hanging: got %+v until %v", got, until)
 	}
 }
@@ -341,7 +387,7 @@ var members = rules{
 }
 
 func TestScopeLimit(t *testing.T) {
-	p := policy(t, members.yaml(), nil)
+	p := policy(t, members, nil)
 	if d := p.Grant(t.Context(), inOrgs(t, access.MaxIDs)).For("users"); len(d.Scope.IDs) != access.MaxIDs {
 		t.Errorf("at the limit: got %d ids", len(d.Scope.IDs))
 	}
@@ -357,7 +403,7 @@ func TestLookupAtTheLimit(t *testing.T) {
 	for _, org := range id.Claims["orgs"].([]any) {
 		lookup.rows = append(lookup.rows, map[string]any{"org_id": org, "role": "admin"})
 	}
-	p := policy(t, rules{withLookup, "caller.admin", `{field: org, to: 'lookup.filter(m, m.org_id in caller.orgs).map(m, m.org_id)'}`}.yaml(), lookup)
+	p := policy(t, rules{withLookup, "caller.admin", `{field: org, to: 'lookup.filter(m, m.org_id in caller.orgs).map(m, m.org_id)'}`}, lookup)
 	if d := p.Grant(t.Context(), id).For("users"); len(d.Scope.IDs) != access.MaxIDs {
 		t.Errorf("got %d ids", len(d.Scope.IDs))
 	}
@@ -371,7 +417,7 @@ func TestLookupAtTheLimit(t *testing.T) {
 }
 
 func TestExplainShowsTheError(t *testing.T) {
-	got := policy(t, members.yaml(), nil).Explain(t.Context(), identity(t, `{"permissions": ["read"], "orgs": [4]}`))
+	got := policy(t, members, nil).Explain(t.Context(), identity(t, `{"permissions": ["read"], "orgs": [4]}`))
 	steps := got.Categories[0].Rules
 	if len(steps) != 3 || steps[1].At != "dowser.yaml:7" || steps[1].Error != "caller.staff: no such key: staff" || string(steps[2].Value) != `["4"]` {
 		t.Errorf("got %+v", steps)
@@ -379,7 +425,7 @@ func TestExplainShowsTheError(t *testing.T) {
 }
 
 func BenchmarkGrant(b *testing.B) {
-	p := policy(b, members.yaml(), nil)
+	p := policy(b, members, nil)
 	for _, orgs := range []int{2, 5000} {
 		id := inOrgs(b, orgs)
 		b.Run(fmt.Sprint(orgs, " orgs"), func(b *testing.B) {

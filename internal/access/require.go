@@ -6,24 +6,22 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
-
-	"github.com/dowser-search/dowser/internal/config"
 )
 
 // Requirement is an issuer's compiled `require`: what every one of its tokens
 // must satisfy. The zero value demands nothing. It is safe for concurrent use.
 type Requirement struct{ rule *expression }
 
-// CompileRequirement reports a mistake with its line.
-func CompileRequirement(source config.Expr) (Requirement, error) {
+// CompileRequirement compiles `require`, and reports a mistake with its line.
+func CompileRequirement(source Expr) (Requirement, error) {
 	if source.Source == "" {
 		return Requirement{}, nil
 	}
-	l, err := newLanguage(map[string]*cel.Type{claimsVariable: claimsType}, func(string) string { return "`require` reads `claims` only" })
+	env, err := newEnvironment(map[string]*cel.Type{claimsVariable: objectType}, func(string) string { return "`require` reads `claims` only" })
 	if err != nil {
 		return Requirement{}, err
 	}
-	rule, err := l.compile("require", source, &boolShape)
+	rule, err := env.compile("require", source, &boolShape)
 	return Requirement{rule}, err
 }
 

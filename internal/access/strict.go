@@ -37,7 +37,7 @@ func isNullLiteral(node interpreter.InterpretableV2) bool {
 	return ok && literal.Value() == types.NullValue
 }
 
-// equal reports whether the equality of a and b is as wanted.
+// equal computes a == b if want is true, and a != b if it is false.
 func equal(a, b ref.Val, want types.Bool) ref.Val {
 	if a.Type().TypeName() != b.Type().TypeName() && (!isNumber(a) || !isNumber(b)) {
 		return types.NewErr("a value %s is compared with one %s", describe(a), describe(b))
@@ -53,7 +53,7 @@ func isNumber(value ref.Val) bool {
 	return false
 }
 
-// contains is `||` over the list's items: a match absorbs the errors.
+// contains computes `in`. As with `||`, one item that matches outweighs the errors of the others.
 func contains(collection, value ref.Val) ref.Val {
 	switch collection := collection.(type) {
 	case *textSet:

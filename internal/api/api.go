@@ -30,7 +30,7 @@ type Verifier interface {
 type Policy interface {
 	Grant(ctx context.Context, id *access.Identity) *access.Grant
 	// Store also says until when its answer holds. Its id is nil for a caller with no token.
-	Store(ctx context.Context, id *access.Identity) (access.Store, time.Time)
+	Storefront(ctx context.Context, id *access.Identity) (access.Storefront, time.Time)
 }
 
 // Options are the parts and settings of an API.

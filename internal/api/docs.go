@@ -17,7 +17,7 @@ const maxFetchedParts = 10
 
 // DocsAnswer is the result of search_docs.
 type DocsAnswer struct {
-	Store   access.Store
+	Store   access.Storefront
 	Query   string
 	Results []docs.Result
 }

@@ -80,15 +80,15 @@ func (a *API) evaluate(ctx context.Context, caller *Caller, e *evaluation) *acce
 }
 
 type keptStore struct {
-	access.Store
+	access.Storefront
 	expires time.Time
 }
 
-func (a *API) store(ctx context.Context, caller *Caller) access.Store {
+func (a *API) store(ctx context.Context, caller *Caller) access.Storefront {
 	if kept := caller.store.Load(); kept != nil && time.Until(kept.expires) > 0 {
-		return kept.Store
+		return kept.Storefront
 	}
-	store, expires := a.options.Policy.Store(ctx, caller.identity)
+	store, expires := a.options.Policy.Storefront(ctx, caller.identity)
 	if caller.identity != nil {
 		caller.store.Store(&keptStore{store, expires})
 	}

@@ -10,26 +10,67 @@ import (
 
 // openVerifier builds what checks tokens.
 func (a *App) openVerifier() (err error) {
-	a.Verifier, err = auth.New(a.Config.Auth, a.Runner)
+	var issuers []auth.Issuer
+	for _, cfg := range a.Config.Auth {
+		issuer := auth.Issuer{Name: cfg.Issuer, Audience: cfg.Audience, Require: expression(cfg.Require), JWKSURL: cfg.JWKSURL, Secret: cfg.Secret}
+		if i := cfg.Introspection; i != nil {
+			issuer.Introspection = &auth.Introspection{
+				Client: outbound.OAuthClient{URL: i.URL, ID: i.ClientID, Secret: i.ClientSecret},
+				Prefix: i.Prefix,
+			}
+		}
+		issuers = append(issuers, issuer)
+	}
+	a.Verifier, err = auth.New(issuers, a.Runner)
 	return err
 }
 
+// compileRules builds the policy. For a command that uses no rules, it closes every category.
 func (a *App) compileRules(uses config.Use) (err error) {
-	rules := a.Config
-	if uses&config.Rules == 0 {
-		rules = &config.Config{Product: a.Config.Product}
-	}
-	lookups := map[string]access.Lookup{}
-	for _, issuer := range rules.Auth {
-		if cfg := issuer.Caller.Lookup; cfg != nil {
-			lookups[issuer.Issuer], err = lookup.Open(lookupOptions(issuer.Issuer, cfg), &a.pools, a.Runner)
+	opts := access.Options{Product: a.Config.Product, Log: a.log}
+	if uses&config.Rules != 0 {
+		for _, issuer := range a.Config.Auth {
+			caller, err := a.openCaller(issuer.Issuer, issuer.Caller)
 			if err != nil {
 				return err
 			}
+			opts.Callers = append(opts.Callers, caller)
+		}
+		for i := range a.Config.Categories {
+			opts.Categories = append(opts.Categories, categoryRules(&a.Config.Categories[i]))
 		}
 	}
-	a.Policy, err = access.Compile(rules, lookups, a.log)
+	a.Policy, err = access.Compile(opts)
 	return err
+}
+
+func (a *App) openCaller(issuer string, cfg *config.Caller) (caller access.Caller, err error) {
+	caller = access.Caller{Issuer: issuer, Keys: map[string]access.Expr{}}
+	for name, key := range cfg.Keys {
+		caller.Keys[name] = expression(key)
+	}
+	if cfg.Lookup != nil {
+		for _, arg := range cfg.Lookup.Args {
+			caller.LookupArgs = append(caller.LookupArgs, expression(arg))
+		}
+		caller.Lookup, err = lookup.Open(lookupOptions(issuer, cfg.Lookup), &a.pools, a.Runner)
+	}
+	return caller, err
+}
+
+func categoryRules(cfg *config.Category) access.Category {
+	return access.Category{
+		Name:     cfg.Name,
+		Issuers:  cfg.Issuers,
+		Allow:    expression(cfg.Allow),
+		To:       expression(cfg.Scope.To),
+		Unless:   expression(cfg.Scope.Unless),
+		Unscoped: cfg.Scope.Kind == config.ScopeNone || cfg.Scope.Kind == config.ScopeSource,
+	}
+}
+
+func expression(cfg config.Expr) access.Expr {
+	return access.Expr{Source: cfg.Source, At: cfg.At.String()}
 }
 
 func lookupOptions(issuer string, cfg *config.Lookup) lookup.Options {

@@ -22,7 +22,7 @@ var algorithms = []jose.SignatureAlgorithm{
 	jose.ES256, jose.ES384, jose.ES512, jose.EdDSA, jose.HS256,
 }
 
-var errBound = errors.New("the token is bound to a key (cnf), whose proof is not checked here: use a plain bearer token")
+var errKeyBound = errors.New("the token is bound to a key (cnf), whose proof is not checked here: use a plain bearer token")
 
 // claims is a token's JSON object, with numbers as json.Number.
 type claims map[string]any
@@ -50,7 +50,7 @@ func decodeClaims(object []byte) (claims, error) {
 	return c, nil
 }
 
-// identify checks what the claims say, for an identity that lasts no longer than until.
+// identify checks the standard claims, and returns an identity that expires no later than until.
 func (p *provider) identify(token string, c claims, until time.Time) (*access.Identity, error) {
 	now := time.Now()
 	expires, err := c.time("exp", until)
@@ -73,8 +73,8 @@ func (p *provider) identify(token string, c claims, until time.Time) (*access.Id
 		return nil, errors.New("the token has no subject (sub)")
 	case c.hasOtherUse():
 		return nil, errors.New("the token is an ID or refresh token, not an access token")
-	case c.isBound():
-		return nil, errBound
+	case c.isKeyBound():
+		return nil, errKeyBound
 	}
 	if until.Before(expires) {
 		expires = until
@@ -134,6 +134,6 @@ func (c claims) hasOtherUse() bool {
 	return false
 }
 
-// isBound reports whether the token is good only with proof of a key, as with DPoP
+// isKeyBound reports whether the token is good only with proof of a key, as with DPoP
 // or mutual TLS (RFC 7800). To take it as a bearer token would let a thief use it.
-func (c claims) isBound() bool { return c["cnf"] != nil }
+func (c claims) isKeyBound() bool { return c["cnf"] != nil }

@@ -18,7 +18,7 @@ import (
 const minRSABits = 2048
 
 // fetchKeys reads the issuer's signing keys, from jwksURL or else by discovery.
-// A set with none is a fault of the provider's, which could sign no token either.
+// A set with no usable key is an error, since the provider could then sign no token either.
 func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWebKey, err error) {
 	if jwksURL == "" {
 		if jwksURL, err = discover(ctx, issuer); err != nil {
@@ -37,7 +37,7 @@ func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWeb
 	for _, raw := range set.Keys {
 		// A key of a kind that we do not know must not spoil the others (RFC 7517, 5).
 		var key jose.JSONWebKey
-		if key.UnmarshalJSON(raw) == nil && verifies(&key) {
+		if key.UnmarshalJSON(raw) == nil && canVerify(&key) {
 			keys = append(keys, key)
 		}
 	}
@@ -47,7 +47,7 @@ func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWeb
 	return keys, nil
 }
 
-func verifies(key *jose.JSONWebKey) bool {
+func canVerify(key *jose.JSONWebKey) bool {
 	if public, ok := key.Key.(*rsa.PublicKey); ok && public.N.BitLen() < minRSABits {
 		return false
 	}
@@ -62,15 +62,15 @@ func discover(ctx context.Context, issuer string) (string, error) {
 	}
 	const openID, oauth = "/.well-known/openid-configuration", "/.well-known/oauth-authorization-server"
 	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
-	places := []string{origin + path + openID, origin + oauth + path, origin + path + oauth}
+	addresses := []string{origin + path + openID, origin + oauth + path, origin + path + oauth}
 
 	var failure error
-	for _, place := range slices.Compact(places) {
+	for _, address := range slices.Compact(addresses) {
 		var metadata struct {
 			Issuer string `json:"issuer"`
 			Keys   string `json:"jwks_uri"`
 		}
-		switch err := outbound.Document(ctx, place, &metadata); {
+		switch err := outbound.Document(ctx, address, &metadata); {
 		case err != nil:
 			if failure == nil {
 				failure = err

@@ -9,19 +9,30 @@ import (
 	"time"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// inactiveFor spares the provider a client that repeats a bad token. It is
-// short, since a new token may not have reached all of the provider's replicas.
-const inactiveFor = 2 * time.Second
+// These values are judgements, not measurements.
+const (
+	// inactiveTTL is how long a refusal is cached, so that a client that repeats a bad token does not
+	// load the provider. It is short, since a new token may not have reached all of the provider's replicas.
+	inactiveTTL = 2 * time.Second
+	// introspectionCacheBytes bounds the answers that are kept for one provider.
+	introspectionCacheBytes = 32 << 20
+)
 
 var errInactive = errors.New("the token is not active, says introspection")
 
-// introspector asks a provider about each token (RFC 7662).
+// Introspection is where a provider is asked about each token (RFC 7662).
+type Introspection struct {
+	Client outbound.OAuthClient
+	// Prefix starts each of the provider's opaque tokens. No other opaque token is sent to it.
+	Prefix string
+}
+
+// introspector asks a provider about tokens, and caches its answers.
 type introspector struct {
 	client  outbound.OAuthClient
 	prefix  string
@@ -29,11 +40,11 @@ type introspector struct {
 	monitor *runner.Monitor
 }
 
-func newIntrospector(issuer string, cfg *config.Introspection, run *runner.Runner) *introspector {
+func newIntrospector(issuer string, opts Introspection, run *runner.Runner) *introspector {
 	i := &introspector{
-		client:  outbound.OAuthClient{URL: cfg.URL, ID: cfg.ClientID, Secret: cfg.ClientSecret},
-		prefix:  cfg.Prefix,
-		answers: lease.NewCache[claims](32 << 20),
+		client:  opts.Client,
+		prefix:  opts.Prefix,
+		answers: lease.NewCache[claims](introspectionCacheBytes),
 	}
 	i.monitor = run.Add(runner.Spec{Name: SourcePrefix + issuer, Kind: "introspection", Role: runner.Live}, i)
 	return i
@@ -48,7 +59,7 @@ func (i *introspector) Load(ctx context.Context) (result runner.Result, err erro
 	} else {
 		err = i.client.Connect(ctx)
 	}
-	return runner.Result{Lag: recheck, Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
+	return runner.Result{Lag: identityTTL, Schedule: runner.Schedule{Next: runner.ProbeEvery}}, err
 }
 
 func (p *provider) introspect(ctx context.Context, token string) (*access.Identity, error) {
@@ -74,7 +85,7 @@ func (p *provider) introspect(ctx context.Context, token string) (*access.Identi
 	if err != nil {
 		return nil, err
 	}
-	return p.admit(ctx, id)
+	return p.checkRequirement(ctx, id)
 }
 
 // ask returns the token's claims, or none where it is not active.
@@ -90,7 +101,7 @@ func (i *introspector) ask(ctx context.Context, token string) (lease.Lease[claim
 		return lease.Lease[claims]{}, errors.New("the answer does not say whether the token is `active`")
 	}
 	if active, _ := c["active"].(bool); !active {
-		return lease.Lease[claims]{Expires: began.Add(inactiveFor)}, nil
+		return lease.Lease[claims]{Expires: began.Add(inactiveTTL)}, nil
 	}
-	return lease.Lease[claims]{Value: c, Expires: began.Add(recheck), Size: access.SizeOf(map[string]any(c))}, nil
+	return lease.Lease[claims]{Value: c, Expires: began.Add(identityTTL), Size: access.SizeOf(map[string]any(c))}, nil
 }

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 // introspecting returns an issuer that answers for these tokens, each with its changes to a good answer.
-func introspecting(t *testing.T, name string, calls *atomic.Int32, tokens map[string]object) config.Issuer {
+func introspecting(t *testing.T, name string, calls *atomic.Int32, tokens map[string]object) Issuer {
 	t.Helper()
 	address := serve(t, func(w http.ResponseWriter, req *http.Request) {
 		calls.Add(1)
@@ -26,7 +26,7 @@ func introspecting(t *testing.T, name string, calls *atomic.Int32, tokens map[st
 		maps.Copy(answer, changes)
 		_ = json.NewEncoder(w).Encode(answer)
 	})
-	return config.Issuer{Issuer: name, Introspection: &config.Introspection{URL: address, ClientID: "dowser", ClientSecret: "p+ss"}}
+	return Issuer{Name: name, Introspection: &Introspection{Client: outbound.OAuthClient{URL: address, ID: "dowser", Secret: "p+ss"}}}
 }
 
 func TestIntrospection(t *testing.T) {
@@ -54,7 +54,7 @@ func TestIntrospectionAmongIssuers(t *testing.T) {
 	signedForB := r.token(object{"iss": "b"})
 	var callsToA, callsToB atomic.Int32
 	a := introspecting(t, "a", &callsToA, nil)
-	v := trusting(config.Issuer{Issuer: r.URL}, a, introspecting(t, "b", &callsToB, map[string]object{"t1": nil, signedForB: nil}))
+	v := trusting(Issuer{Name: r.URL}, a, introspecting(t, "b", &callsToB, map[string]object{"t1": nil, signedForB: nil}))
 
 	expect(t, v, r.token(nil), "")
 	expect(t, v, r.token(object{"iss": "c"}), "issuer")
@@ -66,7 +66,7 @@ func TestIntrospectionAmongIssuers(t *testing.T) {
 		t.Errorf("got issuer %s", id.Issuer)
 	}
 
-	a.Introspection.ClientSecret = "wrong"
+	a.Introspection.Client.Secret = "wrong"
 	v = trusting(a, introspecting(t, "b", &callsToB, map[string]object{"t1": nil}))
 	expect(t, v, "t1", "")
 	if _, err := v.Verify(t.Context(), "t2"); !errors.Is(err, ErrUnavailable) || reach(t, v) == nil {

@@ -14,13 +14,14 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
+// These values are judgements, not measurements.
 const (
-	// keysRefresh is the pause between reads. With recheck, a withdrawn key stops working within five minutes.
+	// keysRefresh is the pause between reads. Together with identityTTL, it stops a withdrawn key within five minutes.
 	keysRefresh = 3 * time.Minute
-	// keysMaxAge is how long the last good keys outlive their provider.
+	// keysMaxAge is how long the last good keys are used while their provider is down.
 	keysMaxAge = 24 * time.Hour
 
-	// Anyone can send a token with an unknown key, so the reads that tokens cause are rationed.
+	// Anyone can send a token with an unknown key, so the reads that tokens cause have a rate limit.
 	readEvery = 3 * time.Second
 	readBurst = 3
 )
@@ -37,14 +38,14 @@ type keySet struct {
 	monitor *runner.Monitor
 	keys    atomic.Pointer[[]jose.JSONWebKey]
 
-	mu     sync.Mutex
-	ration *rate.Limiter
+	mu      sync.Mutex
+	limiter *rate.Limiter
 	// reloaded closes when the latest read that a token caused has ended.
 	reloaded <-chan struct{}
 }
 
 func newKeySet(issuer, jwksURL string, run *runner.Runner) *keySet {
-	k := &keySet{issuer: issuer, jwksURL: jwksURL, ration: rate.NewLimiter(rate.Every(readEvery), readBurst)}
+	k := &keySet{issuer: issuer, jwksURL: jwksURL, limiter: rate.NewLimiter(rate.Every(readEvery), readBurst)}
 	k.monitor = run.Add(runner.Spec{Name: SourcePrefix + issuer, Kind: "issuer's keys", Unit: "key"}, k)
 	return k
 }
@@ -57,7 +58,7 @@ func (k *keySet) Load(ctx context.Context) (runner.Result, error) {
 	if err == nil {
 		k.keys.Store(&keys)
 	}
-	return runner.Result{Size: len(keys), Lag: keysRefresh + recheck, MaxAge: keysMaxAge, Schedule: runner.Schedule{Next: keysRefresh}}, err
+	return runner.Result{Size: len(keys), Lag: keysRefresh + identityTTL, MaxAge: keysMaxAge, Schedule: runner.Schedule{Next: keysRefresh}}, err
 }
 
 func (k *keySet) verify(ctx context.Context, signed *jose.JSONWebSignature) error {
@@ -82,7 +83,8 @@ func (k *keySet) verify(ctx context.Context, signed *jose.JSONWebSignature) erro
 	return err
 }
 
-// reload starts a read if none is running and the ration allows one. It returns the channel of the latest.
+// reload starts a read if none is running and the rate limit allows one. The
+// channel that it returns closes when the latest read has ended.
 func (k *keySet) reload(ctx context.Context) <-chan struct{} {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -93,7 +95,7 @@ func (k *keySet) reload(ctx context.Context) <-chan struct{} {
 			return k.reloaded
 		}
 	}
-	if k.ration.Allow() {
+	if k.limiter.Allow() {
 		k.reloaded = k.monitor.Reload(ctx)
 	}
 	return k.reloaded

@@ -11,7 +11,6 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -26,8 +25,8 @@ var ErrDocsOnly = errors.New("the token's audience (aud) is a docs endpoint, whi
 const SourcePrefix = "issuer:"
 
 const (
-	// recheck is the longest that an identity is believed before its token is verified again.
-	recheck = time.Minute
+	// identityTTL is the longest that an identity is trusted before its token is verified again.
+	identityTTL = time.Minute
 	// providerTimeout bounds one read of a provider's keys, or one introspection.
 	providerTimeout = 5 * time.Second
 )
@@ -47,23 +46,39 @@ type provider struct {
 	introspector *introspector
 }
 
+// Issuer is a trusted source of tokens. Its keys are found by discovery, unless
+// one of JWKSURL, Secret and Introspection is set.
+type Issuer struct {
+	// Name is the iss claim of its tokens.
+	Name string
+	// Audience lists the aud claims that are accepted. With none, no token is.
+	Audience []string
+	// Require is an optional rule over `claims`, which each token must satisfy.
+	Require access.Expr
+
+	JWKSURL string
+	// Secret is an HS256 key.
+	Secret        string
+	Introspection *Introspection
+}
+
 // New returns a verifier, and adds a source to run for each provider that it must
 // ask. It calls none of them, so one that is down cannot stop the start.
-func New(issuers []config.Issuer, run *runner.Runner) (*Verifier, error) {
+func New(issuers []Issuer, run *runner.Runner) (*Verifier, error) {
 	v := &Verifier{}
-	for _, cfg := range issuers {
-		require, err := access.CompileRequirement(cfg.Require)
+	for _, issuer := range issuers {
+		require, err := access.CompileRequirement(issuer.Require)
 		if err != nil {
 			return nil, err
 		}
-		p := &provider{issuer: cfg.Issuer, audience: cfg.Audience, require: require}
+		p := &provider{issuer: issuer.Name, audience: issuer.Audience, require: require}
 		switch {
-		case cfg.Secret != "":
-			p.secret = []byte(cfg.Secret)
-		case cfg.Introspection != nil:
-			p.introspector = newIntrospector(cfg.Issuer, cfg.Introspection, run)
+		case issuer.Secret != "":
+			p.secret = []byte(issuer.Secret)
+		case issuer.Introspection != nil:
+			p.introspector = newIntrospector(issuer.Name, *issuer.Introspection, run)
 		default:
-			p.keys = newKeySet(cfg.Issuer, cfg.JWKSURL, run)
+			p.keys = newKeySet(issuer.Name, issuer.JWKSURL, run)
 		}
 		v.providers = append(v.providers, p)
 	}
@@ -91,18 +106,18 @@ func (v *Verifier) Verify(ctx context.Context, token string) (*access.Identity, 
 	if _, ok := claims["exp"]; !ok {
 		return nil, errors.New("the token has no expiry (exp)")
 	}
-	id, err := p.identify(token, claims, time.Now().Add(recheck))
+	id, err := p.identify(token, claims, time.Now().Add(identityTTL))
 	if err != nil {
 		return nil, err
 	}
 	if err := p.checkSignature(ctx, signed); err != nil {
 		return nil, err
 	}
-	return p.admit(ctx, id)
+	return p.checkRequirement(ctx, id)
 }
 
-// admit applies `require`. It comes last, so that the rule never runs on claims that a stranger made up.
-func (p *provider) admit(ctx context.Context, id *access.Identity) (*access.Identity, error) {
+// checkRequirement applies `require`. It comes last, so that the rule never runs on claims that a stranger made up.
+func (p *provider) checkRequirement(ctx context.Context, id *access.Identity) (*access.Identity, error) {
 	if err := p.require.Check(ctx, id.Claims); err != nil {
 		return nil, err
 	}
@@ -185,8 +200,8 @@ func (v *Verifier) Assume(ctx context.Context, object []byte) (*access.Identity,
 	if err != nil {
 		return nil, err
 	}
-	if c.isBound() {
-		return nil, errBound
+	if c.isKeyBound() {
+		return nil, errKeyBound
 	}
-	return p.admit(ctx, &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c})
+	return p.checkRequirement(ctx, &access.Identity{Issuer: p.issuer, Subject: c.subject(), Claims: c})
 }

@@ -22,7 +22,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/dowser-search/dowser/internal/auth/issuer"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
@@ -40,7 +39,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func trusting(issuers ...config.Issuer) *Verifier {
+func trusting(issuers ...Issuer) *Verifier {
 	for i := range issuers {
 		issuers[i].Audience = []string{"another", audience}
 	}
@@ -109,7 +108,7 @@ func expect(t *testing.T, v *Verifier, token, want string) {
 	t.Helper()
 	id, err := v.Verify(t.Context(), token)
 	switch {
-	case want == "" && (err != nil || id.Subject == "" || time.Until(id.Expires) > recheck):
+	case want == "" && (err != nil || id.Subject == "" || time.Until(id.Expires) > identityTTL):
 		t.Errorf("got %+v, %v; want an identity that lasts a minute at most", id, err)
 	case want != "" && (id != nil || err == nil || !strings.Contains(err.Error(), want)):
 		t.Errorf("got %v, want an error with %q", err, want)
@@ -120,7 +119,7 @@ func expect(t *testing.T, v *Verifier, token, want string) {
 
 func TestChecks(t *testing.T) {
 	r, stranger := startRemote(t), startRemote(t)
-	v := trusting(config.Issuer{Issuer: r.URL}, config.Issuer{Issuer: "shared", Secret: secret})
+	v := trusting(Issuer{Name: r.URL}, Issuer{Name: "shared", Secret: secret})
 	good, other := strings.Split(r.token(nil), "."), strings.Split(r.token(object{"staff": true}), ".")
 	unsigned := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + good[1] + "."
 
@@ -167,7 +166,7 @@ func TestIdentity(t *testing.T) {
 	r := startRemote(t)
 	expiry := in(30 * time.Second)
 	token := r.token(object{"org": json.Number("9007199254740993"), "exp": expiry})
-	id := must(trusting(config.Issuer{Issuer: r.URL}).Verify(t.Context(), token))
+	id := must(trusting(Issuer{Name: r.URL}).Verify(t.Context(), token))
 	if id.Issuer != r.URL || id.Subject != "u1" || id.Token != token || id.Expires.Unix() != expiry || id.Claims["org"] != json.Number("9007199254740993") {
 		t.Errorf("got %+v", id)
 	}
@@ -185,7 +184,7 @@ func TestKindsOfKey(t *testing.T) {
 		jose.JSONWebKey{KeyID: "edwards", Key: edwards.Public()},
 		jose.JSONWebKey{KeyID: "symmetric", Key: []byte(secret)},
 	}}))
-	v := trusting(config.Issuer{Issuer: "named", JWKSURL: serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(published) })})
+	v := trusting(Issuer{Name: "named", JWKSURL: serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(published) })})
 	for _, c := range []struct {
 		kid       string
 		algorithm jose.SignatureAlgorithm
@@ -226,7 +225,7 @@ func TestDiscovery(t *testing.T) {
 			}
 			_ = json.NewEncoder(w).Encode(object{"issuer": "http://" + req.Host + "/realm" + c.suffix, "jwks_uri": c.keys})
 		}) + "/realm"
-		v := trusting(config.Issuer{Issuer: name})
+		v := trusting(Issuer{Name: name})
 		if c.want == "" {
 			expect(t, v, r.token(object{"iss": name}), "")
 		} else if err := reach(t, v); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -237,7 +236,7 @@ func TestDiscovery(t *testing.T) {
 
 func TestRotation(t *testing.T) {
 	r := startRemote(t)
-	v := trusting(config.Issuer{Issuer: r.URL})
+	v := trusting(Issuer{Name: r.URL})
 	old := r.token(nil)
 	expect(t, v, old, "")
 
@@ -260,8 +259,8 @@ func TestRotation(t *testing.T) {
 
 func TestUnknownKeysCauseFewReads(t *testing.T) {
 	r, stranger := startRemote(t), startRemote(t)
-	v := trusting(config.Issuer{Issuer: r.URL})
-	v.providers[0].keys.ration = rate.NewLimiter(rate.Every(time.Hour), readBurst)
+	v := trusting(Issuer{Name: r.URL})
+	v.providers[0].keys.limiter = rate.NewLimiter(rate.Every(time.Hour), readBurst)
 	var callers sync.WaitGroup
 	for range 8 {
 		callers.Go(func() {
@@ -280,7 +279,7 @@ func TestUnknownKeysCauseFewReads(t *testing.T) {
 func TestProviderDown(t *testing.T) {
 	r := startRemote(t)
 	r.down.Store(true)
-	v := trusting(config.Issuer{Issuer: r.URL}, config.Issuer{Issuer: "shared", Secret: secret})
+	v := trusting(Issuer{Name: r.URL}, Issuer{Name: "shared", Secret: secret})
 	if _, err := v.Verify(t.Context(), r.token(nil)); !errors.Is(err, ErrUnavailable) {
 		t.Errorf("down at the start: got %v", err)
 	}
@@ -317,8 +316,8 @@ func TestProviderDown(t *testing.T) {
 }
 
 func TestAssume(t *testing.T) {
-	one := trusting(config.Issuer{Issuer: "a", Secret: secret})
-	two := trusting(config.Issuer{Issuer: "a", Secret: secret}, config.Issuer{Issuer: "b", Secret: secret})
+	one := trusting(Issuer{Name: "a", Secret: secret})
+	two := trusting(Issuer{Name: "a", Secret: secret}, Issuer{Name: "b", Secret: secret})
 	for _, c := range []struct {
 		verifier     *Verifier
 		claims, want string
@@ -347,7 +346,7 @@ func FuzzVerify(f *testing.F) {
 	f.Add(`{"iss":"shared","aud":"another","sub":"u1","exp":99999999999}`)
 	f.Add(`{"iss":"shared","aud":[[],{}],"sub":{},"exp":1e999,"nbf":-1,"typ":[]}`)
 	f.Add(`[]`)
-	v := trusting(config.Issuer{Issuer: "shared", Secret: secret})
+	v := trusting(Issuer{Name: "shared", Secret: secret})
 	signer := must(jose.NewSigner(jose.SigningKey{Algorithm: jose.HS256, Key: []byte(secret)}, nil))
 	f.Fuzz(func(t *testing.T, payload string) {
 		if _, err := v.Verify(t.Context(), payload); err == nil {
@@ -355,7 +354,7 @@ func FuzzVerify(f *testing.F) {
 		}
 		began := time.Now()
 		id, err := v.Verify(t.Context(), must(must(signer.Sign([]byte(payload))).CompactSerialize()))
-		if err == nil && (id.Subject == "" || id.Expires.Before(began) || time.Until(id.Expires) > recheck) {
+		if err == nil && (id.Subject == "" || id.Expires.Before(began) || time.Until(id.Expires) > identityTTL) {
 			t.Errorf("accepted %+v", id)
 		}
 	})
@@ -363,7 +362,7 @@ func FuzzVerify(f *testing.F) {
 
 func BenchmarkVerify(b *testing.B) {
 	r := startRemote(b)
-	v, token := trusting(config.Issuer{Issuer: r.URL}), r.token(nil)
+	v, token := trusting(Issuer{Name: r.URL}), r.token(nil)
 	b.ReportAllocs()
 	for b.Loop() {
 		must(v.Verify(b.Context(), token))

@@ -65,7 +65,16 @@ func checkSources(ctx context.Context, a *app.App, list *checklist) {
 	if failures, _ := failuresOf(auth.SourcePrefix); len(a.Config.Auth) > 0 {
 		list.add("auth", counted(len(a.Config.Auth), "issuer"), errors.Join(failures...))
 	}
-	if failures, found := failuresOf(lookup.SourcePrefix); found {
+	var lookupWarnings []string
+	for _, source := range sources {
+		if strings.HasPrefix(source.Name, lookup.SourcePrefix) {
+			lookupWarnings = append(lookupWarnings, source.Status().Warnings...)
+		}
+	}
+	switch failures, found := failuresOf(lookup.SourcePrefix); {
+	case len(failures) == 0 && len(lookupWarnings) > 0:
+		list.print("warning", "lookup", strings.Join(lookupWarnings, "\n"))
+	case found:
 		list.add("lookup", "", errors.Join(failures...))
 	}
 	for i, source := range sources {

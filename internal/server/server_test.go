@@ -16,7 +16,6 @@ import (
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/auth"
 	"github.com/dowser-search/dowser/internal/auth/issuer"
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
@@ -53,13 +52,13 @@ func (allowAll) Grant(_ context.Context, id *access.Identity) *access.Grant {
 	return &access.Grant{Identity: id, Expires: id.Expires, Categories: map[string]*access.Decision{"users": {Allowed: true, Scope: access.Scope{All: true}}}}
 }
 
-func (allowAll) Store(context.Context, *access.Identity) (access.Store, time.Time) {
-	return access.Store{}, time.Now().Add(time.Hour)
+func (allowAll) Storefront(context.Context, *access.Identity) (access.Storefront, time.Time) {
+	return access.Storefront{}, time.Now().Add(time.Hour)
 }
 
 func verifierOf(t testing.TB, issuerURL string, log *slog.Logger) api.Verifier {
 	t.Helper()
-	verifier, err := auth.New([]config.Issuer{{Issuer: issuerURL, Audience: []string{"test"}}}, runner.New(log))
+	verifier, err := auth.New([]auth.Issuer{{Name: issuerURL, Audience: []string{"test"}}}, runner.New(log))
 	must(t, err)
 	return verifier
 }

@@ -56,9 +56,27 @@ func (db *DB) Lookup(query string, arity, limit int) (*Lookup, error) {
 	return &Lookup{db: db, sql: sql, limit: limit, args: r.args, unseen: r.unseen}, nil
 }
 
-// Objects returns each row as a JSON object. An argument that its column could not even hold finds none.
+// Objects returns each row as a JSON object. An argument that its column could not even hold finds no rows.
 func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabular.Value, error) {
+	names, rows, err := l.run(ctx, l.statement(caller, args))
+	if err != nil {
+		return nil, err
+	}
+	return objects(names, rows), nil
+}
+
+// Columns runs the query with null arguments, and returns the names of its columns.
+func (l *Lookup) Columns(ctx context.Context, caller Caller) ([]string, error) {
+	names, _, err := l.run(ctx, l.statement(caller, nil))
+	return names, err
+}
+
+// statement fills the placeholders with args, or with nulls if args is nil.
+func (l *Lookup) statement(caller Caller, args []any) Statement {
 	s := Statement{SQL: l.sql, Args: make([]any, len(l.args)), Caller: caller, unseen: l.unseen}
+	if args == nil {
+		return s
+	}
 	for i, arg := range l.args {
 		s.Args[i] = args[arg]
 		switch args[arg].(type) {
@@ -66,20 +84,30 @@ func (l *Lookup) Objects(ctx context.Context, caller Caller, args []any) ([]tabu
 			s.Args[i] = fmt.Sprint(args[arg])
 		}
 	}
-	var rows [][]tabular.Value
+	return s
+}
+
+// run returns neither names nor rows if an argument does not fit its type.
+func (l *Lookup) run(ctx context.Context, s Statement) (names []string, rows [][]tabular.Value, err error) {
 	columns, err := l.db.Scan(ctx, s, func(row []tabular.Value) bool {
 		rows = append(rows, slices.Clone(row))
 		return len(rows) <= l.limit
 	})
 	switch {
 	case errors.Is(err, errMisspelt) || quotesArgument(err, s.Args) || isBadValue(err) && l.blamesArguments(ctx, s):
-		return nil, nil
+		return nil, nil, nil
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case len(rows) > l.limit:
-		return nil, fmt.Errorf("the query's result is %w of %d rows", tabular.ErrLimit, l.limit)
+		return nil, nil, fmt.Errorf("the query's result is %w of %d rows", tabular.ErrLimit, l.limit)
 	}
-	return objects(Names(columns), rows)
+	names = Names(columns)
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return nil, nil, fmt.Errorf("the query has two columns named %q: rename one with `as`", name)
+		}
+	}
+	return names, rows, nil
 }
 
 // blamesArguments tells a bad argument from a bad row or a bad query, which raise the same errors.
@@ -114,12 +142,7 @@ func isBadValue(err error) bool {
 	return ok && slices.Contains([]uint16{mixOfTwo, mixOfThree, mixOfMany, impossibleConversion}, raised.Number)
 }
 
-func objects(names []string, rows [][]tabular.Value) ([]tabular.Value, error) {
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return nil, fmt.Errorf("the query has two columns named %q: rename one with `as`", name)
-		}
-	}
+func objects(names []string, rows [][]tabular.Value) []tabular.Value {
 	objects := make([]tabular.Value, len(rows))
 	for i, row := range rows {
 		b := []byte{'{'}
@@ -131,5 +154,5 @@ func objects(names []string, rows [][]tabular.Value) ([]tabular.Value, error) {
 		}
 		objects[i] = tabular.Value{Kind: tabular.Object, Text: string(append(b, '}'))}
 	}
-	return objects, nil
+	return objects
 }

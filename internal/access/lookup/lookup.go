@@ -7,6 +7,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -16,29 +19,33 @@ import (
 	"github.com/dowser-search/dowser/internal/outbound/lease"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
-	"github.com/dowser-search/dowser/internal/tabular"
 )
 
 // SourcePrefix goes before an issuer, in the name of its lookup's source.
 const SourcePrefix = "lookup:"
 
+// These values are judgements, not measurements.
 const (
 	// cacheBytes bounds each issuer's cached answers.
 	cacheBytes = 64 << 20
-	// prompt is the time in which a healthy source answers.
-	prompt = 50 * time.Millisecond
+	// fastTimeout is how long RowsIfFast waits. A healthy source answers well within it.
+	fastTimeout = 50 * time.Millisecond
 	// maxSlow bounds the keys that are remembered as slow.
 	maxSlow = 100_000
 )
 
-// Lookup is one issuer's. It has a cache of its own, as two issuers may use the same subjects.
+// Lookup implements access.Lookup for one issuer. It has a cache of its own, as two issuers may use the same subjects.
 type Lookup struct {
 	source  source
 	ttl     time.Duration
 	monitor *runner.Monitor
 	answers *lease.Cache[access.Rows]
-	// slow holds the keys whose read was not prompt, until one of them succeeds.
+	// slow holds the keys for which RowsIfFast has timed out, until a read of the key succeeds.
 	slow *otter.Cache[cacheKey, struct{}]
+	// expected holds the columns that the rules need.
+	expected []string
+	// missing is the column that was last found missing, or nil once rows have it again.
+	missing atomic.Pointer[string]
 }
 
 // Options describes one issuer's lookup. Exactly one of SQL and HTTP is set.
@@ -84,61 +91,101 @@ func newLookup(issuer string, source source, ttl time.Duration, run *runner.Runn
 	return l
 }
 
-// Load implements runner.Source.
+// ExpectColumns implements access.Lookup.
+func (l *Lookup) ExpectColumns(names []string) { l.expected = names }
+
+// ReportMissing implements access.Lookup. The answer counts as a failure after all, so it leaves the cache.
+func (l *Lookup) ReportMissing(id *access.Identity, args []any, column string) {
+	key := l.keyOf(id, args)
+	l.answers.Forget(string(key[:]))
+	l.missing.Store(&column)
+	l.monitor.Observe(access.MissingColumnError(column))
+}
+
+// Load implements runner.Source, as a probe.
 func (l *Lookup) Load(ctx context.Context) (runner.Result, error) {
-	return runner.Result{Lag: l.ttl, Schedule: runner.Schedule{Next: runner.ProbeEvery}}, l.source.probe(ctx)
+	columns, warnings, err := l.source.probe(ctx)
+	result := runner.Result{Warnings: warnings, Lag: l.ttl, Schedule: runner.Schedule{Next: runner.ProbeEvery}}
+	if err != nil || columns == nil {
+		return result, err
+	}
+	for _, column := range l.expected {
+		if !slices.Contains(columns, column) {
+			l.missing.Store(&column)
+			return result, fmt.Errorf("%w: the query gives %s", access.MissingColumnError(column), strings.Join(columns, ", "))
+		}
+	}
+	return result, nil
 }
 
 // cacheKey is a hash of all that an answer may depend on.
 type cacheKey [sha256.Size]byte
 
 func (l *Lookup) keyOf(id *access.Identity, args []any) cacheKey {
-	return sha256.Sum256(fmt.Appendf(nil, "%#v %q", args, l.source.toldOf(id)))
+	return sha256.Sum256(fmt.Appendf(nil, "%#v %q", args, l.source.identityKey(id)))
 }
 
-// RowsIfPrompt implements access.Lookup. A read that it gives up on runs on, for the calls to come.
-func (l *Lookup) RowsIfPrompt(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
-	key, patience := l.keyOf(id, args), prompt
+// RowsIfFast implements access.Lookup. A read that it gives up on continues, and fills the cache for later calls.
+func (l *Lookup) RowsIfFast(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
+	key, timeout := l.keyOf(id, args), fastTimeout
 	if _, slow := l.slow.GetIfPresent(key); slow {
-		patience = 0
+		timeout = 0
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	rows, expires, err := l.Rows(ctx, id, args)
-	if patience > 0 && errors.Is(err, context.DeadlineExceeded) {
+	if timeout > 0 && errors.Is(err, context.DeadlineExceeded) {
 		l.slow.Set(key, struct{}{})
 	}
 	return rows, expires, err
 }
 
+// errStillMissing marks a good answer that does not end the outage which a missing column began.
+var errStillMissing = errors.New("the rows do not show the missing column")
+
 // Rows implements access.Lookup.
 func (l *Lookup) Rows(ctx context.Context, id *access.Identity, args []any) (access.Rows, time.Time, error) {
 	key := l.keyOf(id, args)
-	answer, err := l.answers.Get(ctx, string(key[:]), func(ctx context.Context) (lease.Lease[access.Rows], error) {
-		// A membership may be removed just after the source has read it, so the ttl runs from here.
-		expires := time.Now().Add(l.ttl)
-		var rows []tabular.Value
-		err := l.monitor.Call(func() (err error) {
-			rows, err = l.source.read(ctx, id, args)
-			if err == nil && len(rows) > access.MaxIDs {
-				err = fmt.Errorf("the answer has over %d rows", access.MaxIDs)
+	answer, err := l.answers.Get(ctx, string(key[:]), func(ctx context.Context) (answer lease.Lease[access.Rows], err error) {
+		err = l.monitor.Call(func() (err error) {
+			answer, err = l.read(ctx, id, args)
+			if err == nil && l.stillMissing(answer.Value) {
+				return runner.Excuse(errStillMissing)
 			}
 			return err
 		})
-		if err != nil {
+		if err != nil && !errors.Is(err, errStillMissing) {
 			return lease.Lease[access.Rows]{}, err
 		}
 		l.slow.Invalidate(key)
-		objects := decode(rows)
-		return lease.Lease[access.Rows]{Value: access.NewRows(objects), Expires: expires, Size: access.SizeOf(objects)}, nil
+		return answer, nil
 	})
 	return answer.Value, answer.Expires, err
 }
 
-func decode(rows []tabular.Value) []any {
+func (l *Lookup) read(ctx context.Context, id *access.Identity, args []any) (lease.Lease[access.Rows], error) {
+	// A membership may be removed just after the source has read it, so the ttl runs from before the read.
+	expires := time.Now().Add(l.ttl)
+	rows, err := l.source.read(ctx, id, args)
+	if err != nil {
+		return lease.Lease[access.Rows]{}, err
+	}
+	if len(rows) > access.MaxIDs {
+		return lease.Lease[access.Rows]{}, fmt.Errorf("the answer has over %d rows", access.MaxIDs)
+	}
 	objects := make([]any, len(rows))
 	for i, row := range rows {
 		objects[i] = row.Any()
 	}
-	return objects
+	return lease.Lease[access.Rows]{Value: access.NewRows(objects), Expires: expires, Size: access.SizeOf(objects)}, nil
+}
+
+// stillMissing reports whether a column is known to be missing, and forgets it if these rows have it.
+func (l *Lookup) stillMissing(rows access.Rows) bool {
+	column := l.missing.Load()
+	if column != nil && rows.HasColumn(*column) {
+		l.missing.CompareAndSwap(column, nil)
+		return false
+	}
+	return column != nil
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/access/lookup"
-	"github.com/dowser-search/dowser/internal/config"
+	"github.com/dowser-search/dowser/internal/outbound"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/sqldb"
 	"github.com/dowser-search/dowser/internal/testenv/dbtest"
@@ -26,30 +26,34 @@ func TestMain(m *testing.M) {
 }
 
 // open gives the issuers a and b the same lookup, and a category whose scope is its rows' org_id.
-func open(t *testing.T, yaml string) *access.Policy {
+func open(t *testing.T, opts lookup.Options, args ...string) *access.Policy {
 	t.Helper()
-	cfg, err := config.Parse("dowser.yaml", fmt.Appendf(nil, `
-auth:
-  - {issuer: a, audience: x, jwks_url: "http://127.0.0.1/", caller: {lookup: %s}}
-  - {issuer: b, audience: x, jwks_url: "http://127.0.0.1/", caller: {lookup: %[1]s}}
-categories:
-  - {name: c, allow: "true", scope: {field: o, to: "lookup.map(m, m.org_id)"}, fields: {id: i, title: t}, file: c.csv}
-`, yaml), config.Everything)
-	if err != nil {
-		t.Fatal(err)
-	}
-	log := slog.New(slog.DiscardHandler)
 	var pools sqldb.Pools
 	t.Cleanup(pools.Close)
-	lookups, err := lookup.Open(cfg, &pools, runner.New(log))
-	if err != nil {
-		t.Fatal(err)
+	rules := access.Options{Categories: []access.Category{
+		{Name: "users", Allow: access.Expr{Source: "true"}, To: access.Expr{Source: "lookup.map(m, m.org_id)"}},
+	}}
+	for _, issuer := range []string{"a", "b"} {
+		opts.Issuer = issuer
+		l, err := lookup.Open(opts, &pools, runner.New(slog.New(slog.DiscardHandler)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		caller := access.Caller{Issuer: issuer, Lookup: l}
+		for _, arg := range args {
+			caller.LookupArgs = append(caller.LookupArgs, access.Expr{Source: arg})
+		}
+		rules.Callers = append(rules.Callers, caller)
 	}
-	policy, err := access.Compile(cfg, lookups, log)
+	policy, err := access.Compile(rules)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return policy
+}
+
+func byHTTP(url string, forwardToken bool, ttl time.Duration) lookup.Options {
+	return lookup.Options{TTL: ttl, HTTP: &lookup.HTTP{Endpoint: outbound.Options{URL: url, ForwardToken: forwardToken, Timeout: time.Minute}}}
 }
 
 func identity(issuer, token string, claims map[string]any) *access.Identity {
@@ -74,7 +78,8 @@ func TestSQL(t *testing.T) {
 			parameter = "?"
 		}
 		by := func(column string) *access.Policy {
-			return open(t, fmt.Sprintf(`{sql: {url: %q, query: "select org_id from memberships where %s = %s"}}`, db.URL, column, parameter))
+			query := fmt.Sprintf("select org_id from memberships where %s = %s", column, parameter)
+			return open(t, lookup.Options{SQL: &lookup.SQL{URL: db.URL, Query: query, Parameters: 1}}, "claims.sub")
 		}
 		bySubject, byNumber := by("subject"), by("user_id")
 		for _, c := range []struct {
@@ -115,12 +120,16 @@ func TestWhoSharesAnAnswer(t *testing.T) {
 		identity("a", "t3", map[string]any{"x": "1 2", "y": "3"}),
 		identity("b", "t4", map[string]any{"x": "1", "y": "2 3"}),
 	}
-	for _, c := range []struct{ token, ttl, want string }{
-		{"none", "1h", "11123"},
-		{"forward", "1h", "11234"},
-		{"none", "0s", "12345"},
+	for _, c := range []struct {
+		forwardToken bool
+		ttl          time.Duration
+		want         string
+	}{
+		{false, time.Hour, "11123"},
+		{true, time.Hour, "11234"},
+		{false, 0, "12345"},
 	} {
-		p := open(t, fmt.Sprintf(`{http: {url: "%s/{1}/{2}", token: %s, timeout: 1m}, args: [claims.x, claims.y], ttl: %s}`, numbering(t), c.token, c.ttl))
+		p := open(t, byHTTP(numbering(t)+"/{1}/{2}", c.forwardToken, c.ttl), "claims.x", "claims.y")
 		var got strings.Builder
 		for _, id := range callers {
 			got.WriteString(scopeOf(t, p, id))
@@ -138,7 +147,7 @@ func TestTTLRunsFromTheStartOfTheOneRead(t *testing.T) {
 		fmt.Fprint(w, `[]`)
 	}))
 	defer server.Close()
-	p := open(t, fmt.Sprintf(`{http: {url: "%s/{1}", token: none, timeout: 1m}, ttl: 10m}`, server.URL))
+	p := open(t, byHTTP(server.URL+"/{1}", false, 10*time.Minute), "claims.sub")
 
 	var callers sync.WaitGroup
 	grants := make([]*access.Grant, cap(reads))

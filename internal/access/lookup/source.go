@@ -14,17 +14,18 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// sqlTimeout bounds a query, connecting included. A search waits for it.
+// sqlTimeout bounds a query, connecting included. A search waits for it. The value is a judgement.
 const sqlTimeout = 2 * time.Second
 
 // source is where a lookup's rows come from.
 type source interface {
 	// read returns JSON objects, within a timeout of its own.
 	read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error)
-	// toldOf returns what the source learns of a caller besides the arguments, and so may answer by.
-	toldOf(id *access.Identity) string
-	// probe sees whether the source answers, for nobody.
-	probe(ctx context.Context) error
+	// identityKey returns what the source is sent about a caller besides the arguments.
+	// The answer may depend on it, so it is part of the cache key.
+	identityKey(id *access.Identity) string
+	// probe checks that the source answers. It returns the names of the columns, or nil if it cannot know them.
+	probe(ctx context.Context) (columns, warnings []string, err error)
 }
 
 func openSource(opts Options, pools *sqldb.Pools) (source, error) {
@@ -36,12 +37,12 @@ func openSource(opts Options, pools *sqldb.Pools) (source, error) {
 		return nil, err
 	}
 	query, err := db.Lookup(opts.SQL.Query, opts.SQL.Parameters, access.MaxIDs)
-	return database{query, opts.SQL.Parameters}, err
+	return database{query}, err
 }
 
+// database is a source that runs a SQL query.
 type database struct {
 	query *sqldb.Lookup
-	arity int
 }
 
 func (d database) read(ctx context.Context, id *access.Identity, args []any) ([]tabular.Value, error) {
@@ -54,14 +55,25 @@ func (d database) read(ctx context.Context, id *access.Identity, args []any) ([]
 	return rows, err
 }
 
-// probe runs the query for nobody, with null arguments, which shows a wrong name or a missing grant.
-func (d database) probe(ctx context.Context) error {
-	_, err := d.read(ctx, &access.Identity{}, make([]any, d.arity))
-	return err
+// probe runs the query with null arguments, which shows a wrong name or a missing grant.
+func (d database) probe(ctx context.Context) (columns, warnings []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
+	defer cancel()
+	nobody := sqldb.Caller{Source: "lookup"}
+	columns, err = d.query.Columns(ctx, nobody)
+	if err != nil {
+		return nil, nil, err
+	}
+	if role, table := d.query.HiddenTable(ctx, nobody); table != "" {
+		warnings = append(warnings, fmt.Sprintf("row-level security applies to the role %q, which sees no row of the table %s, "+
+			"so the lookup may find nothing for anyone: give that role a policy that shows every row", role, table))
+	}
+	return columns, warnings, nil
 }
 
-func (database) toldOf(*access.Identity) string { return "" }
+func (database) identityKey(*access.Identity) string { return "" }
 
+// api is a source that calls an HTTP endpoint.
 type api struct {
 	endpoint *outbound.Endpoint
 	rows     string
@@ -82,7 +94,7 @@ func (a api) read(ctx context.Context, id *access.Identity, args []any) ([]tabul
 	return tabular.Rows(body, a.rows)
 }
 
-func (a api) toldOf(id *access.Identity) string {
+func (a api) identityKey(id *access.Identity) string {
 	switch {
 	case a.endpoint.SendsToken():
 		return id.Token
@@ -92,8 +104,8 @@ func (a api) toldOf(id *access.Identity) string {
 	return ""
 }
 
-func (a api) probe(ctx context.Context) error {
-	return a.endpoint.Probe(ctx, func(body []byte) error {
+func (a api) probe(ctx context.Context) (columns, warnings []string, err error) {
+	return nil, nil, a.endpoint.Probe(ctx, func(body []byte) error {
 		_, err := tabular.Rows(body, a.rows)
 		return err
 	})

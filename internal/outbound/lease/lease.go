@@ -67,6 +67,9 @@ func (c *Cache[V]) Get(ctx context.Context, key string, read func(context.Contex
 	}
 }
 
+// Forget drops a key's lease, so that the next Get reads again.
+func (c *Cache[V]) Forget(key string) { c.held.Invalidate(sha256.Sum256([]byte(key))) }
+
 type reading[V any] struct {
 	Lease[V]
 	began time.Time

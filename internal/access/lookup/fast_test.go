@@ -38,14 +38,14 @@ func TestDocsWaitOnceForASourceThatIsDown(t *testing.T) {
 			waits          time.Duration
 		}{
 			{false, true, time.Millisecond},
-			{true, false, prompt},
+			{true, false, fastTimeout},
 			{true, false, 0},
 			{false, false, 0},
 			{false, true, time.Millisecond},
 		} {
 			source.down.Store(step.down)
 			began := time.Now()
-			_, _, err := l.RowsIfPrompt(t.Context(), &access.Identity{}, nil)
+			_, _, err := l.RowsIfFast(t.Context(), &access.Identity{}, nil)
 			if waited := time.Since(began); waited != step.waits || (err == nil) != step.answered {
 				t.Errorf("step %d: waited %v for %v", i, waited, err)
 			}
