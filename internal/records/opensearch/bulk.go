@@ -17,40 +17,41 @@ type batch struct {
 	ends []int
 }
 
-func (b *batch) put(r *records.Record, packed row, k key) {
-	b.open("index", k)
+func (b *batch) put(r *records.Record, packed packedRow, k key) {
+	b.beginWrite("index", k)
 	b.body = append(appendDocument(b.body, r, packed, k, b.index), '\n')
-	b.close()
+	b.endWrite()
 }
 
 func (b *batch) delete(k key) {
-	b.open("delete", k)
-	b.close()
+	b.beginWrite("delete", k)
+	b.endWrite()
 }
 
-// open routes by bucket, so that an id's old row and its new one change places in one shard's refresh.
-func (b *batch) open(action string, k key) {
+// beginWrite appends an action's line. It routes by bucket, so that an id's old row
+// and its new one are in the same shard, where one refresh replaces the first by the second.
+func (b *batch) beginWrite(action string, k key) {
 	b.body = k.appendText(append(append(append(b.body, `{"`...), action...), `":{"_id":"`...))
 	b.body = strconv.AppendInt(append(b.body, `","routing":"`...), int64(k.bucket()), 10)
 	b.body = append(b.body, "\"}}\n"...)
 }
 
-func (b *batch) close() { b.ends = append(b.ends, len(b.body)) }
+func (b *batch) endWrite() { b.ends = append(b.ends, len(b.body)) }
 
 // send writes the batch, and sends again those items that the cluster was too
-// busy for. With show, searches see the writes by the time that it returns.
-func (c *Cluster) send(ctx context.Context, b *batch, show bool) error {
+// busy for. With refresh, searches see the writes by the time that it returns.
+func (c *Cluster) send(ctx context.Context, b *batch, refresh bool) error {
 	if len(b.ends) == 0 {
 		return nil
 	}
-	path := fmt.Sprintf("/%s/_bulk?require_alias=true&refresh=%t&filter_path=items.*.status,items.*.error", b.index.inlet(), show)
-	return persist(ctx, func(ctx context.Context) error {
+	path := fmt.Sprintf("/%s/_bulk?require_alias=true&refresh=%t&filter_path=items.*.status,items.*.error", b.index.writeAlias(), refresh)
+	return retry(ctx, func(ctx context.Context) error {
 		var reply struct {
 			Items []bulkItem `json:"items"`
 		}
 		err := c.call(ctx, http.MethodPost, path, b.body, &reply)
 		if err == nil {
-			b, err = b.refused(reply.Items)
+			b, err = b.toRetry(reply.Items)
 		}
 		return err
 	})
@@ -66,13 +67,13 @@ func (item *bulkItem) err() error {
 	case item.Delete == nil:
 		return item.Index.err()
 	case item.Delete.Status == http.StatusNotFound && item.Delete.Error.Type == "":
-		return nil // the document was gone already
+		return nil // The document had been deleted already.
 	}
 	return item.Delete.err()
 }
 
-// refused returns the writes that may yet succeed, and why they did not.
-func (b *batch) refused(items []bulkItem) (*batch, error) {
+// toRetry returns a batch of the writes that failed and are retryable, with the cause of the last.
+func (b *batch) toRetry(items []bulkItem) (*batch, error) {
 	if len(items) != len(b.ends) {
 		return b, errPartial
 	}
@@ -80,9 +81,10 @@ func (b *batch) refused(items []bulkItem) (*batch, error) {
 	var cause error
 	from := 0
 	for i, end := range b.ends {
-		if err := items[i].err(); passing(err) {
+		err := items[i].err()
+		if isRetryable(err) {
 			rest.body, cause = append(rest.body, b.body[from:end]...), err
-			rest.close()
+			rest.endWrite()
 		} else if err != nil {
 			return b, err
 		}
@@ -91,9 +93,9 @@ func (b *batch) refused(items []bulkItem) (*batch, error) {
 	return rest, cause
 }
 
-// refresh shows searches all that has been written to an index.
+// refresh makes all writes to an index visible to searches.
 func (c *Cluster) refresh(ctx context.Context, i index) error {
-	return persist(ctx, func(ctx context.Context) error {
+	return retry(ctx, func(ctx context.Context) error {
 		var reply struct {
 			Shards shards `json:"_shards"`
 		}

@@ -1,18 +1,3 @@
-// Package opensearch keeps records in an OpenSearch cluster: a Store for
-// `dowser sync` to write to, and a Backend for `dowser serve` to search.
-//
-// Each row is one document, named by a hash of its content. Dowser folds the
-// text, and OpenSearch only cuts it into overlapping grams, so "sam" is a term
-// and "samuel" the phrase sam-amu-mue-uel: a true substring test. Scope, tiers
-// and cap are all inside the query, and no score depends on term statistics,
-// so one organization's rows never move another's answers.
-//
-//	layout.go    the names of indexes, and their mapping
-//	document.go  a row as a document
-//	query.go     a query as clauses
-//	plan.go      which of those a search sends, and the answer that it makes
-//	store.go     Replace and Update, by way of patch.go and rebuild.go
-//	sync.go      a feed run into a store, and the state that tells serve of it
 package opensearch
 
 import (
@@ -31,6 +16,7 @@ import (
 	"github.com/opensearch-project/opensearch-go/v4/opensearchtransport"
 )
 
+// idleConnections is a judgement: enough that a busy server seldom opens a new connection.
 const idleConnections = 256
 
 // Options describes a cluster, and the indexes that Dowser makes in it.
@@ -59,21 +45,22 @@ func Connect(options Options) (*Cluster, error) {
 	pool.MaxIdleConns, pool.MaxIdleConnsPerHost, pool.DisableCompression = 0, idleConnections, true
 	settings := opensearchtransport.Config{
 		Username: options.Username, Password: options.Password, Transport: pool,
-		// These polls need rights over the whole cluster, and ours end at the prefix.
+		// These polls need rights over the whole cluster, while Dowser's user may have rights only to its own indexes.
 		NodeStatsInterval: -1, MaxRetryClusterHealth: -1,
 	}
 	for address := range strings.SplitSeq(options.URL, ",") {
 		node, err := url.Parse(strings.TrimRight(strings.TrimSpace(address), "/"))
 		if err != nil {
-			return nil, fmt.Errorf("opensearch.url: %w", errors.Unwrap(err)) // the whole error quotes the URL
+			return nil, fmt.Errorf("opensearch.url: %w", errors.Unwrap(err)) // The whole error would quote the URL, with any password.
 		}
 		settings.URLs = append(settings.URLs, node)
 	}
-	var err error
 	if options.CAFile != "" {
-		if settings.CACert, err = os.ReadFile(options.CAFile); err != nil {
+		authority, err := os.ReadFile(options.CAFile)
+		if err != nil {
 			return nil, fmt.Errorf("opensearch.ca_file: %w", err)
 		}
+		settings.CACert = authority
 	}
 	transport, err := opensearchtransport.New(settings)
 	if err != nil {
@@ -85,7 +72,7 @@ func Connect(options Options) (*Cluster, error) {
 // Close drops the connections.
 func (c *Cluster) Close() error { return c.transport.Close() }
 
-// call sends one request, and decodes its reply unless that is nil.
+// call sends one request, and decodes the response into reply unless that is nil.
 func (c *Cluster) call(ctx context.Context, method, path string, body []byte, reply any) error {
 	req, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(body))
 	if err != nil {
@@ -103,7 +90,7 @@ func (c *Cluster) call(ctx context.Context, method, path string, body []byte, re
 	}
 	if res.StatusCode >= http.StatusMultipleChoices {
 		var refused outcome
-		_ = json.Unmarshal(text, &refused) // a proxy's page has only its status to give
+		_ = json.Unmarshal(text, &refused) // A proxy's error page is not JSON, and then the status is enough.
 		refused.Status = res.StatusCode
 		return refused.err()
 	}

@@ -15,9 +15,17 @@ import (
 // TestFormatCoversTheDocument fails until it does.
 const format = 1
 
-// indexTemplate takes the numbers of shards and replicas. Documents lie in
-// `rank` order, so a search for one tier stops at its eleventh match. Nothing
-// shows until a write asks for a refresh.
+// indexTemplate takes the numbers of shards and replicas. The index is sorted by
+// `rank`, so a search for one tier stops at its eleventh match. No write is
+// visible until it asks for a refresh. The fields are:
+//
+//	text, code              n-grams of every folded value, and of the codes without their punctuation
+//	whole_text, whole_code  the same values as keywords, for exact matches
+//	loose                   n-grams of the values that had apostrophes, without them
+//	word                    each whole word, for typos
+//	id, scope               the record's id and its scope ids
+//	rank, bucket, checksum  numbers that come from the document's key
+//	row                     the packedRow
 const indexTemplate = `{
 "settings": {
   "index": {"number_of_shards": %d, "number_of_replicas": %d, "refresh_interval": -1, "sort.field": "rank"},
@@ -50,14 +58,14 @@ type Category struct {
 	Schema mapping.Schema
 }
 
-// names is where one category lives:
+// names holds the names of one category's alias and indexes:
 //
 //	dowser-users-1f0c9a2e-                    stem: the prefix and the category
 //	dowser-users-1f0c9a2e-77b1d034            alias: what searches ask for
 //	dowser-users-1f0c9a2e-77b1d034-k3q7zm2a   an index: one rebuild
 //
-// The alias ends in a fingerprint of the format and of `fields`, so an index
-// that was written for others is not misread: it is not found.
+// The alias ends in a fingerprint of the format and of the schema, so an index
+// that was written for another is not misread: it is not found.
 type names struct {
 	stem, alias string
 }
@@ -68,7 +76,7 @@ var (
 )
 
 func namesOf(prefix string, c Category) names {
-	// The hash parts "Users" from "users", and prefix a-b's category c from prefix a's b-c.
+	// The hash tells "Users" from "users", and the prefix a-b with the category c from a with b-c.
 	stem := fmt.Sprintf("%s-%.40s-%s-", prefix, notInName.ReplaceAllString(strings.ToLower(c.Name), "_"), fingerprint(prefix, c.Name))
 	// Any change to how the fingerprint is worked out makes every user rebuild their indexes.
 	s := c.Schema
@@ -86,15 +94,15 @@ type index string
 
 func (n names) newIndex() index { return index(n.alias + "-" + strings.ToLower(rand.Text()[:8])) }
 
-// owns reports whether a sync of this category made i, whatever its fields were.
+// owns reports whether a sync of this category made i, whatever its schema was.
 func (n names) owns(i index) bool {
 	rest, ok := strings.CutPrefix(string(i), n.stem)
 	return ok && afterStem.MatchString(rest)
 }
 
-// fits reports whether i has this layout.
+// fits reports whether i was written for this format and schema.
 func (n names) fits(i index) bool { return strings.HasPrefix(string(i), n.alias) }
 
-// inlet is the alias through which i is written. A write to the name of an
+// writeAlias is the alias through which i is written. A write to the name of an
 // index that another sync has deleted would create it again, with no mapping.
-func (i index) inlet() string { return string(i) + "-in" }
+func (i index) writeAlias() string { return string(i) + "-in" }

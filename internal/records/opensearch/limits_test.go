@@ -91,7 +91,7 @@ func FuzzRow(f *testing.F) {
 	f.Add([]byte(appendRow(nil, &records.Record{})))
 	f.Add([]byte("\xfe\xff"))
 	f.Fuzz(func(t *testing.T, packed []byte) {
-		first, err := row(slices.Clone(packed)).record()
+		first, err := packedRow(slices.Clone(packed)).record()
 		if err != nil {
 			return
 		}

@@ -11,48 +11,50 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A patch stays within these, which keeps its memory flat and its writes to one request.
+// A larger difference than these allow is rebuilt, not patched. They are a judgement, meant
+// to keep a patch's memory small and its writes to one request.
 const (
-	mostSuspects = 500_000
-	mostWrites   = 10_000
-	mostRowBytes = 4 << 20
-	// mostRequestBytes is well under the 100 MB that OpenSearch takes by default.
-	mostRequestBytes = 24 << 20
+	maxComparedRows = 500_000
+	maxWrites       = 10_000
+	maxRowBytes     = 4 << 20
+	// maxRequestBytes is well under the 100 MB that OpenSearch takes by default.
+	maxRequestBytes = 24 << 20
 )
 
 var errTooDifferent = errors.New("too many rows differ for a patch")
 
-// patch makes a live index equal to rows without rewriting it. A first read adds
-// up checksums by bucket, as the cluster does. Only where two sums differ does a
-// second read look for the rows that do.
+// patch makes a live index equal to rows without rewriting it. It reads the rows once
+// to add up their checksums by bucket, and has the cluster do the same. If any sums
+// differ, it reads the rows again, and compares those buckets document by document.
 func (s *Store) patch(ctx context.Context, i index, rows records.Rows) error {
-	suspects, err := s.suspects(ctx, i, rows)
+	differing, err := s.differingBuckets(ctx, i, rows)
 	if err != nil {
 		return err
 	}
 	var d difference
-	if len(suspects) > 0 {
-		numbers, _ := json.Marshal(suspects) // integers always encode
-		if d.held, err = s.cluster.keys(ctx, i, `{"terms":{"bucket":`+string(numbers)+`}}`); err != nil {
+	if len(differing) > 0 {
+		numbers, _ := json.Marshal(differing) // Integers always encode.
+		d.held, err = s.cluster.keys(ctx, i, `{"terms":{"bucket":`+string(numbers)+`}}`)
+		if err != nil {
 			return err
 		}
-		if err := d.read(rows, suspects); err != nil {
+		if err := d.read(rows, differing); err != nil {
 			return err
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	newer := map[owner]bool{}
-	for id := range s.meanwhile {
-		newer[ownerOf(id)] = true
+	newer := map[idHash]bool{}
+	for id := range s.pending {
+		newer[hashID(id)] = true
 	}
 	if err := s.write(ctx, i, &d, newer); err != nil {
 		return err
 	}
-	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.meanwhile))); err != nil {
+	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.pending))); err != nil {
 		return err
 	}
-	if !s.settled {
+	if !s.hasReplaced {
 		if err := s.publish(ctx, i); err != nil {
 			return err
 		}
@@ -70,8 +72,8 @@ type bucketSum struct {
 	} `json:"sum"`
 }
 
-// suspects returns, in order, the buckets in which an index differs from rows.
-func (s *Store) suspects(ctx context.Context, i index, rows records.Rows) ([]int, error) {
+// differingBuckets returns, in order, the buckets in which an index differs from rows.
+func (s *Store) differingBuckets(ctx context.Context, i index, rows records.Rows) ([]int, error) {
 	if err := s.cluster.refresh(ctx, i); err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func (s *Store) suspects(ctx context.Context, i index, rows records.Rows) ([]int
 	for _, b := range reply.Aggregations.Buckets.Buckets {
 		balance[uint(b.Bucket)%buckets], held[uint(b.Bucket)%buckets] = int64(b.Sum.Value), b.Rows
 	}
-	var packed row
+	var packed packedRow
 	var previous key
 	for rec, err := range rows {
 		if err != nil {
@@ -97,28 +99,29 @@ func (s *Store) suspects(ctx context.Context, i index, rows records.Rows) ([]int
 			previous = k
 		}
 	}
-	var suspects []int
+	var differing []int
 	total := 0
 	for bucket := range buckets {
 		if balance[bucket] != 0 {
-			suspects, total = append(suspects, bucket), total+held[bucket]
+			differing, total = append(differing, bucket), total+held[bucket]
 		}
 	}
-	if total > mostSuspects {
+	if total > maxComparedRows {
 		return nil, errTooDifferent
 	}
-	return suspects, nil
+	return differing, nil
 }
 
-// difference is what parts some documents of an index from the rows that they should be.
+// difference compares some documents of an index with the rows that they should hold.
 type difference struct {
 	// held has the documents, each true once it is known to be wanted.
 	held map[key]bool
 	// missing has the rows that no document holds.
-	missing      map[key]row
+	missing      map[key]packedRow
 	missingBytes int
 }
 
+// want notes that the index should hold a record.
 func (d *difference) want(rec *records.Record) {
 	packed := appendRow(nil, rec)
 	k := keyOf(rec.ID, packed)
@@ -126,38 +129,41 @@ func (d *difference) want(rec *records.Record) {
 		d.held[k] = true
 	} else if d.missing[k] == nil {
 		if d.missing == nil {
-			d.missing = map[key]row{}
+			d.missing = map[key]packedRow{}
 		}
 		d.missing[k] = packed
 		d.missingBytes += len(packed)
 	}
 }
 
-// read wants the rows that fall in these buckets.
-func (d *difference) read(rows records.Rows, suspects []int) error {
+// read calls want for the rows in the differing buckets, and leaves in held only the documents to delete.
+func (d *difference) read(rows records.Rows, differing []int) error {
 	for rec, err := range rows {
 		if err != nil {
 			return err
 		}
-		if _, suspect := slices.BinarySearch(suspects, ownerOf(rec.ID).bucket()); suspect {
-			if d.want(rec); len(d.missing) > mostWrites || d.missingBytes > mostRowBytes {
-				return errTooDifferent
-			}
+		if _, found := slices.BinarySearch(differing, hashID(rec.ID).bucket()); !found {
+			continue
+		}
+		d.want(rec)
+		if len(d.missing) > maxWrites || d.missingBytes > maxRowBytes {
+			return errTooDifferent
 		}
 	}
 	maps.DeleteFunc(d.held, func(_ key, wanted bool) bool { return wanted })
-	if len(d.held) > mostWrites {
+	if len(d.held) > maxWrites {
 		return errTooDifferent
 	}
 	return nil
 }
 
-// write removes a difference, but leaves the newer ids alone. Deletes go
-// first: if it stops half way, a row is missing rather than in its old scope.
-func (s *Store) write(ctx context.Context, i index, d *difference, newer map[owner]bool) error {
+// write deletes the unwanted documents and adds the missing ones, except for the ids in newer,
+// which an Update has changed since. Deletes go first, so that a write that stops
+// half way leaves a row missing rather than in its old scope.
+func (s *Store) write(ctx context.Context, i index, d *difference, newer map[idHash]bool) error {
 	b := &batch{index: i}
 	for k, wanted := range d.held {
-		if !wanted && !newer[k.owner()] {
+		if !wanted && !newer[k.idHash()] {
 			b.delete(k)
 		}
 	}
@@ -166,10 +172,10 @@ func (s *Store) write(ctx context.Context, i index, d *difference, newer map[own
 		if err != nil {
 			return err
 		}
-		if !newer[k.owner()] {
+		if !newer[k.idHash()] {
 			b.put(rec, packed, k)
 		}
-		if len(b.body) > mostRequestBytes {
+		if len(b.body) > maxRequestBytes {
 			if err := s.cluster.send(ctx, b, true); err != nil {
 				return err
 			}

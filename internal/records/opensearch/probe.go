@@ -9,6 +9,7 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
+// probeEvery is a judgement: a probe is two lookups by id, so it can come often.
 const probeEvery = 2 * time.Second
 
 // Probe returns the source that shows whether a category can be searched, and
@@ -19,24 +20,25 @@ func (b *Backend) Probe(name string) runner.Source {
 
 type indexProbe struct {
 	cluster  *Cluster
-	category *category
+	category *categoryIndex
 }
 
 func (p indexProbe) Load(ctx context.Context) (runner.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, p.cluster.options.ProbeTimeout)
 	defer cancel()
 	result := runner.Result{Schedule: runner.Schedule{Next: probeEvery}}
-	replies, err := p.cluster.searchMany(ctx, []byte(p.category.header+stateSearch+p.category.header+troubleSearch), 2)
+	replies, err := p.cluster.searchMany(ctx, []byte(p.category.header+stateSearch+p.category.header+failureSearch), 2)
 	if err != nil {
 		return result, err
 	}
 	st, err := p.category.readState(&replies[0])
-	var failure error
-	if told, _, _ := readNote[trouble](&replies[1]); time.Since(told.Written) < heartbeatLost {
-		failure = fmt.Errorf("`dowser sync` is failing: %s", told.Cause)
+	var syncErr error
+	told, _, _ := readNote[failure](&replies[1]) // Without a note, its time is zero.
+	if time.Since(told.Written) < heartbeatLost {
+		syncErr = fmt.Errorf("`dowser sync` is failing: %s", told.Cause)
 	}
 	if err != nil {
-		return result, cmp.Or(failure, err)
+		return result, cmp.Or(syncErr, err)
 	}
 
 	result.Size, result.LeftOut, result.Warnings, result.Lag = st.Rows, st.LeftOut, st.Warnings, st.Lag
@@ -45,9 +47,9 @@ func (p indexProbe) Load(ctx context.Context) (runner.Result, error) {
 	}
 	silence := time.Since(st.Written)
 	result.Lag += silence
-	if failure == nil && !st.Expires.IsZero() && silence > heartbeatLost {
-		failure = fmt.Errorf("`dowser sync` has not reported since %s: is it running?", st.Written.UTC().Format(time.RFC3339))
+	if syncErr == nil && !st.Expires.IsZero() && silence > heartbeatLost {
+		syncErr = fmt.Errorf("`dowser sync` has not reported since %s: is it running?", st.Written.UTC().Format(time.RFC3339))
 	}
-	result.Partial = failure != nil
-	return result, failure
+	result.Partial = syncErr != nil
+	return result, syncErr
 }

@@ -2,10 +2,7 @@ package opensearch
 
 import (
 	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/dowser-search/dowser/internal/records"
 )
@@ -13,20 +10,11 @@ import (
 // A clause is a query in OpenSearch's JSON. Users' text enters one only through quote and oneOf.
 type clause = string
 
-func appendQuoted(dst []byte, s string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, s) // Its only error is for a byte that is not UTF-8, which it replaces.
-	return dst
-}
-
-func quote(s string) string { return string(appendQuoted(nil, s)) }
-
-func list(clauses []clause) string { return "[" + strings.Join(clauses, ",") + "]" }
-
 func allOf(clauses ...clause) clause {
 	if len(clauses) == 1 {
 		return clauses[0]
 	}
-	return `{"bool":{"filter":` + list(clauses) + `}}`
+	return `{"bool":{"filter":` + jsonArray(clauses) + `}}`
 }
 
 func anyOf(clauses ...clause) clause {
@@ -37,15 +25,15 @@ func anyOf(clauses ...clause) clause {
 }
 
 func atLeast(n int, clauses []clause) clause {
-	return `{"bool":{"should":` + list(clauses) + `,"minimum_should_match":` + strconv.Itoa(n) + `}}`
+	return `{"bool":{"should":` + jsonArray(clauses) + `,"minimum_should_match":` + strconv.Itoa(n) + `}}`
 }
 
 // oneOf matches a keyword field exactly.
 func oneOf(field string, values ...string) clause {
-	return `{"terms":{"` + field + `":` + string(appendList(nil, values, term)) + `}}`
+	return `{"terms":{"` + field + `":` + string(appendList(nil, values, keyword)) + `}}`
 }
 
-// contains matches a substring of one value of a gram field.
+// contains matches a substring of one value of an n-gram field.
 func contains(field, part string) clause {
 	switch length := utf8.RuneCountInString(part); {
 	case length < 3:
@@ -56,7 +44,8 @@ func contains(field, part string) clause {
 	return `{"match_phrase":{"` + field + `":` + quote(part) + `}}`
 }
 
-// textOrCode looks for text in every value and, where it has more than letters and digits, for its code in the codes.
+// textOrCode looks for text in every value. If dropping its punctuation gives
+// a different code, it also looks for that among the codes.
 func textOrCode(text, code string, match func(field, value string) clause) clause {
 	if code == "" || code == text {
 		return match("text", text)
@@ -69,7 +58,7 @@ func exact(q *records.Query) clause {
 }
 
 func prefix(q *records.Query) clause {
-	return textOrCode(q.Text, q.Code, func(field, value string) clause { return contains(field, marked(value)) })
+	return textOrCode(q.Text, q.Code, func(field, value string) clause { return contains(field, withStartMark(value)) })
 }
 
 func substring(q *records.Query) clause { return textOrCode(q.Text, q.Code, contains) }
@@ -78,7 +67,7 @@ func hasWord(w records.Word) clause {
 	return anyOf(textOrCode(w.Text, w.Code, contains), contains("loose", w.Text))
 }
 
-// everyWord matches the close matches that have no typo. It may leave out those that substring matches.
+// everyWord matches the rows that hold each of the query's words. It need not match rows that substring does.
 func everyWord(q *records.Query) clause {
 	if q.Words[0].Text == q.Text {
 		return contains("loose", q.Text)
@@ -92,7 +81,7 @@ func everyWord(q *records.Query) clause {
 
 // oneTypo matches rows that have every word but for one typo. It is empty where no word can have one.
 func oneTypo(q *records.Query) clause {
-	var required, spelt []clause
+	var required, withoutTypo []clause
 	for _, w := range q.Words {
 		if !w.Typo {
 			required = append(required, hasWord(w))
@@ -100,15 +89,15 @@ func oneTypo(q *records.Query) clause {
 		}
 		// The default rewrite would keep only the 50 nearest words of all organizations.
 		near := `{"fuzzy":{"word":{"value":` + quote(w.Text) + `,"fuzziness":1,"transpositions":true,"rewrite":"constant_score"}}}`
-		required, spelt = append(required, anyOf(hasWord(w), near)), append(spelt, hasWord(w))
+		required, withoutTypo = append(required, anyOf(hasWord(w), near)), append(withoutTypo, hasWord(w))
 	}
-	switch len(spelt) {
+	switch len(withoutTypo) {
 	case 0:
 		return ""
 	case 1:
 		return allOf(required...)
 	}
-	return allOf(append(required, atLeast(len(spelt)-1, spelt))...)
+	return allOf(append(required, atLeast(len(withoutTypo)-1, withoutTypo))...)
 }
 
 // bestOf matches any of the clauses, and scores a row by the first that it matches.
@@ -117,5 +106,5 @@ func bestOf(clauses []clause) clause {
 	for i, c := range clauses {
 		scored[i] = `{"constant_score":{"filter":` + c + `,"boost":` + strconv.Itoa(len(clauses)-i) + `}}`
 	}
-	return `{"dis_max":{"queries":` + list(scored) + `}}`
+	return `{"dis_max":{"queries":` + jsonArray(scored) + `}}`
 }

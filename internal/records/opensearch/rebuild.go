@@ -15,12 +15,14 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A rebuild reads no further ahead of the cluster than these allow.
+// A rebuild has at most fillRequests bulk requests of about fillBytes under way,
+// which bounds its memory. Both numbers are a judgement.
 const (
 	fillBytes    = 2 << 20
 	fillRequests = 4
 )
 
+// discardTimeout is shorter than the time that the runner gives a cancelled load to return.
 const discardTimeout = 5 * time.Second
 
 // rebuild fills a new index, and only then points searches at it.
@@ -58,7 +60,7 @@ func (s *Store) fill(ctx context.Context, i index, rows records.Rows) (count int
 		requests.Go(func() error { return s.cluster.send(sending, full, false) })
 		b = &batch{index: i, body: make([]byte, 0, cap(full.body))}
 	}
-	var packed row
+	var packed packedRow
 	for rec, err := range rows {
 		if err != nil {
 			requests.Go(func() error { return err })
@@ -66,8 +68,10 @@ func (s *Store) fill(ctx context.Context, i index, rows records.Rows) (count int
 		}
 		packed = appendRow(packed[:0], rec)
 		b.put(rec, packed, keyOf(rec.ID, packed))
-		if count++; len(b.body) >= fillBytes {
-			if flush(); sending.Err() != nil {
+		count++
+		if len(b.body) >= fillBytes {
+			flush()
+			if sending.Err() != nil {
 				return 0, cmp.Or(requests.Wait(), ctx.Err())
 			}
 		}
@@ -79,9 +83,9 @@ func (s *Store) fill(ctx context.Context, i index, rows records.Rows) (count int
 	return count, s.cluster.refresh(ctx, i)
 }
 
-// finish brings a filled index up to the present.
+// finish applies the pending updates to a filled index, and writes its first state.
 func (s *Store) finish(ctx context.Context, i index, count int) error {
-	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.meanwhile))); err != nil {
+	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.pending))); err != nil {
 		return err
 	}
 	first := state{Rows: count}
@@ -93,25 +97,27 @@ func (s *Store) finish(ctx context.Context, i index, count int) error {
 
 func (s *Store) create(ctx context.Context, i index) error {
 	cfg := &s.cluster.options
-	body := fmt.Sprintf(`{"aliases":{"%s":{}},`, i.inlet()) + fmt.Sprintf(indexTemplate[1:], cfg.Shards, cfg.Replicas)
-	err := s.cluster.insist(ctx, http.MethodPut, "/"+string(i), []byte(body), nil)
+	body := fmt.Sprintf(`{"aliases":{"%s":{}},`, i.writeAlias()) + fmt.Sprintf(indexTemplate[1:], cfg.Shards, cfg.Replicas)
+	err := retry(ctx, func(ctx context.Context) error {
+		return s.cluster.call(ctx, http.MethodPut, "/"+string(i), []byte(body), nil)
+	})
 	if refusal, ok := errors.AsType[*refusalError](err); ok && refusal.kind == "resource_already_exists_exception" {
-		return nil // the reply to an earlier try was lost
+		return nil // An earlier try worked, but its reply was lost.
 	}
 	return err
 }
 
-// discard deletes an unfinished index, even while the process is stopping. If that fails, publish will.
+// discard deletes an unfinished index, even while the process is stopping. If that fails, the next publish deletes it.
 func (s *Store) discard(ctx context.Context, i index) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), discardTimeout)
 	defer cancel()
-	if err := s.cluster.call(ctx, http.MethodDelete, "/"+string(i), nil, nil); err != nil && !gone(err) {
+	if err := s.cluster.call(ctx, http.MethodDelete, "/"+string(i), nil, nil); err != nil && !isNotFound(err) {
 		s.log.WarnContext(ctx, "an unfinished index stays until the next sync", "index", i, "error", err)
 	}
 }
 
-// about is what the cluster tells of an index.
-type about struct {
+// indexInfo is what the cluster tells of an index.
+type indexInfo struct {
 	Aliases  map[string]struct{} `json:"aliases"`
 	Settings struct {
 		Index struct {
@@ -121,39 +127,41 @@ type about struct {
 	} `json:"settings"`
 }
 
-func (s *Store) serves(a about) bool {
-	_, ok := a.Aliases[s.names.alias]
+// serves reports whether searches go to an index.
+func (s *Store) serves(info indexInfo) bool {
+	_, ok := info.Aliases[s.names.alias]
 	return ok
 }
 
-// list returns the category's indexes. It does not wait for a cluster that is down, so a wrong address shows at once.
-func (s *Store) list(ctx context.Context) (map[index]about, error) {
-	var indexes map[index]about
+// listIndexes returns the category's indexes. It does not wait for a cluster that is down, so a wrong address shows at once.
+func (s *Store) listIndexes(ctx context.Context) (map[index]indexInfo, error) {
+	var indexes map[index]indexInfo
 	get := func(ctx context.Context) error {
 		return s.cluster.call(ctx, http.MethodGet, "/"+s.names.stem+"*", nil, &indexes)
 	}
-	err := bounded(ctx, get)
-	if passing(err) && !errors.Is(err, errUnreachable) {
-		err = persist(ctx, get)
+	err := withRequestTimeout(ctx, get)
+	if isRetryable(err) && !errors.Is(err, errUnreachable) {
+		err = retry(ctx, get)
 	}
-	maps.DeleteFunc(indexes, func(i index, _ about) bool { return !s.names.owns(i) })
+	maps.DeleteFunc(indexes, func(i index, _ indexInfo) bool { return !s.names.owns(i) })
 	return indexes, err
 }
 
 // publish points the alias at i, and deletes the category's other indexes.
 func (s *Store) publish(ctx context.Context, i index) (err error) {
-	for range attempts {
-		if err = persist(ctx, func(ctx context.Context) error { return s.swap(ctx, i) }); !gone(err) {
+	for range maxAttempts {
+		err = retry(ctx, func(ctx context.Context) error { return s.swap(ctx, i) })
+		if !isNotFound(err) {
 			break
 		}
 	}
 	return err
 }
 
-// swap takes steps that are each atomic, and fail if i is gone. So of two
-// rebuilds the first to end wins, and the other finds its index deleted.
+// swap is one try of publish. Each of its steps is atomic, and fails if i has been deleted.
+// So when two syncs rebuild at once, the first to finish wins, and the other finds its index gone.
 func (s *Store) swap(ctx context.Context, i index) error {
-	indexes, err := s.list(ctx)
+	indexes, err := s.listIndexes(ctx)
 	if err != nil {
 		return err
 	}
@@ -166,25 +174,26 @@ func (s *Store) swap(ctx context.Context, i index) error {
 	// A node drops an index's shards before it shows the alias's move, so the
 	// old index goes in a step of its own, or searches would fail in between.
 	var first, second []string
-	for other, about := range indexes {
+	for other, info := range indexes {
 		remove := fmt.Sprintf(`{"remove_index":{"index":"%s"}}`, other)
 		switch {
-		case other == i || s.settled && !s.names.fits(other):
-		case s.serves(about):
+		case other == i || s.hasReplaced && !s.names.fits(other):
+			// This index stays.
+		case s.serves(info):
 			first = append(first, fmt.Sprintf(`{"remove":{"index":"%s","alias":"%s"}}`, other, s.names.alias))
 			second = append(second, remove)
 		default:
 			first = append(first, remove)
 		}
 	}
-	if err := s.point(ctx, i, first); err != nil || second == nil {
+	if err := s.addAlias(ctx, i, first); err != nil || second == nil {
 		return err
 	}
-	return s.point(ctx, i, second)
+	return s.addAlias(ctx, i, second)
 }
 
-// point adds the alias to i, together with other actions.
-func (s *Store) point(ctx context.Context, i index, actions []string) error {
+// addAlias adds the alias to i, in one atomic step with the other actions.
+func (s *Store) addAlias(ctx context.Context, i index, actions []string) error {
 	actions = append(actions, fmt.Sprintf(`{"add":{"index":"%s","alias":"%s"}}`, i, s.names.alias))
-	return s.cluster.call(ctx, http.MethodPost, "/_aliases", []byte(`{"actions":`+list(actions)+`}`), nil)
+	return s.cluster.call(ctx, http.MethodPost, "/_aliases", []byte(`{"actions":`+jsonArray(actions)+`}`), nil)
 }

@@ -26,16 +26,23 @@ type searchReply struct {
 	} `json:"aggregations"`
 }
 
+// shards counts the shards that a request went to. OpenSearch answers 200 even if some of them failed.
+type shards struct {
+	Total      int `json:"total"`
+	Successful int `json:"successful"`
+	Failed     int `json:"failed"`
+}
+
 type hit struct {
 	Key    key      `json:"_id"`
 	Rank   [1]int64 `json:"sort"`
 	Fields struct {
-		Row [1]row `json:"row"`
+		Row [1]packedRow `json:"row"`
 	} `json:"fields"`
 }
 
-// whole fails unless every shard answered in full.
-func (r *searchReply) whole() error {
+// checkComplete fails unless every shard answered in full.
+func (r *searchReply) checkComplete() error {
 	if r.TimedOut || r.Shards.Failed > 0 || r.Shards.Successful < max(r.Shards.Total, 1) {
 		return errPartial
 	}
@@ -43,15 +50,15 @@ func (r *searchReply) whole() error {
 }
 
 // rows returns what one search of a searchMany found.
-func (r *searchReply) rows() ([]row, error) {
+func (r *searchReply) rows() ([]packedRow, error) {
 	if err := r.err(); err != nil {
 		return nil, withoutReason(err)
 	}
-	rows := make([]row, len(r.Hits.Hits))
+	rows := make([]packedRow, len(r.Hits.Hits))
 	for i := range rows {
 		rows[i] = r.Hits.Hits[i].Fields.Row[0]
 	}
-	return rows, r.whole()
+	return rows, r.checkComplete()
 }
 
 // searchMany sends count searches in one round trip.
@@ -68,22 +75,22 @@ func (c *Cluster) searchMany(ctx context.Context, body []byte, count int) ([]sea
 	return reply.Responses, nil
 }
 
-// search is how a sync reads an index.
+// search reads an index on behalf of a sync, and so retries.
 func (c *Cluster) search(ctx context.Context, i index, body string) (*searchReply, error) {
 	var reply searchReply
-	err := persist(ctx, func(ctx context.Context) error {
+	err := retry(ctx, func(ctx context.Context) error {
 		reply = searchReply{}
 		if err := c.call(ctx, http.MethodPost, "/"+string(i)+"/_search?allow_partial_search_results=false", []byte(body), &reply); err != nil {
 			return err
 		}
-		return reply.whole()
+		return reply.checkComplete()
 	})
 	return &reply, err
 }
 
-// keys returns those of the documents that match.
+// keys returns the keys of the documents that match, each mapped to false.
 func (c *Cluster) keys(ctx context.Context, i index, matching clause) (map[key]bool, error) {
-	const page = 10_000
+	const page = 10_000 // This is the most that OpenSearch returns by default.
 	keys := map[key]bool{}
 	for after := int64(-1); ; {
 		reply, err := c.search(ctx, i, fmt.Sprintf(`{"track_total_hits":false,"size":%d,"sort":["rank"],"search_after":[%d],"query":%s}`, page, after, matching))

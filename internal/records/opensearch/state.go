@@ -8,14 +8,14 @@ import (
 	"time"
 )
 
-// The documents in which a sync tells every serve about an index. They are part
-// of that index, so they change places together with the rows.
+// A sync tells the servers about an index in two notes, which are documents with
+// these ids. They are stored in that index, so a swap replaces them together with the rows.
 const (
 	stateID   = "state"
-	troubleID = "trouble"
+	failureID = "trouble"
 )
 
-// state is the word of a sync whose reads are going well.
+// state is the note of a sync whose reads are going well.
 type state struct {
 	Rows     int      `json:"rows"`
 	LeftOut  int      `json:"left_out,omitzero"`
@@ -27,30 +27,30 @@ type state struct {
 	Expires time.Time `json:"expires,omitzero"`
 }
 
-// trouble is the word of a sync that is failing. It is apart from the state, so
+// failure is the note of a sync that is failing. It is kept apart from the state, so
 // that one broken sync cannot expire an index that another one keeps fresh.
-type trouble struct {
+type failure struct {
 	Cause   string    `json:"cause"`
 	Written time.Time `json:"written"`
 }
 
 const (
 	stateSearch   = `{` + rowsOnly + `,"query":{"ids":{"values":["` + stateID + `"]}}}` + "\n"
-	troubleSearch = `{` + rowsOnly + `,"query":{"ids":{"values":["` + troubleID + `"]}}}` + "\n"
+	failureSearch = `{` + rowsOnly + `,"query":{"ids":{"values":["` + failureID + `"]}}}` + "\n"
 )
 
-func writeNote[T state | trouble](ctx context.Context, c *Cluster, i index, id string, note T) error {
+func writeNote[T state | failure](ctx context.Context, c *Cluster, i index, id string, note T) error {
 	text, err := json.Marshal(note)
 	if err != nil {
 		return err
 	}
 	b := &batch{index: i, body: fmt.Appendf(nil, "{\"index\":{\"_id\":%q}}\n{\"row\":%q}\n", id, base64.StdEncoding.EncodeToString(text))}
-	b.close()
+	b.endWrite()
 	return c.send(ctx, b, true)
 }
 
-// readNote decodes the reply to stateSearch or troubleSearch.
-func readNote[T state | trouble](reply *searchReply) (note T, found bool, err error) {
+// readNote decodes the reply to stateSearch or failureSearch.
+func readNote[T state | failure](reply *searchReply) (note T, found bool, err error) {
 	rows, err := reply.rows()
 	if err != nil || len(rows) != 1 {
 		return note, false, err

@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	// attempts is how often a Replace starts over because another sync finished first.
-	attempts      = 5
-	changesAtOnce = 1000
+	// maxAttempts is how often a Replace may start over because another sync finished first. It is a judgement.
+	maxAttempts = 5
+	// changesPerRequest is a judgement: far under the 65,536 terms that a query may hold.
+	changesPerRequest = 1000
 )
 
-// Store writes one category. Any number may write the same one at once: each
+// Store writes one category. Any number of stores may write the same category at once: each
 // write makes some ids equal to the source, and can be repeated.
 type Store struct {
 	cluster *Cluster
@@ -24,16 +25,17 @@ type Store struct {
 	log     *slog.Logger
 	// continuous is set where the store is kept fresh, so that its rows expire if that stops.
 	continuous bool
-	// settled is set once a Replace has succeeded. Only the first one applies
+	// hasReplaced is set once a Replace has succeeded. Only the first one applies
 	// the config's settings and removes other layouts, so two syncs whose
 	// configs differ do not undo each other's work for ever.
-	settled bool
+	hasReplaced bool
 
-	mu sync.Mutex // orders writes to the live index
+	mu sync.Mutex // It orders the writes to the live index, and guards the fields below.
 	// live is the index that this store last made equal to its source.
 	live index
-	// meanwhile holds the changes since the running Replace began, and is nil when none runs.
-	meanwhile map[string]records.Change
+	// pending holds the updates since the running Replace began, as records.Store
+	// describes. It is nil while no Replace runs.
+	pending map[string]records.Change
 }
 
 var _ records.Store = (*Store)(nil)
@@ -45,15 +47,16 @@ func (c *Cluster) Store(category Category, log *slog.Logger) *Store {
 
 // Replace patches the live index where few rows differ, and otherwise rebuilds it.
 func (s *Store) Replace(ctx context.Context, rows records.Rows) (err error) {
-	s.collect(map[string]records.Change{})
-	defer s.collect(nil)
-	for range attempts {
-		if err = s.replace(ctx, rows); !gone(err) {
+	s.setPending(map[string]records.Change{})
+	defer s.setPending(nil)
+	for range maxAttempts {
+		err = s.replace(ctx, rows)
+		if !isNotFound(err) {
 			break
 		}
 		s.log.InfoContext(ctx, "another sync replaced the index; comparing with that one")
 	}
-	s.settled = s.settled || err == nil
+	s.hasReplaced = s.hasReplaced || err == nil
 	return err
 }
 
@@ -63,19 +66,19 @@ func (s *Store) liveIndex() index {
 	return s.live
 }
 
-func (s *Store) collect(meanwhile map[string]records.Change) {
+func (s *Store) setPending(pending map[string]records.Change) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.meanwhile = meanwhile
+	s.pending = pending
 }
 
 func (s *Store) replace(ctx context.Context, rows records.Rows) error {
-	indexes, err := s.list(ctx)
+	indexes, err := s.listIndexes(ctx)
 	if err != nil {
 		return err
 	}
-	for i, about := range indexes {
-		if s.serves(about) && (s.settled || about.Settings.Index.Shards == s.cluster.options.Shards) {
+	for i, info := range indexes {
+		if s.serves(info) && (s.hasReplaced || info.Settings.Index.Shards == s.cluster.options.Shards) {
 			if err := s.patch(ctx, i, rows); !errors.Is(err, errTooDifferent) {
 				return err
 			}
@@ -88,25 +91,25 @@ func (s *Store) replace(ctx context.Context, rows records.Rows) error {
 func (s *Store) Update(ctx context.Context, changes []records.Change) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.meanwhile != nil {
+	if s.pending != nil {
 		for _, change := range changes {
-			s.meanwhile[change.ID] = change
+			s.pending[change.ID] = change
 		}
 	}
 	switch {
 	case s.live != "":
 		return s.apply(ctx, s.live, changes)
-	case s.meanwhile != nil:
+	case s.pending != nil:
 		return nil
 	}
 	return errNotSynced
 }
 
-// apply makes each changed id's documents its rows, and writes none that is there already.
+// apply makes each changed id's documents equal to its new rows. It does not rewrite a document that is already right.
 func (s *Store) apply(ctx context.Context, i index, changes []records.Change) error {
-	for some := range slices.Chunk(changes, changesAtOnce) {
-		ids := make([]string, len(some))
-		for n, change := range some {
+	for chunk := range slices.Chunk(changes, changesPerRequest) {
+		ids := make([]string, len(chunk))
+		for n, change := range chunk {
 			ids[n] = change.ID
 		}
 		held, err := s.cluster.keys(ctx, i, oneOf("id", ids...))
@@ -114,7 +117,7 @@ func (s *Store) apply(ctx context.Context, i index, changes []records.Change) er
 			return err
 		}
 		d := difference{held: held}
-		for _, change := range some {
+		for _, change := range chunk {
 			for n := range change.Rows {
 				d.want(&change.Rows[n])
 			}

@@ -24,9 +24,9 @@ func people(name string, count int) []backendtest.Row {
 }
 
 // onlyIndex fails unless the category has one index, and no leftovers.
-func (r *rig) onlyIndex() (index, about) {
+func (r *rig) onlyIndex() (index, indexInfo) {
 	r.t.Helper()
-	indexes, err := r.store.list(r.t.Context())
+	indexes, err := r.store.listIndexes(r.t.Context())
 	r.must(err)
 	names := slices.Collect(maps.Keys(indexes))
 	if len(names) != 1 {
@@ -43,7 +43,7 @@ func TestAFullReadWritesOnlyWhatDiffers(t *testing.T) {
 		}
 		return 0, nil
 	}), suiteCategory())
-	rows := people("Sam", mostWrites+100)
+	rows := people("Sam", maxWrites+100)
 	rows = append(rows, rows[0], rows[7])
 	r.load(rows)
 	first, _ := r.onlyIndex()

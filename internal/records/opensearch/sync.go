@@ -10,12 +10,14 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
+// These times are a judgement.
 const (
 	// heartbeatEvery is how often a continuous sync tells the cluster how it is doing.
 	heartbeatEvery = 3 * time.Second
-	// heartbeatLost is the silence after which a serve takes a sync for stopped.
+	// heartbeatLost is the silence after which a server assumes that the sync has stopped.
 	heartbeatLost = 25 * time.Second
-	// firstExpiry covers the moment between a swap and the first state that knows max_age.
+	// firstExpiry is how long a new index may be served before the sync writes its first
+	// state, which has the real expiry. Only the result of a finished read tells max_age.
 	firstExpiry = 10 * time.Second
 )
 
@@ -23,7 +25,7 @@ const (
 type Sync struct {
 	store *Store
 	reads runner.Watcher
-	// lost gets a value when the index has gone, by another sync's rebuild or with the cluster's data.
+	// lost gets a value when the index no longer exists, because another sync has replaced it or the cluster has lost it.
 	lost chan struct{}
 }
 
@@ -36,7 +38,7 @@ func (s *Store) Sync(reads runner.Watcher, continuous bool) *Sync {
 // Load implements runner.Source.
 func (s *Sync) Load(ctx context.Context) (runner.Result, error) {
 	select {
-	case <-s.lost: // This load answers it.
+	case <-s.lost: // This load will find or build an index, so no further one is needed.
 	default:
 	}
 	result, err := s.reads.Load(ctx)
@@ -71,7 +73,7 @@ func (s *Sync) writeState(ctx context.Context, result *runner.Result) error {
 	}
 	i := s.store.liveIndex()
 	err := writeNote(ctx, s.store.cluster, i, stateID, st)
-	if !gone(err) {
+	if !isNotFound(err) {
 		return err
 	}
 	if i == s.store.liveIndex() {
@@ -97,8 +99,8 @@ type Heartbeat struct {
 	// Reads is the monitor of Sync. Polls is that of its category's polls, or nil.
 	Reads, Polls *runner.Monitor
 
-	// troubled is set while the index holds this sync's trouble.
-	troubled bool
+	// reportedFailure is set while the index holds this sync's failure note.
+	reportedFailure bool
 }
 
 // Load implements runner.Source.
@@ -109,29 +111,29 @@ func (h *Heartbeat) Load(ctx context.Context) (runner.Result, error) {
 	if cause == nil && h.Polls != nil && h.Polls.Status().Failing() {
 		cause = fmt.Errorf("polling for changes: %w", h.Polls.Status().Outage.Err)
 	}
-	err := h.writeTrouble(ctx, cause)
+	err := h.writeFailure(ctx, cause)
 	if !status.Failing() && !status.Loaded.IsZero() {
 		err = errors.Join(err, h.Sync.writeState(ctx, &status.Result))
 	}
 	return next, err
 }
 
-func (h *Heartbeat) writeTrouble(ctx context.Context, cause error) error {
-	if cause == nil && !h.troubled {
+func (h *Heartbeat) writeFailure(ctx context.Context, cause error) error {
+	if cause == nil && !h.reportedFailure {
 		return nil
 	}
-	var note trouble
+	var note failure
 	if cause != nil {
-		note = trouble{Cause: cause.Error(), Written: time.Now()}
+		note = failure{Cause: cause.Error(), Written: time.Now()}
 	}
 	// A sync that has failed from its start has no index of its own yet.
 	store := h.Sync.store
-	indexes, err := store.list(ctx)
-	for i, about := range indexes {
-		if store.serves(about) {
-			err = writeNote(ctx, store.cluster, i, troubleID, note)
+	indexes, err := store.listIndexes(ctx)
+	for i, info := range indexes {
+		if store.serves(info) {
+			err = writeNote(ctx, store.cluster, i, failureID, note)
 		}
 	}
-	h.troubled = cause != nil || err != nil
+	h.reportedFailure = cause != nil || err != nil
 	return err
 }

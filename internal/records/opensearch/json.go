@@ -1,0 +1,36 @@
+package opensearch
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Documents and queries are built by appending, which spares each row and each search the cost of reflection.
+
+func appendQuoted(dst []byte, s string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, s) // Its only error is for a byte that is not UTF-8, which it replaces.
+	return dst
+}
+
+func quote(s string) string { return string(appendQuoted(nil, s)) }
+
+func jsonArray(items []string) string { return "[" + strings.Join(items, ",") + "]" }
+
+func appendField(dst []byte, name string, values []string, encode func(string) string) []byte {
+	if len(values) == 0 {
+		return dst
+	}
+	return appendList(append(append(append(dst, `,"`...), name...), `":`...), values, encode)
+}
+
+func appendList(dst []byte, values []string, encode func(string) string) []byte {
+	dst = append(dst, '[')
+	for i, value := range values {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendQuoted(dst, encode(value))
+	}
+	return append(dst, ']')
+}
