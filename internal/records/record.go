@@ -39,11 +39,26 @@ type Change struct {
 }
 
 // Store is an index that a feed keeps equal to its source.
+//
+// A full read can take minutes, and polls must go on meanwhile. So Update may
+// run during a Replace, whose rows may be older than the update. The store and
+// the feed each do a part to keep such an old row from winning:
+//
+//  1. Before Replace starts to read its rows, the store begins a set of pending
+//     updates. Each Update is applied to what is being searched, and is also
+//     put in that set, where the latest change of an ID replaces any earlier one.
+//  2. When the rows have been read, the store holds off updates, and puts the rows
+//     in place with the pending ones on top, so that no search sees an update undone.
+//  3. The feed never lets a poll span the start of a Replace. A poll's Update
+//     either returns before Replace is called, so that the full read sees data
+//     at least as new, or it holds rows that were read after step 1.
+//
+// A pending update may be older than the full read's row for its ID, if the
+// row changed again in between. The next poll brings that change.
 type Store interface {
-	// Replace makes the store hold exactly these rows, or changes nothing if
-	// the read fails. An ID that Update changes meanwhile keeps that change.
-	// Only one Replace runs at a time.
+	// Replace makes the store hold exactly these rows and the pending updates, or
+	// changes nothing if the read fails. Only one Replace runs at a time.
 	Replace(ctx context.Context, rows Rows) error
-	// Update applies changes, each to a different ID. It may run beside Replace.
+	// Update applies changes, each to a different ID.
 	Update(ctx context.Context, changes []Change) error
 }

@@ -42,7 +42,8 @@ func (r Row) Record() records.Record {
 func Read(rows []Row) records.Rows {
 	return func(yield func(*records.Record, error) bool) {
 		for _, row := range rows {
-			if rec := row.Record(); !yield(&rec, nil) {
+			rec := row.Record()
+			if !yield(&rec, nil) {
 				return
 			}
 		}

@@ -23,16 +23,16 @@ var (
 	plainAlphabets = []string{"abAB", "aeinrst", "xyz019"}
 	allAlphabets   = append(slices.Clone(plainAlphabets),
 		"eéÉuüßsøo\u0301", "αάΣσςο", "еёЕийЙк", "مأاحد", "किताब्", "น้ำกา", "林小雨がか", "😀👩\u200d🇳🇴", "ａＢﬁ①")
-	plainJoints = []string{" ", " ", " ", "-", ".", "@", "'", "_", "%", "+", `\`, "*", `"`}
-	allJoints   = append(slices.Clone(plainJoints), "’", "–", "\u00a0", "  ")
+	plainSeparators = []string{" ", " ", " ", "-", ".", "@", "'", "_", "%", "+", `\`, "*", `"`}
+	allSeparators   = append(slices.Clone(plainSeparators), "’", "–", "\u00a0", "  ")
 	orgs        = []string{"1", "10", "A", "a", "a-b", "b"}
 )
 
-// Random makes rows, callers and queries that meet each other often.
+// Random makes rows, callers and queries that often match one another.
 type Random struct {
 	*rand.Rand
 	words  []string
-	joints []string
+	separators []string
 }
 
 // NewRandom draws a seed, and logs how to replay it. Without folds it keeps to ASCII.
@@ -43,10 +43,10 @@ func NewRandom(t *testing.T, folds bool) *Random {
 		seed = rand.Uint64()
 	}
 	t.Logf("replay with -backendtest.seed=%d", seed)
-	r := &Random{Rand: rand.New(rand.NewPCG(seed, 0)), joints: plainJoints}
+	r := &Random{Rand: rand.New(rand.NewPCG(seed, 0)), separators: plainSeparators}
 	alphabets := plainAlphabets
 	if folds {
-		alphabets, r.joints = allAlphabets, allJoints
+		alphabets, r.separators = allAlphabets, allSeparators
 	}
 	for range 4 + r.IntN(5) {
 		alphabet := strings.Split(pick(r, alphabets), "")
@@ -66,7 +66,7 @@ func pick[T any](r *Random, from []T) T { return from[r.IntN(len(from))] }
 func (r *Random) text(words int) string {
 	var parts []string
 	for range words {
-		parts = append(parts, pick(r, r.joints), pick(r, r.words))
+		parts = append(parts, pick(r, r.separators), pick(r, r.words))
 	}
 	if len(parts) > 0 && r.IntN(10) > 0 {
 		parts = parts[1:]
@@ -93,7 +93,7 @@ func (r *Random) orgs() []string {
 	return slices.Compact(ids)
 }
 
-// Scope returns staff's, or a member's.
+// Scope returns the scope of staff, or of a member of some organizations.
 func (r *Random) Scope() access.Scope {
 	if ids := r.orgs(); len(ids) > 0 {
 		return Member(ids...)
@@ -117,7 +117,7 @@ func (r *Random) Query(rows []Row) string {
 	case 2, 3:
 		return string(value[from:to])
 	case 4:
-		return lettersAndDigits(string(value[:from])) + pick(r, r.joints) + string(value[from:to])
+		return lettersAndDigits(string(value[:from])) + pick(r, r.separators) + string(value[from:to])
 	case 5:
 		return noApostrophes(string(value[:to]))
 	case 6:

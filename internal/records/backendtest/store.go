@@ -99,7 +99,8 @@ func failedRead(t *testing.T, _ Subject, e engine) {
 	e.must(e.Replace(t.Context(), Read([]Row{{ID: "1", Name: "Old One"}, {ID: "2", Name: "Old Two"}})))
 	cutOff := errors.New("cut off")
 	err := e.Replace(t.Context(), func(yield func(*records.Record, error) bool) {
-		if rec := (Row{ID: "1", Name: "New One"}).Record(); yield(&rec, nil) {
+		rec := Row{ID: "1", Name: "New One"}.Record()
+		if yield(&rec, nil) {
 			yield(nil, cutOff)
 		}
 	})

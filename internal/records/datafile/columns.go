@@ -9,9 +9,9 @@ import (
 )
 
 // Columns names a file's columns from its first lines, where no config says
-// what to look for. The names that look familiar tell a header from a title.
+// what to look for. Of the lines that could be the header, it takes the one with the most familiar names.
 func Columns(file io.Reader, name string, format Format, familiar func(string) bool) ([]string, error) {
-	t, err := newTape(file, name)
+	t, err := newRowTracker(file, name)
 	if err != nil {
 		return nil, err
 	}
@@ -25,8 +25,8 @@ func Columns(file io.Reader, name string, format Format, familiar func(string) b
 	return slices.DeleteFunc(best.names, func(name string) bool { return name == "" }), err
 }
 
-// keys returns those of the rows in the head, the last of which may be cut short.
-func (t *tape) keys() ([]string, error) {
+// keys returns the member names of the rows in the head of the file. The last of those rows may be cut short.
+func (t *rowTracker) keys() ([]string, error) {
 	var rows []gjson.Result
 	gjson.ForEachLine(string(t.head), func(row gjson.Result) bool {
 		rows = append(rows, row)

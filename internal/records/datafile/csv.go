@@ -28,7 +28,7 @@ const dosEnd = "\x1a"
 type csvReader struct {
 	*reader
 	header header
-	// places has the cell of each of the mapper's columns.
+	// places holds the position in a row of each of the mapper's columns.
 	places []int
 	// width is the number of cells that a row must have.
 	width int
@@ -43,13 +43,13 @@ func (r *reader) readCSV(format Format) error {
 	if err != nil {
 		return err
 	}
-	if _, err := io.CopyN(io.Discard, r.tape, h.end); err != nil {
+	if _, err := io.CopyN(io.Discard, r.input, h.end); err != nil {
 		return err
 	}
-	c := csvReader{reader: r, header: h, places: places, width: r.usualWidth(h), split: csvRow{separator: h.separator}}
-	c.ended = hasLineEnd(r.upTo(h.end))
+	c := csvReader{reader: r, header: h, places: places, width: r.input.usualWidth(h), split: csvRow{separator: h.separator}}
+	c.ended = hasLineEnd(r.input.upTo(h.end))
 	for end := h.end; err == nil; {
-		r.advance(end)
+		r.input.advance(end)
 		end, err = c.readRow()
 	}
 	if !errors.Is(err, io.EOF) {
@@ -61,10 +61,10 @@ func (r *reader) readCSV(format Format) error {
 // readRow returns the offset of the row's end. An error fails the whole read.
 func (c *csvReader) readRow() (end int64, err error) {
 	c.split.reset()
-	for end = c.offset; c.split.lines == 0 || c.split.open; {
-		line, err := c.lineAt(end)
+	for end = c.input.offset; c.split.lines == 0 || c.split.open; {
+		line, err := c.input.lineAt(end)
 		if errors.Is(err, io.EOF) && c.split.open {
-			return 0, c.inRow(errOpenQuote)
+			return 0, c.input.inRow(errOpenQuote)
 		}
 		if err != nil {
 			return 0, err
@@ -81,27 +81,27 @@ func (c *csvReader) readRow() (end int64, err error) {
 		return end, nil
 	}
 	used[0] = strings.TrimPrefix(used[0], byteOrderMark)
-	if slices.Equal(used, c.header.names) { // Files have been joined.
+	if slices.Equal(used, c.header.names) { // The header comes again where files have been joined.
 		return end, nil
 	}
-	if err := c.checkStructure(c.upTo(end), used); err != nil {
-		return 0, c.inRow(err)
+	if err := c.checkStructure(c.input.upTo(end), used); err != nil {
+		return 0, c.input.inRow(err)
 	}
 	return end, c.deliver(c.fillRow(end, len(used)))
 }
 
-// checkStructure finds the faults that put other rows in doubt too.
+// checkStructure finds the faults that may have changed how other rows are read.
 func (c *csvReader) checkStructure(text []byte, used []string) error {
 	cells, names := len(c.cells), c.header.names
 	isName := func(cell string) bool { return slices.Contains(names, cell) }
 	switch {
-	case c.split.lines > 1 && (c.split.overrun || cells != c.width):
+	case c.split.lines > 1 && (c.split.textAfterQuote || cells != c.width):
 		// A stray quote has run on to the next quote, and has swallowed the rows between.
 		return errOpenQuote
-	case c.split.overrun && bytes.Count(text, []byte(`"`))%2 == 1:
+	case c.split.textAfterQuote && bytes.Count(text, []byte(`"`))%2 == 1:
 		return errOpenQuote
 	case c.width > c.header.cells && (len(names) <= cells && cells < c.width || cells == c.width && len(used) > len(names)):
-		// So the other rows' extra cell may come from a stray separator, which has moved their values.
+		// Not every row has the extra cell, so in the others it may come from a stray separator that has moved their values.
 		return fmt.Errorf("most rows end with an empty cell that the header lacks, but this one does not: "+
 			"give every row the header's %d cells, and put quotes around a cell that holds %q", len(names), c.header.separator)
 	case isName(used[0]) && slices.Equal(slices.Sorted(slices.Values(used)), slices.Sorted(slices.Values(names))):
@@ -112,19 +112,19 @@ func (c *csvReader) checkStructure(text []byte, used []string) error {
 
 // fillRow puts the cells in the mapper's order, or says why the row is bad.
 func (c *csvReader) fillRow(end int64, used int) error {
-	if err := c.check(end); err != nil {
+	if err := c.input.check(end); err != nil {
 		return err
 	}
 	if err := c.checkShape(used); err != nil {
-		return c.inRow(err)
+		return c.input.inRow(err)
 	}
 	for i, at := range c.places {
-		role, text := c.mapper.Roles[i], unguard(c.cells[at])
+		role, text := c.mapper.Roles[i], unwrapFormula(c.cells[at])
 		if role&mapping.RoleScope != 0 && at == len(c.cells)-1 && c.mayBeCut() {
-			return c.inRow(errCutScope)
+			return c.input.inRow(errCutScope)
 		}
 		if err := checkCell(text, role); err != nil {
-			return c.inRow(fmt.Errorf("the column %q %w", c.mapper.Columns[i], err))
+			return c.input.inRow(fmt.Errorf("the column %q %w", c.mapper.Columns[i], err))
 		}
 		c.row[i] = tabular.Value{Kind: tabular.Untyped, Text: text}
 	}
@@ -134,7 +134,7 @@ func (c *csvReader) fillRow(end int64, used int) error {
 // checkShape refuses a row in which a lost or stray separator may have moved values to other columns.
 func (c *csvReader) checkShape(used int) error {
 	switch cells, named, separator := len(c.cells), len(c.header.names), c.header.separator; {
-	case c.split.overrun && separator != '\t': // Google Sheets quotes nothing in TSV.
+	case c.split.textAfterQuote && separator != '\t': // Google Sheets quotes nothing in TSV.
 		return errAfterQuote
 	case cells < named:
 		return fmt.Errorf("the row ends after cell %d, but the header names %d columns: give each a cell, even an empty one", cells, named)
@@ -154,14 +154,14 @@ func (c *csvReader) checkEnd() error {
 	// A file that may be cut off is no evidence that the exporter has changed its habit.
 	c.summary.endsLines = c.ended || c.last.endsLines
 	if rows, before := c.summary.rows(), c.last.rows(); c.mayBeCut() && rows < before {
-		return c.inRow(fmt.Errorf("the file may be cut off, since it no longer ends with a line end and its rows "+
+		return c.input.inRow(fmt.Errorf("the file may be cut off, since it no longer ends with a line end and its rows "+
 			"have gone from %d to %d: add a line end if it is whole", before, rows))
 	}
 	return nil
 }
 
-// unguard reads ="007", by which an export keeps a spreadsheet from making a number of it.
-func unguard(cell string) string {
+// unwrapFormula reads ="007" as 007. An export writes that to keep a spreadsheet from making it a number.
+func unwrapFormula(cell string) string {
 	if len(cell) >= len(`=""`) && strings.HasPrefix(cell, `="`) && strings.HasSuffix(cell, `"`) {
 		return cell[2 : len(cell)-1]
 	}
@@ -170,7 +170,7 @@ func unguard(cell string) string {
 
 var rounded = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d\d$`)
 
-// checkCell refuses what would be misread where every character counts.
+// checkCell refuses an id, a code or a scope that a spreadsheet has rounded, and a scope that could be one id or several.
 func checkCell(text string, role mapping.Role) error {
 	const exact = mapping.RoleID | mapping.RoleCode | mapping.RoleScope
 	if role&exact != 0 && len(text) > 4 && text[len(text)-3] == '+' && rounded.MatchString(text) {

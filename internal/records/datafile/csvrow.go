@@ -18,15 +18,15 @@ type csvRow struct {
 	lines int
 	// open is set while a quoted cell goes on in the next line.
 	open bool
-	// overrun is set where text follows a cell's closing quote, as in "Bob" Lee. Such a cell is kept as written.
-	overrun bool
+	// textAfterQuote is set where text follows a cell's closing quote, as in "Bob" Lee. Such a cell is kept as written.
+	textAfterQuote bool
 }
 
 func (r *csvRow) reset() {
 	*r = csvRow{separator: r.separator, text: r.text[:0], ends: r.ends[:0]}
 }
 
-// add takes the row's next line. The row is whole unless that leaves it open.
+// add takes the row's next line. The row is complete unless open is set afterwards.
 func (r *csvRow) add(line []byte) {
 	r.lines++
 	for rest, more := bytes.TrimRight(line, "\r\n"), true; more; {
@@ -50,7 +50,7 @@ func (r *csvRow) addPlain(text []byte) (rest []byte, more bool) {
 	return rest, more
 }
 
-// addQuoted takes the cell at the start of text. Inside is text without its opening quote.
+// addQuoted takes the quoted cell at the start of text. The argument inside is text without its opening quote.
 func (r *csvRow) addQuoted(text, inside []byte) (rest []byte, more bool) {
 	start := len(r.text)
 	for doubled := true; doubled; {
@@ -70,7 +70,7 @@ func (r *csvRow) addQuoted(text, inside []byte) (rest []byte, more bool) {
 	if len(rest) == 0 || rest[0] == r.separator {
 		return r.addPlain(rest)
 	}
-	r.text, r.overrun = r.text[:start], true
+	r.text, r.textAfterQuote = r.text[:start], true
 	return r.addPlain(text)
 }
 

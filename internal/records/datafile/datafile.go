@@ -1,7 +1,7 @@
 // Package datafile streams records from CSV, TSV, JSON and JSON Lines, as
 // people and their spreadsheets save them. Nothing is guessed: a row that could be
-// read in two ways is left out and named, and a fault that puts other rows in
-// doubt fails the read.
+// read in two ways is left out and named, and a fault that may have changed how
+// other rows are read fails the whole read.
 package datafile
 
 import (
@@ -27,7 +27,7 @@ const (
 	JSONLines
 )
 
-// FormatOf goes by a file's extension.
+// FormatOf returns the format that a file's extension names.
 func FormatOf(path string) (Format, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".csv":
@@ -59,12 +59,12 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// errStopped unwinds a read whose caller has had enough.
+// errStopped ends a read once emit has returned false.
 var errStopped = errors.New("stopped")
 
-// reader is what the formats share: text in, records out.
+// reader is the part of a read that all formats share. It turns each parsed row into a record.
 type reader struct {
-	*tape
+	input  *rowTracker
 	mapper *mapping.Mapper
 	emit   func(*records.Record) bool
 	row    []tabular.Value
@@ -79,7 +79,7 @@ type reader struct {
 type Summary struct {
 	// Bad has the rows that were left out.
 	Bad mapping.BadRows
-	// Warnings name what looks like a slip but costs no row, such as a column that no row has.
+	// Warnings name what looks like a mistake but leaves no row out, such as a column that no row has.
 	Warnings []string
 
 	// good counts the records.
@@ -90,8 +90,8 @@ type Summary struct {
 
 func (s *Summary) rows() int { return s.good + s.Bad.Count }
 
-// Inherited stands in for the last good read where an earlier process made it,
-// and the store may still hold its records.
+// Inherited returns a stand-in for the Summary of a read that an earlier process
+// made, for a store that may still hold that read's records.
 func Inherited() *Summary { return &Summary{good: 1} }
 
 // Read hands each of a file's records to emit, until that returns false. The
@@ -100,11 +100,11 @@ func Inherited() *Summary { return &Summary{good: 1} }
 // last is the Summary of the last good read, or nil on a first load. It tells a
 // failed export from a file that is meant to be short.
 func Read(file io.Reader, name string, format Format, mapper *mapping.Mapper, last *Summary, emit func(*records.Record) bool) (Summary, error) {
-	t, err := newTape(file, name)
+	t, err := newRowTracker(file, name)
 	if err != nil {
 		return Summary{}, err
 	}
-	r := &reader{tape: t, mapper: mapper, emit: emit, row: make([]tabular.Value, len(mapper.Columns))}
+	r := &reader{input: t, mapper: mapper, emit: emit, row: make([]tabular.Value, len(mapper.Columns))}
 	if last != nil {
 		r.last = *last
 	}
@@ -131,12 +131,12 @@ func (r *reader) deliver(fault error) error {
 		return nil
 	}
 	if err := r.mapper.Map(r.row, &r.record); err != nil {
-		r.summary.Bad.Add(r.inRow(err))
+		r.summary.Bad.Add(r.input.inRow(err))
 		return nil
 	}
 	r.summary.good++
-	r.idFractions.note(r.line, r.record.ID)
-	r.scopeFractions.note(r.line, r.record.Scope...)
+	r.idFractions.note(r.input.line, r.record.ID)
+	r.scopeFractions.note(r.input.line, r.record.Scope...)
 	if !r.emit(&r.record) {
 		return errStopped
 	}

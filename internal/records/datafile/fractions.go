@@ -38,7 +38,8 @@ func (f *fractions) warning(column, effect string) string {
 		column, f.first, f.line, f.rows, effect, strings.TrimSuffix(f.first, ".0"))
 }
 
-// warnOfFractions passes over record ids of which only a few end in .0, as version numbers do.
+// warnOfFractions warns of any such scope id. It warns of record ids only if most
+// are like that, since a few may well be version numbers.
 func (r *reader) warnOfFractions() {
 	for i, column := range r.mapper.Columns {
 		switch role := r.mapper.Roles[i]; {

@@ -9,12 +9,12 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// maxTitleLines is how many lines may stand above a header.
+// maxTitleLines is how many lines may stand above a header. It is a judgement.
 const maxTitleLines = 50
 
 // header is a line of a CSV file, split by one separator.
 type header struct {
-	// names leaves out the nameless columns that a spreadsheet has on the right, and cells counts them too.
+	// names leaves out the nameless columns that a spreadsheet adds on the right, while cells includes them in its count.
 	names     []string
 	cells     int
 	separator byte
@@ -26,7 +26,7 @@ type header struct {
 var errNoHeader = errors.New("the file is empty: it needs a header that names its columns")
 
 // headers returns each way to read each of the first lines as a header, the earlier lines first.
-func (t *tape) headers(format Format) []header {
+func (t *rowTracker) headers(format Format) []header {
 	separators := []byte{',', ';', '\t', '|'}
 	if format == TSV {
 		separators = []byte{'\t', ',', ';', '|'}
@@ -34,7 +34,8 @@ func (t *tape) headers(format Format) []header {
 	var found []header
 	start, line := 0, 0
 	for text := range bytes.Lines(t.head) {
-		if line++; len(found) >= maxTitleLines*len(separators) {
+		line++
+		if len(found) >= maxTitleLines*len(separators) {
 			break
 		}
 		if len(bytes.TrimSpace(text)) > 0 {
@@ -51,7 +52,7 @@ func (t *tape) headers(format Format) []header {
 }
 
 // bestHeader returns the first header with the highest score.
-func (t *tape) bestHeader(format Format, score func(header) int) (header, error) {
+func (t *rowTracker) bestHeader(format Format, score func(header) int) (header, error) {
 	headers := t.headers(format)
 	if len(headers) == 0 {
 		return header{}, &Error{t.name, 1, errNoHeader}
@@ -63,10 +64,11 @@ func (t *tape) bestHeader(format Format, score func(header) int) (header, error)
 	return best, nil
 }
 
-// findHeader knows the header, and so the separator, by the columns that the category reads.
+// findHeader picks the line and the separator that yield the most of the mapper's columns.
+// It also returns the position of each of those columns.
 func (r *reader) findHeader(format Format) (header, []int, error) {
 	wanted := r.mapper.Columns
-	best, err := r.bestHeader(format, func(h header) (named int) {
+	best, err := r.input.bestHeader(format, func(h header) (named int) {
 		for _, column := range wanted {
 			if places, err := tabular.Locate([]string{column}, h.names); err != nil || places[0] >= 0 {
 				named++
@@ -79,14 +81,14 @@ func (r *reader) findHeader(format Format) (header, []int, error) {
 	}
 	places, err := tabular.Require(wanted, best.names)
 	if err != nil {
-		return header{}, nil, &Error{r.name, best.line, err}
+		return header{}, nil, &Error{r.input.name, best.line, err}
 	}
 	return best, places, nil
 }
 
 // usualWidth returns the number of cells that most of the first rows have. It
 // differs from the header's where an exporter ends each row with a separator.
-func (t *tape) usualWidth(h header) int {
+func (t *rowTracker) usualWidth(h header) int {
 	rows := map[int]int{}
 	row := csvRow{separator: h.separator}
 	var cells []string

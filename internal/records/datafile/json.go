@@ -27,8 +27,8 @@ type jsonReader struct {
 }
 
 func (r *reader) readJSON(format Format) error {
-	j := &jsonReader{reader: r, decoder: jsontext.NewDecoder(r.tape, jsonOptions), presence: r.mapper.NewPresence()}
-	head := bytes.TrimSpace(r.head)
+	j := &jsonReader{reader: r, decoder: jsontext.NewDecoder(r.input, jsonOptions), presence: r.mapper.NewPresence()}
+	head := bytes.TrimSpace(r.input.head)
 	var err error
 	switch {
 	case len(head) == 0:
@@ -46,21 +46,22 @@ func (r *reader) readJSON(format Format) error {
 	return j.checkColumns()
 }
 
-// readBlank takes a file that starts with no JSON. No lines are valid JSON Lines,
-// but they are also what a failed export leaves, which must not empty a category.
+// readBlank takes a file that starts with no JSON. An empty file is valid JSON Lines,
+// but it is also what a failed export leaves, which must not empty a category.
 func (j *jsonReader) readBlank(format Format) error {
-	if format == JSONLines && j.last.good == 0 && len(j.head) < headSize {
+	if format == JSONLines && j.last.good == 0 && len(j.input.head) < headSize {
 		return nil
 	}
-	return &Error{j.name, 1, ErrEmptyJSON}
+	return &Error{j.input.name, 1, ErrEmptyJSON}
 }
 
-// jsonOptions leave two checks to those who can say more: the tape checks the encoding, and the mapper the names.
+// jsonOptions turn off two of the decoder's checks, which are made elsewhere with better
+// messages: the rowTracker checks the encoding, and the mapper finds duplicate names.
 var jsonOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // isWrapped reports whether the file starts with an object that has no id, and so is no row.
 func (j *jsonReader) isWrapped() bool {
-	head := bytes.TrimSpace(j.head)
+	head := bytes.TrimSpace(j.input.head)
 	if head[0] != '{' {
 		return false
 	}
@@ -86,7 +87,8 @@ func (j *jsonReader) readAll() error {
 	}
 }
 
-// readList counts a list's items. Unless it must hold rows, one that starts with anything else is passed over.
+// readList reads a list and counts its items. Unless mustHoldRows is set, it
+// skips a list whose first item is not an object.
 func (j *jsonReader) readList(mustHoldRows bool) (items int, holdsRows bool, err error) {
 	if _, err := j.decoder.ReadToken(); err != nil {
 		return 0, false, err
@@ -126,7 +128,7 @@ func (j *jsonReader) readWrapped() error {
 	}
 	found := w.rowsUnder != "" || w.emptyList && !w.otherList
 	if _, err := j.readValue(); !found || err != io.EOF { //nolint:errorlint // only a bare EOF is the end of the input
-		return &Error{j.name, 1, fmt.Errorf("the object has neither the column %q nor a list of rows", j.mapper.Columns[0])}
+		return &Error{j.input.name, 1, fmt.Errorf("the object has neither the column %q nor a list of rows", j.mapper.Columns[0])}
 	}
 	return nil
 }
@@ -145,7 +147,7 @@ func (j *jsonReader) readMember(w *wrapper) error {
 	items, holdsRows, err := j.readList(false)
 	switch {
 	case holdsRows && w.rowsUnder != "":
-		return j.inRow(fmt.Errorf("both %.60s and %.60s hold rows: give each category a file of its own", w.rowsUnder, name))
+		return j.input.inRow(fmt.Errorf("both %.60s and %.60s hold rows: give each category a file of its own", w.rowsUnder, name))
 	case holdsRows:
 		w.rowsUnder = name
 	case items == 0:
@@ -156,14 +158,14 @@ func (j *jsonReader) readMember(w *wrapper) error {
 	return err
 }
 
-// readValue makes the next value the tape's current row.
+// readValue makes the next value the rowTracker's current row.
 func (j *jsonReader) readValue() (jsontext.Value, error) {
-	j.advance(j.decoder.InputOffset())
+	j.input.advance(j.decoder.InputOffset())
 	raw, err := j.decoder.ReadValue()
 	if err != nil {
 		return nil, err
 	}
-	j.advance(j.decoder.InputOffset() - int64(len(raw)))
+	j.input.advance(j.decoder.InputOffset() - int64(len(raw)))
 	return raw, nil
 }
 
@@ -177,11 +179,11 @@ func (j *jsonReader) readRow() error {
 
 // fillRow picks the columns from the current row, which is valid JSON and ends at an offset, or says why the row is bad.
 func (j *jsonReader) fillRow(raw jsontext.Value, end int64) error {
-	if err := j.check(end); err != nil {
+	if err := j.input.check(end); err != nil {
 		return err
 	}
 	if err := j.mapper.Pick(tabular.FromJSON(string(raw)), j.row); err != nil {
-		return j.inRow(err)
+		return j.input.inRow(err)
 	}
 	j.presence.Note(j.row)
 	return nil
@@ -196,24 +198,24 @@ func (j *jsonReader) explain(err error) error {
 	if !ok {
 		return err
 	}
-	line, _, _ := bytes.Cut(j.kept[j.start+len(j.upTo(syntax.ByteOffset)):], []byte("\n"))
+	line, _, _ := bytes.Cut(j.input.kept[j.input.start+len(j.input.upTo(syntax.ByteOffset)):], []byte("\n"))
 	switch {
 	case firstNonText(line) == 0:
-		return j.at(syntax.ByteOffset, errNotText(line[0]))
+		return j.input.at(syntax.ByteOffset, errNotText(line[0]))
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return j.inRow(errCutJSON)
+		return j.input.inRow(errCutJSON)
 	}
-	return j.at(syntax.ByteOffset, fmt.Errorf("this is not valid JSON: %w", syntax.Err))
+	return j.input.at(syntax.ByteOffset, fmt.Errorf("this is not valid JSON: %w", syntax.Err))
 }
 
-// checkColumns lets rows leave out any column but the id, and the whole file any but the title and the scope.
+// checkColumns fails if no row had the title or the scope column, and warns if none had some other column.
 func (j *jsonReader) checkColumns() error {
 	if j.summary.good == 0 {
 		return nil
 	}
 	warnings, err := j.presence.Check(mapping.RoleTitle | mapping.RoleScope)
 	if err != nil {
-		return &Error{j.name, 1, err}
+		return &Error{j.input.name, 1, err}
 	}
 	j.summary.Warnings = append(j.summary.Warnings, warnings...)
 	return nil

@@ -50,10 +50,11 @@ func (q *query) advice(ctx context.Context, got counts) []string {
 	return warnings
 }
 
-// softDeleteFilter finds a condition on a column that is named as those of soft deletes are.
+// softDeleteFilter finds a condition on a column whose name suggests a soft delete.
 var softDeleteFilter = regexp.MustCompile(`(?is)\bwhere\b.*?\b(\w*(?:active|deleted|archived|discarded|removed|enabled|disabled|deactivated|trashed)\w*)`)
 
-// securedTable finds the query's tables by the locks that parsing it takes, and never runs it.
+// securedTable finds a table of the query on which row-level security applies. PostgreSQL locks a
+// query's tables when it parses it, so pg_locks lists them although the query is never run.
 const securedTable = `with unused as %s
 	select current_user::text, min(c.oid::regclass::text)
 	from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation

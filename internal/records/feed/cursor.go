@@ -16,6 +16,7 @@ import (
 // cursorDepth is how many of the highest stamps lie past a cursor. A cursor at
 // the very highest would hide every change behind one stray stamp, such as one
 // in milliseconds among seconds. An idle poll reads this many stamps and no rows.
+// The number is a judgement.
 const cursorDepth = 200
 
 // A cursor divides the stamps that a poll reads from the older ones, which it leaves to full reads.

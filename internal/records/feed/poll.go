@@ -13,6 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
+// These are a judgement.
 const (
 	pollInterval = time.Second
 	// overlap is how long after stamping a row a transaction may commit and still be polled.
@@ -21,7 +22,7 @@ const (
 	maxPollRows = 50_000
 )
 
-// poller applies the rows whose updated_at has moved.
+// poller applies the rows whose stamp, the value of updated_at, has moved.
 //
 // Each poll takes a cursor from the table's own stamps, and reads the rows past
 // the cursor that it took an overlap ago. So no clocks are compared, a stamp
@@ -32,9 +33,9 @@ type poller struct {
 	// overrun gets a value where there were more changes than a poll takes.
 	overrun chan struct{}
 
-	// columns is the plan, whose last column is the stamp.
-	columns *plan
-	// cursors holds those of the recent polls, oldest first. The first is in use.
+	// selected ends with the column of the stamps.
+	selected *selection
+	// cursors holds the cursors of the recent polls, oldest first. The first is in use.
 	cursors []cursor
 	// idle is set once the stamps have not moved for an overlap, and their rows have been read.
 	idle bool
@@ -44,13 +45,13 @@ type poller struct {
 	sent map[string]uint64
 }
 
-func (p *poller) stamp() sqldb.Column { return p.columns.columns[len(p.columns.columns)-1] }
+func (p *poller) stamp() sqldb.Column { return p.selected.columns[len(p.selected.columns)-1] }
 
 // beforeFullRead gives a poller that has no working cursor a new one. The full
-// read brings all that is older. If this fails, the next poll will say why.
+// read brings every older change. If this fails, the next poll will say why.
 func (p *poller) beforeFullRead(ctx context.Context) {
 	select {
-	case <-p.overrun: // This read answers it.
+	case <-p.overrun: // The coming full read is the one that the overrun asked for.
 	default:
 	}
 	if p.cursors != nil && !p.failed {
@@ -70,14 +71,14 @@ func (p *poller) beforeFullRead(ctx context.Context) {
 
 // prepare reads the query's columns again, and takes a first cursor unless there is one that still fits the stamp.
 func (p *poller) prepare(ctx context.Context) error {
-	columns, err := p.plan(ctx, p.options.UpdatedAt)
+	selected, err := p.selectColumns(ctx, p.options.UpdatedAt)
 	if err != nil {
 		return err
 	}
-	if p.columns != nil && !slices.Equal(columns.columns, p.columns.columns) {
+	if p.selected != nil && !slices.Equal(selected.columns, p.selected.columns) {
 		p.cursors = nil
 	}
-	p.columns = columns
+	p.selected = selected
 	if p.cursors != nil {
 		return nil
 	}
@@ -97,11 +98,11 @@ func (p *poller) Load(ctx context.Context) (runner.Result, error) {
 		return runner.Result{}, err
 	}
 	defer unlock()
-	began, suspect := time.Now(), p.failed || p.cursors == nil
+	began, needsPreparing := time.Now(), p.failed || p.cursors == nil
 	p.failed = true // It stays so if the poll panics.
-	err = p.poll(ctx, suspect)
+	err = p.poll(ctx, needsPreparing)
 	p.failed = err != nil
-	// A slow poll, as where the column has no index, leaves the database as long to rest.
+	// After a slow poll, as where the column has no index, the database gets a rest of the same length.
 	took := time.Since(began)
 	pause := max(pollInterval-took, min(took, overlap))
 	return runner.Result{Lag: pause + took, Schedule: runner.Schedule{Next: pause}}, err
@@ -161,7 +162,7 @@ func (p *poller) advance(latest cursor) {
 	}
 }
 
-// changedID is all that one id has now.
+// changedID holds all the rows that one id has now.
 type changedID struct {
 	rows     []records.Record
 	checksum uint64
@@ -172,7 +173,7 @@ type changedID struct {
 func (p *poller) read(ctx context.Context) (changed map[string]*changedID, complete bool, err error) {
 	condition, args := p.past(p.cursors[0])
 	statement := sqldb.Statement{Args: args, SQL: fmt.Sprintf("select %[1]s from %[2]s where %[3]s in (select %[3]s from %[2]s where %[4]s)",
-		p.db.List(p.columns.columns), p.from(), p.db.Quote(p.columns.columns[0].Name), condition)}
+		p.db.List(p.selected.columns), p.from(), p.db.Quote(p.selected.columns[0].Name), condition)}
 	changed = make(map[string]*changedID, len(p.sent))
 	attempt, rows := runner.AttemptOf(ctx), 0
 	_, err = p.db.Scan(ctx, statement, func(row []tabular.Value) bool {
@@ -185,7 +186,7 @@ func (p *poller) read(ctx context.Context) (changed map[string]*changedID, compl
 		change.checksum += checksumOf(row) // Adding makes the order of the rows irrelevant.
 		// A bad row is left out here, and named by the next full read.
 		var record records.Record
-		if !p.columns.isDeleted(row) && p.mapper.Map(row, &record) == nil {
+		if !p.selected.isDeleted(row) && p.mapper.Map(row, &record) == nil {
 			change.rows = append(change.rows, record)
 		}
 		rows++
@@ -209,10 +210,10 @@ func checksumOf(row []tabular.Value) uint64 {
 // send updates the ids whose rows differ from what the last poll read.
 func (p *poller) send(ctx context.Context, changed map[string]*changedID) error {
 	var changes []records.Change
-	sums := make(map[string]uint64, len(changed))
+	checksums := make(map[string]uint64, len(changed))
 	for id, change := range changed {
-		sums[id] = change.checksum
-		if sum, wasSent := p.sent[id]; !wasSent || sum != change.checksum {
+		checksums[id] = change.checksum
+		if checksum, wasSent := p.sent[id]; !wasSent || checksum != change.checksum {
 			changes = append(changes, records.Change{ID: id, Rows: change.rows})
 		}
 	}
@@ -222,6 +223,6 @@ func (p *poller) send(ctx context.Context, changed map[string]*changedID) error 
 			return err
 		}
 	}
-	p.sent = sums
+	p.sent = checksums
 	return nil
 }

@@ -15,10 +15,11 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
+// Both of these are a judgement.
 const (
 	// leastMaxAge is the default max_age, unless three full-read periods are longer.
 	leastMaxAge = 15 * time.Minute
-	// restFactor is how many times as long as a full read took its database is then left alone.
+	// restFactor bounds the load on a database. After a full read, the next one waits this many times as long as it took.
 	restFactor = 10
 )
 
@@ -39,21 +40,22 @@ type SQL struct {
 	MaxAge time.Duration
 }
 
-// sqlSource copies all of a query's rows. A full read is the truth; between two, a poller brings changes sooner.
+// sqlSource copies all of a query's rows. Each full read corrects the whole store.
+// Between full reads, a poller applies the changes that it can see.
 type sqlSource struct {
 	*query
 	// poller is nil where the category has no updated_at.
 	poller *poller
 	// rowsRead counts the rows of all full reads of this database, other categories' too.
 	rowsRead *atomic.Int64
-	// rested is when the database has had its rest after the last read.
-	rested time.Time
-	// early is set if the last read was brought forward by the poller, and hurried if the next one is.
-	early, hurried bool
+	// notBefore is the earliest time at which the next full read may start.
+	notBefore time.Time
+	// lastWasEarly and nextIsEarly say whether the poller brought those full reads forward.
+	lastWasEarly, nextIsEarly bool
 }
 
 func newSQLFeed(options SQL, store records.Store, db *sqldb.DB, rowsRead *atomic.Int64) Feed {
-	q := &query{options: options, mapper: mapping.New(options.Schema), db: db, store: store, turn: make(chan struct{}, 1)}
+	q := &query{options: options, mapper: mapping.New(options.Schema), db: db, store: store, mutex: make(chan struct{}, 1)}
 	s := &sqlSource{query: q, rowsRead: rowsRead}
 	if q.options.UpdatedAt == "" {
 		return Feed{Reads: s}
@@ -66,29 +68,29 @@ func newSQLFeed(options SQL, store records.Store, db *sqldb.DB, rowsRead *atomic
 // It never does so twice in a row, so a table that is always that busy still gets its pause.
 func (s *sqlSource) Watch(ctx context.Context) {
 	var overrun <-chan struct{}
-	if s.poller != nil && !s.early {
+	if s.poller != nil && !s.lastWasEarly {
 		overrun = s.poller.overrun
 	}
 	select {
-	case <-time.After(time.Until(s.rested)):
+	case <-time.After(time.Until(s.notBefore)):
 	case <-ctx.Done():
 		return
 	}
 	select {
 	case <-overrun:
-		s.hurried = true
+		s.nextIsEarly = true
 	case <-ctx.Done():
 	}
 }
 
 // Load implements runner.Source.
 func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
-	s.early, s.hurried = s.hurried, false
+	s.lastWasEarly, s.nextIsEarly = s.nextIsEarly, false
 	began := time.Now()
-	read := fullRead{sqlSource: s}
+	read := fullRead{source: s}
 	got, err := read.run(ctx)
 	rest := restFactor * read.took
-	s.rested = time.Now().Add(rest)
+	s.notBefore = time.Now().Add(rest)
 	pause := max(s.options.Refresh, rest)
 	if errors.Is(err, mapping.ErrNoGoodRow) {
 		return runner.Result{Schedule: runner.Schedule{Next: pause, Rest: rest}}, err
@@ -100,7 +102,7 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 	took := time.Since(began)
 	return runner.Result{
 		Size: got.rows, LeftOut: read.bad.Count, Warnings: append(leftOut(&read.bad), s.advice(ctx, got)...),
-		// A row that is removed just after one read has passed it goes at the end of the next.
+		// A row that is deleted just after a read has fetched it stays until the next read ends.
 		Lag:      took + pause + took,
 		MaxAge:   cmp.Or(s.options.MaxAge, max(leastMaxAge, 3*(took+pause))),
 		Schedule: runner.Schedule{Next: pause},
@@ -109,24 +111,24 @@ func (s *sqlSource) Load(ctx context.Context) (runner.Result, error) {
 
 // fullRead is one load of a sqlSource.
 type fullRead struct {
-	*sqlSource
+	source *sqlSource
 	// took is how long the read kept the database busy.
 	took time.Duration
 	bad  mapping.BadRows
 }
 
 func (r *fullRead) run(ctx context.Context) (counts, error) {
-	unlock, err := r.lock(ctx)
+	unlock, err := r.source.lock(ctx)
 	if err != nil {
 		return counts{}, err
 	}
-	begun := sync.OnceFunc(unlock)
-	defer begun()
-	if r.poller != nil {
-		r.poller.beforeFullRead(ctx)
+	unlock = sync.OnceFunc(unlock)
+	defer unlock()
+	if r.source.poller != nil {
+		r.source.poller.beforeFullRead(ctx)
 	}
-	return replace(ctx, r.store, func(emit func(*records.Record) bool) error {
-		begun()
+	return replace(ctx, r.source.store, func(emit func(*records.Record) bool) error {
+		unlock() // The store is now keeping updates for this Replace, so polls may go on.
 		release, err := r.awaitConnection(ctx)
 		if err != nil {
 			return err
@@ -137,30 +139,30 @@ func (r *fullRead) run(ctx context.Context) (counts, error) {
 	})
 }
 
-// awaitConnection waits behind the full reads of other categories. That is no
-// silence while those are getting rows, but it is if the database has gone quiet.
+// awaitConnection waits for the full reads of other categories to free a connection. While
+// those are getting rows it reports progress, so that only a silent database makes it time out.
 func (r *fullRead) awaitConnection(ctx context.Context) (release func(), err error) {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		last := r.rowsRead.Load()
+		last := r.source.rowsRead.Load()
 		for ticks := time.Tick(time.Second); ; {
 			select {
 			case <-waiting.Done():
 				return
 			case <-ticks:
 			}
-			if now := r.rowsRead.Load(); now != last {
+			if now := r.source.rowsRead.Load(); now != last {
 				last = now
 				runner.AttemptOf(ctx).Advance(0)
 			}
 		}
 	}()
-	return r.db.Reserve(ctx, sqldb.FullRead)
+	return r.source.db.Reserve(ctx, sqldb.FullRead)
 }
 
 func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) error {
-	plan, err := r.plan(ctx)
+	selected, err := r.source.selectColumns(ctx)
 	if err != nil {
 		return err
 	}
@@ -168,14 +170,14 @@ func (r *fullRead) scan(ctx context.Context, emit func(*records.Record) bool) er
 	var record records.Record
 	good := 0
 	r.bad = mapping.BadRows{}
-	all := sqldb.Statement{SQL: "select " + r.db.List(plan.columns) + " from " + r.from()}
-	_, err = r.db.Scan(ctx, all, func(row []tabular.Value) bool {
-		r.rowsRead.Add(1)
+	all := sqldb.Statement{SQL: "select " + r.source.db.List(selected.columns) + " from " + r.source.from()}
+	_, err = r.source.db.Scan(ctx, all, func(row []tabular.Value) bool {
+		r.source.rowsRead.Add(1)
 		attempt.Advance(0)
-		if plan.isDeleted(row) {
+		if selected.isDeleted(row) {
 			return true
 		}
-		if err := r.mapper.Map(row, &record); err != nil {
+		if err := r.source.mapper.Map(row, &record); err != nil {
 			r.bad.Add(mapping.WithID(row, err))
 			return true
 		}

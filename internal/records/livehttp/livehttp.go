@@ -22,12 +22,14 @@ import (
 
 const (
 	// Limit is the value of {limit}. It is well over the cap, as the API's first ten need not be our best ten.
+	// The factor is a judgement.
 	Limit = 5 * records.Cap
 
 	// Common servers refuse a request line or a header of over 8 KiB, so a
 	// longer {scope} than this is split over several requests.
 	maxScopeBytes = 4 << 10
-	maxParallel   = 8
+	// maxParallel is how many of those requests run at once. It is a judgement.
+	maxParallel = 8
 )
 
 // Backend is a records.Backend over one endpoint.
@@ -77,14 +79,14 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 		return err
 	}
 	ranking := records.NewRanking(s)
-	// An API that is not told the query cannot have matched it on a column that it kept back.
-	told := b.endpoint.Uses("q")
+	// A row that does not match is kept only if the API got the query, as it may then have matched a column that it did not send.
+	gotQuery := b.endpoint.Uses("q")
 	required := mapping.RoleTitle
 	if !s.Scope.All {
 		required |= mapping.RoleScope
 	}
 	bad, err := b.mapRows(slices.Concat(replies...), required, func(record *records.Record) {
-		if told || s.Query.Grade(record.Text()).Tier() != records.Unseen {
+		if gotQuery || s.Query.Grade(record.Text()).Tier() != records.Unseen {
 			ranking.Add(record)
 		}
 	})
@@ -143,12 +145,13 @@ func (b *Backend) mapRows(objects []tabular.Value, required mapping.Role, use fu
 	return bad, err
 }
 
-// split cuts a scope into the parts that each fit a request. No ids make one empty part.
+// split cuts a scope into the parts that each fit a request. An empty scope gives one empty part.
 func split(ids []string) (parts [][]string) {
 	start, size := 0, 0
 	for i, id := range ids {
 		length := len(outbound.Escape(id)) + len(",")
-		if size += length; size > maxScopeBytes && i > start {
+		size += length
+		if size > maxScopeBytes && i > start {
 			parts, start, size = append(parts, ids[start:i]), i, length
 		}
 	}

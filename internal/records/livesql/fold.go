@@ -12,9 +12,9 @@ import (
 	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// fold is fold.Text in SQL, with no extension and whatever the database's locale.
-// It runs on every row, so it leaves out each step that cannot decide a match
-// with this query, and ASCII, which most values are, takes a short cut.
+// fold returns SQL that does to a value what fold.Text does. It needs no extension, and works in
+// any locale. It runs on every row, so it leaves out the steps that cannot affect a match with
+// this query, and it only trims and lowercases a value that is ASCII, as most are.
 func (b *builder) fold(value string) string {
 	t := foldTables()
 	value += ` collate "C"`
@@ -27,7 +27,7 @@ func (b *builder) fold(value string) string {
 		isPlain, value, b.text(" \t\n\v\f\r"), sql, b.text(t.spaces))
 }
 
-// respell folds all but white space.
+// respell returns SQL that folds case, accents and punctuation, and leaves white space alone.
 func (b *builder) respell(value string) string {
 	t, letters := foldTables(), norm.NFD.String(b.query.Text)
 	sql := fmt.Sprintf(`normalize(replace(%s, '´', ''''), nfkd)`, value)
@@ -48,16 +48,16 @@ func (b *builder) respell(value string) string {
 }
 
 // asCode compares the letters and digits of a folded value with the query's.
-// Dropping the rest is slow, so a LIKE first asks whether they occur in order at all.
+// Removing the other characters is slow, so a LIKE first asks whether the query's occur in order at all.
 func (b *builder) asCode(comparison, folded string) string {
 	inOrder := "%" + strings.Join(strings.Split(b.query.Code, ""), "%") + "%"
 	code := fmt.Sprintf("regexp_replace(%s, %s, '', 'g')", folded, b.text(foldTables().punctuation))
 	return fmt.Sprintf("%s like %s and %s", folded, b.text(inOrder), fmt.Sprintf(comparison, code, b.text(b.query.Code)))
 }
 
-// tables holds what package fold does to each character, learnt by asking it.
+// tables holds what package fold does to each character, found by calling it on each one.
 type tables struct {
-	accents, punctuation string // regular expressions
+	accents, punctuation string // These are regular expressions.
 	spaces               string
 	// expansions are the letters that fold to two, such as ß.
 	expansions [][2]string
@@ -91,8 +91,8 @@ var foldTables = sync.OnceValue(func() *tables {
 	return t
 })
 
-// respellings returns the arguments of translate, which is slow on a long list:
-// they hold only the characters that could become one of the letters.
+// respellings returns the arguments of SQL's translate. That is slow on a long list,
+// so they hold only the characters that fold to one of the query's letters.
 func (t *tables) respellings(letters string) (from, to string) {
 	var sources, targets []rune
 	seen := map[rune]bool{}
@@ -108,7 +108,7 @@ func (t *tables) respellings(letters string) (from, to string) {
 	return string(sources), string(targets)
 }
 
-// class spells out a set of characters, since named ones such as [:alnum:] depend on the locale.
+// class returns a regular expression that lists a set of characters, since named classes such as [:alnum:] depend on the locale.
 func class(holds func(rune) bool) string {
 	var ranges strings.Builder
 	for first := rune(1); first <= lastFolded; first++ {

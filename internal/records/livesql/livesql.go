@@ -40,7 +40,8 @@ type Backend struct {
 	db      *sqldb.DB
 
 	verdict atomic.Pointer[verdict]
-	// refutedBy is the pattern of a search whose proof failed, for a query that gives rows only for some patterns.
+	// refutedBy is the LIKE pattern of a search whose proof failed. Load proves that
+	// pattern too, since a query may give rows for some patterns and none for "%".
 	refutedBy atomic.Pointer[string]
 	// onceSecured has every table that Load has seen with row-level security.
 	onceSecured map[string]bool
@@ -50,6 +51,7 @@ type Backend struct {
 type verdict struct {
 	// columns are in the mapper's order.
 	columns []sqldb.Column
+	// secured names the tables on which row-level security applies.
 	secured []string
 	err     error
 }
@@ -76,17 +78,17 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	if v.err != nil {
 		return v.err
 	}
-	if strings.ContainsRune(s.Query.Text, 0) { // PostgreSQL's text cannot hold it
+	if strings.ContainsRune(s.Query.Text, 0) { // No row can match, since PostgreSQL's text cannot hold a NUL.
 		return nil
 	}
 	claims, err := encodeClaims(s.Identity.Claims)
 	if err != nil {
 		return err
 	}
-	// One id more than the cap shows that there are more. Where bad rows take
-	// places, the search goes deeper, and looks at the other rows of their ids too.
+	// The first statement asks for the best row of one id more than the cap, which tells whether
+	// there are more. If any of those rows is bad, larger windows with every row of each id follow.
 	found, err := b.fetch(ctx, s, v, claims, window{rows: records.Cap + 1, bestOfEachID: true})
-	for rows := deeper * records.Cap; err == nil && !found.complete; rows *= deeper {
+	for rows := windowGrowth * records.Cap; err == nil && !found.complete; rows *= windowGrowth {
 		found, err = b.fetch(ctx, s, v, claims, window{rows: rows})
 	}
 	if err != nil {
@@ -97,8 +99,8 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	return nil
 }
 
-// deeper is the factor by which a search's window grows.
-const deeper = 10
+// windowGrowth is the factor by which a search's window grows. It is a judgement.
+const windowGrowth = 10
 
 // page is what one statement found.
 type page struct {
@@ -135,9 +137,9 @@ func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, clai
 	switch {
 	case errors.Is(err, sqldb.ErrRefuted):
 		b.refutedBy.Store(&pattern)
-		return nil, b.shut(errRowsWithoutClaims)
+		return nil, b.disable(errRowsWithoutClaims)
 	case !secured:
-		return nil, b.shut(errUnguarded)
+		return nil, b.disable(errUnguarded)
 	case errors.Is(err, sqldb.ErrBusy):
 		return nil, runner.Excuse(err)
 	case sqldb.RaisedByQuery(err):
@@ -162,16 +164,18 @@ func encodeClaims(claims map[string]any) (string, error) {
 
 var likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
-// likePattern lets the user's query narrow its rows by an index of its own, since none can serve our folding.
+// likePattern returns the search as a LIKE pattern. No index can serve Dowser's folding,
+// so the configured query may use this to narrow its rows by an index of its own.
 func likePattern(q *records.Query) string {
 	return "%" + likeEscapes.Replace(strings.Join(strings.Fields(q.Typed), " ")) + "%"
 }
 
-// settings last for one transaction, so nothing of one caller's reaches the next on a shared connection.
+// settings returns those of a search's transaction. They end with it, so one
+// caller's claims never reach the next caller on a shared connection.
 func (b *Backend) settings(claims, pattern string) []sqldb.Setting {
 	settings := []sqldb.Setting{
 		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.options.Timeout.Milliseconds(), 1), 10)},
-		{Name: "jit", Value: "off"}, // compiling takes longer than a keystroke may
+		{Name: "jit", Value: "off"}, // Compiling a statement can take longer than the whole search should.
 		{Name: "row_security", Value: "on"},
 		{Name: "request.jwt.claims", Value: claims},
 		{Name: "dowser.pattern", Value: pattern},

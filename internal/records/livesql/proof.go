@@ -10,21 +10,27 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
-// With `scope: source`, each search proves two things in its own transaction:
+// A category with `scope: source` relies on row-level security alone, so a fault in
+// that would show every row to everyone. Each search therefore proves two things,
+// in its own transaction:
 //
-//  1. Row-level security applies to the role on each table where it did before. The
-//     search's own statement asks this, since no lock keeps a role from being altered.
-//  2. The query shows nothing to a caller with no claims. This comes after the search,
-//     whose snapshot it shares, and whose locks keep tables, views and policies as they were.
+//  1. Row-level security still applies to the role on each table where it did before.
+//     The search's own statement asks this, since no lock keeps a role from being altered.
+//  2. The query shows nothing to a caller with no claims. This runs after the search, so it
+//     shares the search's snapshot, and the search's locks keep tables, views and policies as they were.
 //
-// Load learns the tables, and says why the proof fails.
+// Load makes the same proof between searches. It also learns which tables are
+// secured, and can explain a failure to the operator.
 
 const (
+	// proofInterval is the pause between two loads. It is a judgement, and no search depends on it being short.
 	proofInterval = time.Minute
-	// proofSlack is what a check may take beyond its statement's timeout, for connecting.
+	// proofSlack is the time that a load has for connecting, on top of its statements' timeout. It is a judgement.
 	proofSlack = 8 * time.Second
-	noClaims   = "{}"
-	anyText    = "%"
+
+	noClaims = "{}"
+	// anyText is the LIKE pattern that every text matches.
+	anyText = "%"
 )
 
 var (
@@ -40,7 +46,7 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	var v verdict
 	v.columns, v.err = b.db.Select(ctx, b.options.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
 	if v.err == nil {
-		v.secured, v.err = b.try(ctx)
+		v.secured, v.err = b.check(ctx)
 	}
 	b.verdict.Store(&v)
 	result := runner.Result{Schedule: runner.Schedule{Next: proofInterval}}
@@ -50,10 +56,10 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	return result, v.err
 }
 
-// try runs the query for nobody, and returns the tables on which row-level security must go on applying.
-func (b *Backend) try(ctx context.Context) (secured []string, err error) {
+// check runs the query with no claims, and returns the tables on which row-level security must go on applying.
+func (b *Backend) check(ctx context.Context) (secured []string, err error) {
 	if b.options.SkipProof {
-		_, err := b.rowsWithoutClaims(ctx, anyText, 0) // only running it shows a missing grant
+		_, err := b.rowsWithoutClaims(ctx, anyText, 0) // A missing grant shows only when the query is run.
 		return nil, err
 	}
 	tables, err := b.tables(ctx)
@@ -70,7 +76,7 @@ func (b *Backend) try(ctx context.Context) (secured []string, err error) {
 		b.refutedBy.CompareAndSwap(pattern, nil)
 	}
 	for _, t := range tables {
-		// In a join, another table's policy may hide every row from a caller with no claims.
+		// The proof alone would miss this in a join, where another table's policy may hide every row from a caller with no claims.
 		if b.onceSecured[t.name] && !t.secured {
 			return nil, fmt.Errorf("the table %s has lost its row-level security: enable it again, or restart Dowser if that was meant", t.name)
 		}
@@ -82,8 +88,11 @@ func (b *Backend) try(ctx context.Context) (secured []string, err error) {
 	return secured, nil
 }
 
-// tablesQuery finds the tables of a query by the locks that parsing it takes, and never runs it. A name follows
-// a table that is swapped for a copy. The number serves where the role may not look names up, as behind a view.
+// tablesQuery describes the role and each table that a query reads. PostgreSQL locks a query's
+// tables when it parses it, so pg_locks lists them although the query is never run.
+//
+// A table is identified by its name, which still holds after the table is swapped for a copy.
+// Its OID is used where the role may not look up names in its schema, as behind a view.
 const tablesQuery = `with unused as %s
 	select current_user::text, rolsuper, rolbypassrls, t.* from pg_catalog.pg_roles left join (
 		select case when has_schema_privilege(c.relnamespace, 'usage') then c.oid::regclass::text else c.oid::text end,
@@ -97,7 +106,7 @@ type relation struct {
 	secured bool
 }
 
-// tables returns those that the query reads. It refuses a role to which row-level security does not apply.
+// tables returns the tables that the query reads. It refuses a role to which row-level security does not apply.
 func (b *Backend) tables(ctx context.Context) ([]relation, error) {
 	rows, err := b.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(tablesQuery, sqldb.Subquery(b.options.Query)), Settings: b.settings(noClaims, anyText)})
 	if err != nil {
@@ -109,7 +118,8 @@ func (b *Backend) tables(ctx context.Context) ([]relation, error) {
 	var tables []relation
 	for _, row := range rows {
 		is := func(column int) bool { return row[column].Text == "true" }
-		role, superuser, bypasses, t, applies := row[0].Text, is(1), is(2), relation{row[3].Text, is(4)}, is(5)
+		role, superuser, bypasses := row[0].Text, is(1), is(2)
+		t, applies := relation{name: row[3].Text, secured: is(4)}, is(5)
 		var exemption string
 		switch {
 		case superuser:
@@ -139,7 +149,8 @@ func (b *Backend) prove(ctx context.Context, pattern string) error {
 	return nil
 }
 
-// rowsWithoutClaims counts up to limit. A policy that raises an error shows none.
+// rowsWithoutClaims counts the rows, up to limit, that a caller with no claims sees.
+// If the policy raises an error for that caller, the count is zero.
 func (b *Backend) rowsWithoutClaims(ctx context.Context, pattern string, limit int) (int, error) {
 	rows, err := b.db.All(ctx, *b.withoutClaims(pattern, limit))
 	if sqldb.RaisedByQuery(err) {
@@ -148,8 +159,9 @@ func (b *Backend) rowsWithoutClaims(ctx context.Context, pattern string, limit i
 	return len(rows), err
 }
 
-// withoutClaims keeps the limit from the planner. It would expect to find
-// a row soon, and so scan the whole table where an index shows that there is none.
+// withoutClaims returns the statement that runs the query with no claims. It materializes
+// the query to hide the limit from the planner, which would otherwise expect to find a row
+// soon, and so scan the whole table where an index could show that there is none.
 func (b *Backend) withoutClaims(pattern string, limit int) *sqldb.Statement {
 	return &sqldb.Statement{
 		SQL:      fmt.Sprintf("with seen as materialized (select from %s q) select 1 from seen limit %d", sqldb.Subquery(b.options.Query), limit),
@@ -157,9 +169,9 @@ func (b *Backend) withoutClaims(pattern string, limit int) *sqldb.Statement {
 	}
 }
 
-// shut stops the category until Load passes. Otherwise some searches would fail and
-// others not, and which of them do would tell callers about rows that they may not see.
-func (b *Backend) shut(cause error) error {
+// disable makes every search fail until a Load passes. If only the searches that met
+// an unguarded row failed, a caller could learn from the failures which hidden rows exist.
+func (b *Backend) disable(cause error) error {
 	b.verdict.Store(&verdict{err: cause})
 	return cause
 }

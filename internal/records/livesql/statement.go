@@ -12,17 +12,17 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
-// builder writes one search's SQL. All that comes from the caller goes in arguments.
+// builder writes one search's SQL. Whatever comes from the caller is passed as an argument.
 type builder struct {
 	columns []sqldb.Column
 	roles   []mapping.Role
 	query   *records.Query
 	args    []any
-	// placeholders has the one of each text that is already among args.
+	// placeholders maps each text that is already among args to its placeholder, such as $1::text.
 	placeholders map[string]string
 }
 
-// window is how much of the matches a statement selects.
+// window says how many of the matching rows a statement selects, and whether it takes only one for each id.
 type window struct {
 	rows         int
 	bestOfEachID bool
@@ -52,7 +52,7 @@ func searchStatement(query string, v *verdict, roles []mapping.Role, s *records.
 	if w.bestOfEachID {
 		matches = fmt.Sprintf(`select distinct on (c0::text collate "C") * from (%s) matches order by c0::text collate "C", %s`, matches, order)
 	}
-	// The condition is always true. It makes the server work the proof out before it reads any row.
+	// The `where` on dowser_proof is always true. It makes the server evaluate the proof before it reads any row.
 	sql := fmt.Sprintf(`with dowser_proof as materialized (select %s as holds)
 		select %s, (select holds from dowser_proof) from (%s) best where (select holds from dowser_proof) is not null
 		order by %s, c0::text collate "C" limit %d`, b.allSecured(v.secured), strings.Join(aliases, ", "), matches, order, w.rows)
@@ -86,8 +86,8 @@ func (b *builder) text(value string) string {
 	return b.placeholders[value]
 }
 
-// matches is true where a comparison of a folded value with the query holds in
-// any searched column. None is a LIKE, so no character of the query is a wildcard.
+// matches returns the condition that a comparison of a folded value with the query holds in any
+// searched column. No comparison is a LIKE, so no character of the query is a wildcard.
 func (b *builder) matches(comparison string) string {
 	conditions := []string{"false"}
 	for i, column := range b.columns {
@@ -106,7 +106,8 @@ func (b *builder) matches(comparison string) string {
 	return "(" + strings.Join(conditions, " or ") + ")"
 }
 
-// anyValue is true where a condition holds for the text of a column's value, or of any value inside it.
+// anyValue returns SQL that applies a condition to the text of a column's value.
+// For an array or JSON, it is true if any value inside meets the condition.
 func anyValue(column sqldb.Column, condition func(value string) string) string {
 	switch name := reference(column); {
 	case column.Type == sqldb.JSON:
@@ -119,7 +120,8 @@ func anyValue(column sqldb.Column, condition func(value string) string) string {
 	}
 }
 
-// inScope compares ids as exact text, yet in the column's own type where it can, so that an index serves.
+// inScope returns the condition that a row is in the caller's scope. Ids must be equal as text. For
+// integers and UUIDs it drops the ids that are spelt otherwise and compares in that type, so that an index serves.
 func (b *builder) inScope(s *records.Search) string {
 	if s.Scope.All {
 		return "true"

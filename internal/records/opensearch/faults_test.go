@@ -134,7 +134,7 @@ func refuseItems(body []byte, pass func([]byte) []byte, refusal string) []byte {
 			items = append(items, string(reply.Items[i/2]))
 		}
 	}
-	return []byte(`{"items":` + list(items) + `}`)
+	return []byte(`{"items":` + jsonArray(items) + `}`)
 }
 
 func TestABusyClusterLosesNothing(t *testing.T) {

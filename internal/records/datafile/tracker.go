@@ -14,10 +14,11 @@ import (
 	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
+// Both sizes are a judgement.
 const (
 	// headSize is how much of a file is looked at to learn its layout, and the most that is read at a time.
 	headSize = 64 << 10
-	// maxKept is how far the end of a row is looked for, so that a row over mapping.MaxRow can be passed over.
+	// maxKept is how far the end of a row is looked for, so that a row over mapping.MaxRow can be skipped.
 	maxKept = 64 << 20
 )
 
@@ -33,27 +34,28 @@ func errNotText(found byte) error {
 	return fmt.Errorf(`this is not UTF-8 text, as it holds %s: save the file as UTF-8 (in Excel, as "CSV UTF-8")`, reason)
 }
 
-// tape feeds text to a parser and keeps the current row's bytes. That gives
-// every format its line numbers, its check of the encoding and its bound on a row.
-type tape struct {
+// rowTracker is an io.Reader that keeps the bytes of the row that its parser is on. That
+// gives every format its line numbers, its check of the encoding and its limit on a row's size.
+type rowTracker struct {
 	name string
 	text *bufio.Reader
 	// head is the start of the text.
 	head []byte
-	// kept[start:] runs from the current row, at offset and on line, to what has been read.
+	// kept[start:] holds the text from the start of the current row to the end of what has
+	// been read. offset and line are where that row starts in the file.
 	kept   []byte
 	start  int
 	offset int64
 	line   int
 	// loneCR is set where lines end as on the classic Mac, which Excel still offers.
 	loneCR bool
-	// scratch is where lineAt reads to.
+	// scratch is the buffer that lineAt reads into.
 	scratch [headSize]byte
 }
 
-func newTape(file io.Reader, name string) (*tape, error) {
+func newRowTracker(file io.Reader, name string) (*rowTracker, error) {
 	decoded := transform.NewReader(bufio.NewReaderSize(file, headSize), unicode.BOMOverride(transform.Nop))
-	t := &tape{name: name, text: bufio.NewReaderSize(decoded, headSize), line: 1}
+	t := &rowTracker{name: name, text: bufio.NewReaderSize(decoded, headSize), line: 1}
 	head, err := t.text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -62,11 +64,11 @@ func newTape(file io.Reader, name string) (*tape, error) {
 	if end := bytes.IndexAny(head, "\r\n"); end >= 0 && head[end] == '\r' {
 		t.loneCR = !bytes.HasPrefix(bytes.TrimLeft(head[end:], "\r"), []byte("\n"))
 	}
-	t.endLines(t.head)
+	t.fixLineEnds(t.head)
 	return t, nil
 }
 
-func (t *tape) endLines(text []byte) {
+func (t *rowTracker) fixLineEnds(text []byte) {
 	if !t.loneCR {
 		return
 	}
@@ -78,12 +80,12 @@ func (t *tape) endLines(text []byte) {
 }
 
 // Read implements io.Reader.
-func (t *tape) Read(p []byte) (int, error) {
+func (t *rowTracker) Read(p []byte) (int, error) {
 	if len(t.kept)-t.start > maxKept {
 		return 0, t.inRow(fmt.Errorf("the row has not ended after %d MiB; is a closing quote missing?", maxKept>>20))
 	}
 	n, err := t.text.Read(p[:min(len(p), headSize)])
-	t.endLines(p[:n])
+	t.fixLineEnds(p[:n])
 	if t.start > 0 {
 		t.kept, t.start = t.kept[:copy(t.kept, t.kept[t.start:])], 0
 	}
@@ -93,7 +95,7 @@ func (t *tape) Read(p []byte) (int, error) {
 
 // lineAt returns the line at an offset in the current row, with its line end if it has one.
 // The line is valid until the next read. After the last line the error is io.EOF.
-func (t *tape) lineAt(offset int64) ([]byte, error) {
+func (t *rowTracker) lineAt(offset int64) ([]byte, error) {
 	from := int(offset - t.offset)
 	for searched := from; ; {
 		row := t.kept[t.start:]
@@ -116,13 +118,13 @@ func hasLineEnd(line []byte) bool {
 }
 
 // upTo returns the current row's text, as far as an offset.
-func (t *tape) upTo(offset int64) []byte {
+func (t *rowTracker) upTo(offset int64) []byte {
 	row := t.kept[t.start:]
 	return row[:min(max(offset-t.offset, 0), int64(len(row)))]
 }
 
-// advance makes the text at an offset the current row.
-func (t *tape) advance(offset int64) {
+// advance starts the current row at an offset.
+func (t *rowTracker) advance(offset int64) {
 	passed := t.upTo(offset)
 	t.line += bytes.Count(passed, []byte("\n"))
 	t.start += len(passed)
@@ -130,7 +132,7 @@ func (t *tape) advance(offset int64) {
 }
 
 // check refuses the current row, which ends at an offset, if it is too long or is not text.
-func (t *tape) check(end int64) error {
+func (t *rowTracker) check(end int64) error {
 	row := t.upTo(end)
 	if len(row) > mapping.MaxRow {
 		return t.inRow(mapping.ErrRowSize)
@@ -141,7 +143,7 @@ func (t *tape) check(end int64) error {
 	return nil
 }
 
-// firstNonText finds a byte that is not UTF-8, or a NUL, which is what UTF-16 without its mark looks like.
+// firstNonText finds a byte that is not UTF-8, or a NUL, which is what UTF-16 without a byte order mark looks like.
 func firstNonText(text []byte) int {
 	if utf8.Valid(text) {
 		return bytes.IndexByte(text, 0)
@@ -155,12 +157,13 @@ func firstNonText(text []byte) int {
 	}
 }
 
-// inRow places an error on the current row's first line that is not blank.
-func (t *tape) inRow(err error) error {
+// inRow adds to an error the file's name and the number of the current row's first line that is not blank.
+func (t *rowTracker) inRow(err error) error {
 	row := t.kept[t.start:]
 	return t.at(t.offset+int64(len(row)-len(bytes.TrimLeft(row, " \t\r\n"))), err)
 }
 
-func (t *tape) at(offset int64, err error) error {
+// at adds to an error the file's name and the number of the line that holds an offset.
+func (t *rowTracker) at(offset int64, err error) error {
 	return &Error{t.name, t.line + bytes.Count(t.upTo(offset), []byte("\n")), err}
 }
