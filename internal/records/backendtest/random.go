@@ -25,13 +25,13 @@ var (
 		"eéÉuüßsøo\u0301", "αάΣσςο", "еёЕийЙк", "مأاحد", "किताब्", "น้ำกา", "林小雨がか", "😀👩\u200d🇳🇴", "ａＢﬁ①")
 	plainSeparators = []string{" ", " ", " ", "-", ".", "@", "'", "_", "%", "+", `\`, "*", `"`}
 	allSeparators   = append(slices.Clone(plainSeparators), "’", "–", "\u00a0", "  ")
-	orgs        = []string{"1", "10", "A", "a", "a-b", "b"}
+	orgs            = []string{"1", "10", "A", "a", "a-b", "b"}
 )
 
 // Random makes rows, callers and queries that often match one another.
 type Random struct {
 	*rand.Rand
-	words  []string
+	words      []string
 	separators []string
 }
 
