@@ -68,7 +68,8 @@ type anchorOnPage struct {
 	anchor string
 }
 
-// plainURL drops what differs between the spellings of a page's URL.
+// plainURL drops what differs between the spellings of a page's URL: the scheme, the query, and
+// what docs.PageKey drops.
 func plainURL(page string) string {
 	if _, rest, ok := strings.Cut(page, "://"); ok {
 		page = rest
@@ -77,7 +78,9 @@ func plainURL(page string) string {
 	return docs.Unescaped(docs.PageKey(page))
 }
 
-// newAddressBook goes backwards, so that the first claim to an address is the one that stays.
+// newAddressBook lets the first page or section with an address keep it, by going through them
+// backwards. Exact URLs and anchors are entered last, so that they win over plain URLs and
+// aliases.
 func (c *catalog) newAddressBook() addressBook {
 	b := addressBook{make(map[string]uint32), make(map[anchorOnPage]uint32, 2*len(c.sections))}
 	for i, s := range slices.Backward(c.sections) {

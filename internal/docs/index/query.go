@@ -81,7 +81,8 @@ func (p *parsedQuery) addKey(k key, share float32) float32 {
 		return 0
 	}
 	weight := share * idf(l.len(), len(p.index.catalog.sections))
-	if p.addTerm(k, l, weight) && k.kind() == kindStem {
+	added := p.addTerm(k, l, weight)
+	if added && k.kind() == kindStem {
 		p.addTerm(k|kindPageStem, p.index.postings.find(k|kindPageStem), weight*pageWeight)
 	}
 	return weight
@@ -154,8 +155,9 @@ func (p *parsedQuery) addNames() {
 			}
 			asName := runWeight(weight, total)
 			name, exact := newKey(kindName, b.stems), newKey(kindExactName, b.exact)
+			found := p.addName(name, asName*nameWeight)
 			// An exact name can exist only where its stems do, or where it is all stop words.
-			if p.addName(name, asName*nameWeight) || b.stems == 0 {
+			if found || b.stems == 0 {
 				p.addName(exact, asName*exactNameWeight)
 			}
 		}

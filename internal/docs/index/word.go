@@ -73,7 +73,8 @@ func (a *analyzer) split(name, written, folded string) {
 			text = fold.Text(part)
 		}
 		stop := stopWords[text]
-		if text = dropApostrophes(text); text != "" {
+		text = dropApostrophes(text)
+		if text != "" {
 			a.forms = append(a.forms, wordForm{text: text, key: a.stem(text), stop: stop || stopWords[text]})
 		}
 	}

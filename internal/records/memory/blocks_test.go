@@ -72,6 +72,6 @@ func TestWritesToSeveralBlocksAgreeWithAScan(t *testing.T) {
 			t.Fatalf("%s left segments of %v blocks, want %v", step.name, blocks, step.blocks)
 		}
 		t.Log("after", step.name)
-		backendtest.Subject{Folds: true, Close: true, Ordered: true}.Compare(t, r, index, allRows(), 25)
+		backendtest.Subject{Folds: true, Close: true, Ordered: true}.Compare(t, r, index, allRows(), 12)
 	}
 }

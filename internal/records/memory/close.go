@@ -49,7 +49,11 @@ func (s *searcher) findTypos(v *view) {
 	}
 	for i, word := range s.Query.Words {
 		s.required.reset(v.segment)
-		if !word.Typo || !s.requireWords(i) || len(s.Query.Words) > 2 && !s.anyCandidate(v) {
+		if !word.Typo {
+			continue
+		}
+		possible := s.requireWords(i)
+		if !possible || len(s.Query.Words) > 2 && !s.anyCandidate(v) {
 			continue
 		}
 		s.corrections = v.appendCorrections(s.corrections[:0], word.Text)

@@ -85,7 +85,8 @@ func (s storedRow) appendOrder(dst []byte) []byte {
 
 func (s storedRow) hit(q *records.Query, grade records.Grade) records.Hit {
 	hit := records.Hit{Tier: grade.Tier()}
-	if values := s.card(&hit.Card); q.Accented() {
+	values := s.card(&hit.Card)
+	if q.Accented() {
 		for value := range strings.SplitSeq(values, unfoldedSeparator) {
 			hit.AsTyped = hit.AsTyped || q.AsTyped(value)
 		}
