@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// MaxTerm is the length in bytes past which a phrase is a sentence, not one of a section's terms.
-const MaxTerm = 100
-
 // OneLine trims text, and makes each run of white space one space.
 func OneLine(text string) string {
 	var line strings.Builder

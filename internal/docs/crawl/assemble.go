@@ -8,7 +8,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/format/html"
-	"github.com/dowser-search/dowser/internal/docs/format/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 )
 
 // assembly gathers each page once, though a site may serve it as HTML, as
@@ -88,7 +88,7 @@ func (a *assembly) addFetched() []*html.Document {
 // addText publishes a Markdown copy at the URL of the web page that it stands for, if the site has one.
 // A redirect to that page may add a slash or ".html", but one to a home or login page does not count.
 func (a *assembly) addText(address string, r *resource) {
-	twinURL, twin := a.destination(markdown.PublishedURL(address))
+	twinURL, twin := a.destination(llmstxt.PublishedURL(address))
 	for _, page := range r.pages {
 		if r.isMarkdown && twin != nil && twin.html != nil && docs.PageKey(twinURL) == docs.PageKey(address) {
 			if twin.noIndex {

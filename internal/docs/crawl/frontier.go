@@ -10,7 +10,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
-	"github.com/dowser-search/dowser/internal/docs/format/markdown"
+	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 )
 
 const (
@@ -202,7 +202,7 @@ func (c *crawl) receive(v visit, r *resource, err error) {
 		c.followRedirect(v, r.redirect)
 		return
 	}
-	if twin, ok := locate(v.url, markdown.PublishedURL(v.url)); ok && r.isMarkdown {
+	if twin, ok := locate(v.url, llmstxt.PublishedURL(v.url)); ok && r.isMarkdown {
 		c.add(twin, visit{isGuess: true})
 	}
 	if v.role != rolePage || c.followsLinks {

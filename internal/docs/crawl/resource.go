@@ -19,6 +19,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/format/html"
+	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 	"github.com/dowser-search/dowser/internal/docs/format/openapi"
 )
@@ -133,7 +134,7 @@ func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page
 			r.links = append(linksOf(r.pages), bareURLs(text)...)
 		}
 	case t.role == roleBundle:
-		r.pages, r.problems = markdown.Bundle(style, t.url, text, cost)
+		r.pages, r.problems = llmstxt.ReadFull(style, t.url, text, cost)
 	case docs.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
 		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
 		r.links, r.isMarkdown = linksOf(r.pages), true

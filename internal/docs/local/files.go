@@ -14,6 +14,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
 	"github.com/dowser-search/dowser/internal/docs/format/html"
+	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 	"github.com/dowser-search/dowser/internal/docs/format/openapi"
 )
@@ -190,7 +191,7 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 		file.markdown = r.parseMarkdown(name, text, cost)
 		file.problems = file.markdown.Problems
 	case format == formatBundle:
-		file.bundle, file.problems = markdown.Bundle(r.site.Generator.Style, r.address(name), text, cost)
+		file.bundle, file.problems = llmstxt.ReadFull(r.site.Generator.Style, r.address(name), text, cost)
 	case r.isFile && format == formatData || openapi.Announces(text):
 		file = r.readAPI(name, text, cost)
 	}

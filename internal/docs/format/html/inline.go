@@ -3,7 +3,6 @@ package html
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -13,12 +12,12 @@ import (
 
 // A line is a block that is being written, as plain text and as Markdown.
 type line struct {
-	text, markdown []byte
-	level          int
-	anchor         string
-	ids, terms     []string
-	links          []docs.Link
-	plain, linked  int
+	out           docs.SectionBuilder
+	markdown      []byte
+	level         int
+	anchor        string
+	ids           []string
+	plain, linked int
 
 	inLink, inCode, inRow, inFirstCell bool
 	// inTerm is set while the text from termStart on names what the block defines.
@@ -29,60 +28,35 @@ type line struct {
 }
 
 func (l *line) take() block {
+	content := l.out.Take()
 	b := block{
-		text: string(bytes.TrimRight(l.text, " \n")), markdown: string(bytes.TrimRight(l.markdown, " \n")),
-		level: l.level, anchor: l.anchor, ids: l.ids, terms: l.terms, links: l.links, plain: l.plain, linked: l.linked,
+		text: content.Text, markdown: string(bytes.TrimRight(l.markdown, " \n")),
+		level: l.level, anchor: l.anchor, ids: l.ids, terms: content.Terms, links: content.Links, plain: l.plain, linked: l.linked,
 	}
-	*l = line{text: l.text[:0], markdown: l.markdown[:0], inLink: l.inLink, inCode: l.inCode}
+	*l = line{out: l.out, markdown: l.markdown[:0], inLink: l.inLink, inCode: l.inCode}
 	return b
 }
 
 func (l *line) endTerm() {
 	if l.inTerm {
-		l.addTerm()
+		l.out.AddTerm(l.termStart)
 	}
 	l.inTerm = false
 }
 
-// addTerm notes the line so far as a defined name, without any parameters.
-func (l *line) addTerm() {
-	name := l.text[min(l.termStart, len(l.text)):]
-	if open := bytes.IndexByte(name, '('); open > 0 {
-		name = name[:open]
-	}
-	if name = bytes.TrimSuffix(bytes.TrimSpace(name), []byte(":")); len(name) > 0 && len(name) <= docs.MaxTerm {
-		l.terms = append(l.terms, string(name))
-	}
-}
-
 func (l *line) endCell() {
 	l.markdown = append(bytes.TrimRight(l.markdown, " "), " | "...)
-	if len(l.text) > 0 {
-		l.text = append(bytes.TrimRight(l.text, " "), " | "...)
-	}
+	l.out.EndCell()
 }
 
-// words writes running text, in which white space counts once.
+// words writes running text, both plain and as Markdown.
 func (w *writer) words(s string) {
-	start, letters := len(w.text), 0
-	text := w.text
-	afterSpace := start == 0 || text[start-1] == ' ' || text[start-1] == '\n'
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c == 0xc2 && strings.HasPrefix(s[i:], "\u00a0") {
-			c, i = ' ', i+1
-		}
-		if c > ' ' {
-			text, afterSpace = append(text, c), false
-			if c >= '0' && c != '|' && c != '>' {
-				letters++
-			}
-		} else if !afterSpace {
-			text, afterSpace = append(text, ' '), true
+	added, letters := w.out.Words([]byte(s)), 0
+	for _, c := range added {
+		if c >= '0' && c != '|' && c != '>' {
+			letters++
 		}
 	}
-	w.text = text
-	added := text[start:]
 	if len(added) > 1 || len(added) == 1 && added[0] != ' ' {
 		w.takeIDs()
 		w.opensItem = false
@@ -115,13 +89,14 @@ func (w *writer) inline(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Br:
 		if w.inTerm {
-			w.addTerm()
-			w.termStart = len(w.text)
+			w.out.AddTerm(w.termStart)
+			w.termStart = len(w.out.Text)
 		}
 		if w.oneLine {
 			w.words(" ")
-		} else if len(w.text) > 0 {
-			w.text, w.markdown = append(bytes.TrimRight(w.text, " "), '\n'), append(w.markdown, "  \n"...)
+		} else if len(w.out.Text) > 0 {
+			w.out.EndLine()
+			w.markdown = append(w.markdown, "  \n"...)
 		}
 	case atom.A:
 		w.link(n)
@@ -139,14 +114,14 @@ func (w *writer) inline(n *html.Node) {
 // A mark is where an inline element began.
 type mark struct{ blocks, text, markdown int }
 
-func (w *writer) mark() mark { return mark{len(w.doc.blocks), len(w.text), len(w.markdown)} }
+func (w *writer) mark() mark { return mark{len(w.doc.blocks), len(w.out.Text), len(w.markdown)} }
 
 // since returns the text written after m, unless a block has ended in between.
 func (w *writer) since(m mark) []byte {
-	if m.blocks != len(w.doc.blocks) || m.text > len(w.text) || m.markdown > len(w.markdown) {
+	if m.blocks != len(w.doc.blocks) || m.text > len(w.out.Text) || m.markdown > len(w.markdown) {
 		return nil
 	}
-	return bytes.TrimSpace(w.text[m.text:])
+	return w.out.Since(m.text)
 }
 
 // wrap puts the Markdown written after m between two delimiters, leaving its spaces outside them.
@@ -174,7 +149,7 @@ func (w *writer) styled(n *html.Node, delimiter string) {
 		return
 	}
 	if defines {
-		w.addTerm()
+		w.out.AddTerm(w.termStart)
 	}
 	switch {
 	case inCode:
@@ -194,7 +169,7 @@ func (w *writer) link(n *html.Node) {
 	w.inLink = inLink
 	if text := w.since(m); len(text) > 0 && target != "" {
 		w.cost.Use(linkBytes + 2*len(text) + 3*len(target))
-		w.links = append(w.links, docs.Link{Text: string(text), URL: target})
+		w.out.AddLink(m.text, target)
 		if !w.inCode {
 			w.wrap(m, "[", "](", target, ")")
 		}

@@ -138,7 +138,7 @@ func templateName(n *html.Node) uint64 {
 }
 
 func (w *writer) endBlock() {
-	if len(w.text) == 0 {
+	if len(w.out.Text) == 0 {
 		w.markdown = w.markdown[:0]
 		return
 	}
@@ -180,10 +180,10 @@ func (w *writer) inOneLine(n *html.Node) {
 func (w *writer) runOn(n *html.Node) {
 	w.words(" ")
 	if w.inFirstCell && !w.inTerm {
-		w.opensItem, w.termStart = true, len(w.text)
+		w.opensItem, w.termStart = true, len(w.out.Text)
 	}
 	w.children(n)
-	if len(w.text) > 0 {
+	if len(w.out.Text) > 0 {
 		w.endTerm()
 	}
 	w.words(" ")
@@ -194,8 +194,8 @@ func (w *writer) definedTerm(n *html.Node) {
 	w.inOneLine(n)
 	w.endTerm()
 	w.inCode = false
-	if len(w.text) > 0 {
-		w.markdown = slices.Concat([]byte("**"), escaped(bytes.TrimSpace(w.text)), []byte("**"))
+	if len(w.out.Text) > 0 {
+		w.markdown = slices.Concat([]byte("**"), escaped(bytes.TrimSpace(w.out.Text)), []byte("**"))
 	}
 }
 
@@ -251,14 +251,14 @@ func previousElement(n *html.Node) *html.Node {
 
 func (w *writer) code(pre *html.Node) {
 	w.verbatim(pre)
-	w.text = bytes.TrimLeft(bytes.TrimRight(w.text, " \t\n"), "\n")
-	if len(w.text) == 0 {
+	w.out.Text = bytes.TrimLeft(bytes.TrimRight(w.out.Text, " \t\n"), "\n")
+	if len(w.out.Text) == 0 {
 		return
 	}
 	w.takeIDs()
-	w.plain += len(w.text)
-	fence := docs.Fence(w.text, 3)
-	w.markdown = append(append(append(w.markdown, fence+codeLanguage(pre)+"\n"...), w.text...), "\n"+fence...)
+	w.plain += len(w.out.Text)
+	fence := docs.Fence(w.out.Text, 3)
+	w.markdown = append(append(append(w.markdown, fence+codeLanguage(pre)+"\n"...), w.out.Text...), "\n"+fence...)
 }
 
 // verbatim writes the text of code. Highlighters end its lines with a break, or put each in a div.
@@ -266,13 +266,13 @@ func (w *writer) verbatim(n *html.Node) {
 	for child := range n.ChildNodes() {
 		switch {
 		case child.Type == html.TextNode:
-			w.text = append(w.text, child.Data...)
+			w.out.Text = append(w.out.Text, child.Data...)
 		case child.DataAtom == atom.Br:
-			w.text = append(w.text, '\n')
+			w.out.Text = append(w.out.Text, '\n')
 		case child.Type == html.ElementNode && !isFurniture(child, true):
 			w.verbatim(child)
-			if child.DataAtom == atom.Div && !bytes.HasSuffix(w.text, []byte("\n")) {
-				w.text = append(w.text, '\n')
+			if child.DataAtom == atom.Div && !bytes.HasSuffix(w.out.Text, []byte("\n")) {
+				w.out.Text = append(w.out.Text, '\n')
 			}
 		}
 	}
@@ -295,7 +295,7 @@ func (w *writer) heading(n *html.Node) {
 		}
 	}
 	w.inOneLine(n)
-	if w.takeIDs(); len(w.text) == 0 {
+	if w.takeIDs(); len(w.out.Text) == 0 {
 		return
 	}
 	w.level = headingLevel(n)

@@ -64,7 +64,7 @@ func (w *writer) markdownInHTML(text string) {
 	before, after, _ := strings.Cut(text, trimmed)
 	inner := Section(trimmed, w.cost)
 	w.words([]byte(before + inner.Text + after))
-	w.section.Links = append(w.section.Links, inner.Links...)
+	w.out.Links = append(w.out.Links, inner.Links...)
 }
 
 // isPlaceholder tells `<your-key>` and the `<T>` of `List<T>` from markup.
@@ -76,10 +76,10 @@ func (w *writer) openTag(token html.Token) {
 	for _, attribute := range token.Attr {
 		switch isAnchor := token.DataAtom == atom.A; {
 		case attribute.Key == "id" || isAnchor && attribute.Key == "name":
-			w.section.Aliases = append(w.section.Aliases, attribute.Val)
+			w.aliases = append(w.aliases, attribute.Val)
 			w.trailing++
 		case isAnchor && attribute.Key == "href":
-			w.html.href, w.html.linkStart = attribute.Val, len(w.text)
+			w.html.href, w.html.linkStart = attribute.Val, len(w.out.Text)
 		}
 	}
 	switch tag := token.DataAtom; {
@@ -91,12 +91,12 @@ func (w *writer) openTag(token html.Token) {
 	case tag == atom.Td || tag == atom.Th:
 		w.endTerm()
 		if w.html.cells++; w.html.cells > 1 {
-			w.endCell()
+			w.out.EndCell()
 		}
-		w.html.inCell, w.html.inTerm, w.html.termStart = true, w.html.cells == 1 && tag == atom.Td, len(w.text)
+		w.html.inCell, w.html.inTerm, w.html.termStart = true, w.html.cells == 1 && tag == atom.Td, len(w.out.Text)
 	case tag == atom.Dt:
 		w.endLine()
-		w.html.inTerm, w.html.termStart = true, len(w.text)
+		w.html.inTerm, w.html.termStart = true, len(w.out.Text)
 	case blockElements[token.Data] || tag == atom.Br:
 		w.endLine()
 	}
@@ -122,7 +122,7 @@ func (w *writer) closeTag(tag atom.Atom) {
 
 func (w *writer) endTerm() {
 	if w.html.inTerm {
-		w.term(min(w.html.termStart, len(w.text)))
+		w.out.AddTerm(w.html.termStart)
 	}
 	w.html.inTerm = false
 }

@@ -133,14 +133,3 @@ func replaceDestinations(markdown string, resolved map[string]string) string {
 	}
 	return strings.Join(parts, "](")
 }
-
-func resolve(base, reference string) string {
-	from, err := url.Parse(base)
-	if err == nil {
-		from, err = from.Parse(reference)
-	}
-	if err != nil {
-		return base
-	}
-	return from.String()
-}

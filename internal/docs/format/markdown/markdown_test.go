@@ -12,6 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
+	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 )
 
@@ -172,7 +173,7 @@ func TestPipesInATablesCode(t *testing.T) {
 
 func TestBundle(t *testing.T) {
 	for _, start := range []string{"# %s\nSource: https://docs.example/%s.md\n", "# %s (/%s)\n", "---\ntitle: %s\nurl: /%s\n---\n"} {
-		pages, _ := markdown.Bundle(plain, "https://docs.example/llms-full.txt", "# Site\n\nAbout\n\n"+
+		pages, _ := llmstxt.ReadFull(plain, "https://docs.example/llms-full.txt", "# Site\n\nAbout\n\n"+
 			fmt.Sprintf(start, "One", "one")+"\nFirst\n\n# Still one\n\n---\n\n"+fmt.Sprintf(start, "Two", "two")+"Second", budget.NewSource().Next())
 		var got []string
 		for _, page := range pages {
@@ -188,7 +189,7 @@ func FuzzMarkdown(f *testing.F) {
 		f.Add(strings.ReplaceAll(c.text, "´", "`"), uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, style uint8) {
-		pages, _ := markdown.Bundle(styles[int(style)%len(styles)], "https://docs.example/a", text, budget.NewSource().Next())
+		pages, _ := llmstxt.ReadFull(styles[int(style)%len(styles)], "https://docs.example/a", text, budget.NewSource().Next())
 		for _, page := range pages {
 			for _, section := range page.Sections {
 				if section.Heading == "" || section.Level < 1 || utf8.ValidString(text) && !utf8.ValidString(section.Heading+section.Text+section.Markdown) {

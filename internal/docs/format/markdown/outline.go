@@ -83,7 +83,7 @@ func (o *outliner) startSection(node *ast.Heading) {
 		return
 	}
 	shown := cmp.Or(docs.OneLine(withoutEmoji(written)), docs.OneLine(written))
-	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.section.Aliases}
+	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.aliases}
 	if o.site.Style == generator.VitePress {
 		// It makes anchors after it has drawn emoji, and before it decodes entities.
 		encoded := writer{source: o.source, cost: o.cost, inHeading: true, keepsEntities: true}
@@ -101,15 +101,15 @@ func (o *outliner) startSection(node *ast.Heading) {
 		o.endSection(start)
 	}
 	o.heading, o.from, o.sawHeading = heading, end, true
-	o.section.Links = append(o.section.Links, inner.section.Links...)
+	o.out.Links = append(o.out.Links, inner.out.Links...)
 }
 
 func (w *writer) headingText(node *ast.Heading) string {
 	w.inlines(node)
-	if !bytes.Contains(w.text, []byte("{")) {
-		return string(w.text)
+	if !bytes.Contains(w.out.Text, []byte("{")) {
+		return string(w.out.Text)
 	}
-	return headingAttributes.ReplaceAllString(string(w.text), "")
+	return headingAttributes.ReplaceAllString(string(w.out.Text), "")
 }
 
 func withoutEmoji(heading string) string {
@@ -156,7 +156,7 @@ func (o *outliner) isTitle(heading docs.Section) bool {
 	case o.page.Title == "" || strings.EqualFold(o.page.Title, heading.Heading):
 		return true
 	default:
-		return len(o.text) == 0 && o.site.Style != generator.Hugo && o.site.Style != generator.Mintlify
+		return len(o.out.Text) == 0 && o.site.Style != generator.Hugo && o.site.Style != generator.Mintlify
 	}
 }
 

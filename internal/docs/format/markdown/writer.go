@@ -22,26 +22,26 @@ type writer struct {
 	inHeading     bool
 	keepsEntities bool
 
-	text    []byte
-	section docs.Section
-	// trailing counts the last aliases, which no text has followed yet.
+	out     docs.SectionBuilder
+	aliases []string
+	// trailing counts the aliases at the end of that list which no text has followed yet.
 	trailing int
 	html     htmlState
 }
 
 // take returns what was written, and starts afresh.
 func (w *writer) take() docs.Section {
-	section := w.section
-	section.Text = string(bytes.TrimSpace(w.text))
-	w.section, w.text, w.trailing, w.html = docs.Section{}, w.text[:0], 0, htmlState{}
+	section := w.out.Take()
+	section.Text, section.Aliases = strings.TrimSpace(section.Text), w.aliases
+	w.aliases, w.trailing, w.html = nil, 0, htmlState{}
 	return section
 }
 
 // takeTrailingAliases returns the ids that stand right above the next heading.
 func (w *writer) takeTrailingAliases() []string {
-	keep := len(w.section.Aliases) - w.trailing
-	aliases := w.section.Aliases[keep:]
-	w.section.Aliases = w.section.Aliases[:keep:keep]
+	keep := len(w.aliases) - w.trailing
+	aliases := w.aliases[keep:]
+	w.aliases = w.aliases[:keep:keep]
 	return aliases
 }
 
@@ -76,9 +76,9 @@ func (w *writer) block(node ast.Node) {
 	case *extension.TableHeader, *extension.TableRow:
 		w.row(node)
 	case *extension.DefinitionTerm:
-		start := len(w.text)
+		start := len(w.out.Text)
 		w.inlines(node)
-		w.term(start)
+		w.out.AddTerm(start)
 	default:
 		w.blocks(node)
 	}
@@ -88,16 +88,16 @@ func (w *writer) block(node ast.Node) {
 var alert = regexp.MustCompile(`^\[![A-Za-z]+\][+-]? ?`)
 
 func (w *writer) paragraph(node ast.Node) {
-	start := len(w.text)
+	start := len(w.out.Text)
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		isFirst := len(w.text) == start
+		isFirst := len(w.out.Text) == start
 		w.inline(child)
-		if isFirst && definesName(child) {
-			w.term(start)
+		if isFirst && definesName(child) && !isCallout(w.out.Since(start)) {
+			w.out.AddTerm(start)
 		}
 	}
-	if bytes.HasPrefix(w.text[start:], []byte("[!")) {
-		w.text = append(w.text[:start], w.text[start+len(alert.Find(w.text[start:])):]...)
+	if bytes.HasPrefix(w.out.Text[start:], []byte("[!")) {
+		w.out.Text = append(w.out.Text[:start], w.out.Text[start+len(alert.Find(w.out.Text[start:])):]...)
 	}
 }
 
@@ -123,26 +123,16 @@ func definesName(node ast.Node) bool {
 	return node.NextSibling() == nil || next != nil && next.Segment.IsEmpty()
 }
 
-// term notes the text from start on as a name that the section defines.
-func (w *writer) term(start int) {
-	if len(w.text)-start > docs.MaxTerm {
-		return
-	}
-	if term := strings.TrimRight(docs.OneLine(string(w.text[start:])), ": "); term != "" && !calloutKinds[strings.ToLower(term)] {
-		w.section.Terms = append(w.section.Terms, term)
-	}
-}
-
 func (w *writer) row(row ast.Node) {
 	w.html.inCell = true
 	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 		if cell != row.FirstChild() {
-			w.endCell()
+			w.out.EndCell()
 		}
-		start := len(w.text)
+		start := len(w.out.Text)
 		w.inlines(cell)
 		if cell == row.FirstChild() && row.Kind() == extension.KindTableRow {
-			w.term(start)
+			w.out.AddTerm(start)
 		}
 	}
 	w.html.inCell = false
@@ -170,7 +160,7 @@ func (w *writer) code(node ast.Node) {
 	if bytes.Contains(code, []byte("[!code ")) {
 		code = codeMarker.ReplaceAll(code, nil)
 	}
-	w.text, w.trailing = append(w.text, code...), 0
+	w.out.Text, w.trailing = append(w.out.Text, code...), 0
 }
 
 func (w *writer) inlines(parent ast.Node) {
@@ -196,7 +186,7 @@ func (w *writer) inline(node ast.Node) {
 			w.words([]byte(" "))
 		}
 	case *ast.Link:
-		start := len(w.text)
+		start := len(w.out.Text)
 		w.inlines(node)
 		if len(node.Destination) <= maxDestination {
 			w.link(start, string(unescape(node.Destination)))
@@ -212,12 +202,8 @@ func (w *writer) inline(node ast.Node) {
 }
 
 func (w *writer) link(start int, destination string) {
-	if destination == "" {
-		return
-	}
-	if label := docs.OneLine(string(w.text[min(start, len(w.text)):])); label != "" {
-		w.cost.Use(len(label) + len(destination))
-		w.section.Links = append(w.section.Links, docs.Link{Text: label, URL: destination})
+	if text := w.out.AddLink(start, destination); text != "" {
+		w.cost.Use(len(text) + len(destination))
 	}
 }
 
@@ -228,36 +214,34 @@ func unescape(text []byte) []byte {
 	return util.UnescapePunctuations(text)
 }
 
-// words writes running text, in which white space counts once. A heading
-// keeps its spaces, since each one is a hyphen in some generators' anchors.
+// words writes running text. A heading keeps all of its spaces, since each one
+// is a hyphen in some generators' anchors.
 func (w *writer) words(text []byte) {
-	if w.html.hidden {
-		return
-	}
-	for _, c := range text {
-		if c != ' ' && c != '\n' && c != '\t' {
-			w.text, w.trailing = append(w.text, c), 0
-		} else if n := len(w.text); w.inHeading || n > 0 && w.text[n-1] != ' ' && w.text[n-1] != '\n' {
-			w.text = append(w.text, ' ')
+	switch {
+	case w.html.hidden:
+	case w.inHeading:
+		w.out.Text = append(w.out.Text, headingSpaces.Replace(string(text))...)
+	default:
+		added := w.out.Words(text)
+		if w.trailing > 0 && len(bytes.TrimSpace(added)) > 0 {
+			w.trailing = 0
 		}
 	}
 }
 
-func (w *writer) endCell() {
-	if !bytes.HasSuffix(w.text, []byte(" ")) {
-		w.text = append(w.text, ' ')
-	}
-	w.text = append(w.text, "| "...)
-}
+var headingSpaces = strings.NewReplacer("\n", " ", "\t", " ")
 
 // endLine ends a block. Inside a table's cell, the row's line goes on.
 func (w *writer) endLine() {
-	switch n := len(w.text); {
-	case w.html.inCell:
+	if w.html.inCell {
 		w.words([]byte(" "))
-	case n > 0 && w.text[n-1] == ' ':
-		w.text[n-1] = '\n'
-	case n > 0 && w.text[n-1] != '\n':
-		w.text = append(w.text, '\n')
+	} else {
+		w.out.EndLine()
 	}
+}
+
+// isCallout reports whether text only announces a note or a warning, as "**Note:**" does.
+func isCallout(text []byte) bool {
+	const longest = len("important :")
+	return len(text) <= longest && calloutKinds[strings.ToLower(strings.TrimRight(string(text), ": "))]
 }

@@ -1,12 +1,9 @@
 package datatree
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,7 +15,7 @@ const maxMerged = 200_000
 
 var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
-// ParseYAML reads a YAML document. The caller says where the problem lies.
+// ParseYAML reads a YAML document. The caller fills in the problem's Where.
 func ParseYAML(text string) (*Node, *docs.Problem) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
@@ -92,84 +89,4 @@ func (c *converter) fill(node *Node, pairs []*yaml.Node) {
 			node.add(key, value)
 		}
 	}
-}
-
-// ParseJSON reads a JSON document. The caller says where the problem lies.
-func ParseJSON(text string) (*Node, *docs.Problem) {
-	if data := []byte(text); !json.Valid(data) {
-		return nil, JSONProblem(text, json.Unmarshal(data, new(json.RawMessage)))
-	}
-	r := jsonReader{rest: text, line: 1}
-	return r.value(), nil
-}
-
-// JSONProblem gives an error from decoding text its line. It keeps nil.
-func JSONProblem(text string, err error) *docs.Problem {
-	if err == nil {
-		return nil
-	}
-	syntax := &json.SyntaxError{Offset: int64(len(text))}
-	errors.As(err, &syntax)
-	return &docs.Problem{Line: 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), Reason: err.Error()}
-}
-
-// jsonReader walks text that encoding/json found valid. That package's own
-// walk keeps neither the order of keys nor their lines.
-type jsonReader struct {
-	rest string
-	line int
-}
-
-// peek returns the first byte of the next value or closing bracket.
-func (r *jsonReader) peek() byte {
-	next := strings.TrimLeft(r.rest, " \t\r\n,:")
-	r.line += strings.Count(r.rest[:len(r.rest)-len(next)], "\n")
-	r.rest = next
-	return next[0]
-}
-
-func (r *jsonReader) take(n int) string {
-	taken := r.rest[:n]
-	r.rest = r.rest[n:]
-	return taken
-}
-
-func (r *jsonReader) value() *Node {
-	first := r.peek()
-	node := &Node{line: int32(r.line), isList: first == '['}
-	switch first {
-	case '[':
-		for r.take(1); r.peek() != ']'; {
-			node.push(r.value())
-		}
-		r.take(1)
-	case '{':
-		for r.take(1); r.peek() != '}'; {
-			key := r.string()
-			node.add(key, r.value())
-		}
-		r.take(1)
-	case '"':
-		node.text = r.string()
-	case 'n':
-		r.take(len("null"))
-	default:
-		node.text = r.take(len(r.rest) - len(strings.TrimLeft(r.rest, "+-.0123456789Etruefals")))
-	}
-	return node
-}
-
-func (r *jsonReader) string() string {
-	end := 1
-	for ; r.rest[end] != '"'; end++ {
-		if r.rest[end] == '\\' {
-			end++
-		}
-	}
-	literal := r.take(end + 1)
-	text := literal[1:end]
-	if strings.Contains(text, `\`) {
-		_ = json.Unmarshal([]byte(literal), &text)
-	}
-	return text
 }

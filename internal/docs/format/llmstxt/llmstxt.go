@@ -1,13 +1,17 @@
-package markdown
+// Package llmstxt knows the conventions by which sites publish their pages for
+// language models: llms-full.txt, and a Markdown copy beside each page.
+package llmstxt
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs"
 	"github.com/dowser-search/dowser/internal/docs/budget"
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
+	"github.com/dowser-search/dowser/internal/docs/format/markdown"
 )
 
 var (
@@ -20,18 +24,18 @@ var (
 	trailingRule = regexp.MustCompile(`\n\s*\n---+\s*$`)
 )
 
-// maxBroken bounds the time that goes into a bundle's pages which cannot be used.
+// maxBroken bounds the time that goes into pages which cannot be used. It is a judgement.
 const maxBroken = 1000
 
-// Bundle reads an llms-full.txt, which holds a whole site. Text that no page's
+// ReadFull reads an llms-full.txt, which holds a whole site. Text that no page's
 // address stands above is published at the file's own URL.
-func Bundle(style generator.Style, fileURL, text string, cost *budget.Page) ([]docs.Page, []docs.Problem) {
+func ReadFull(style generator.Style, fileURL, text string, cost *budget.Page) ([]docs.Page, []docs.Problem) {
 	var pages []docs.Page
 	var problems []docs.Problem
 	broken := 0
 	add := func(address, text string) {
 		if strings.TrimSpace(text) != "" {
-			found, failures := Standalone(style, address, withoutTrailingRule(text), cost)
+			found, failures := markdown.Standalone(style, address, withoutTrailingRule(text), cost)
 			pages, problems = append(pages, found...), append(problems, failures...)
 			if len(found) == 0 && len(failures) > 0 && !failures[0].Withheld {
 				broken++
@@ -100,4 +104,15 @@ func PublishedURL(address string) string {
 		}
 	}
 	return address
+}
+
+func resolve(base, reference string) string {
+	from, err := url.Parse(base)
+	if err == nil {
+		from, err = from.Parse(reference)
+	}
+	if err != nil {
+		return base
+	}
+	return from.String()
 }
