@@ -25,7 +25,8 @@ func Decode(data []byte) (text string, badLine int) {
 		return text, 0
 	}
 	for line := range strings.Lines(text) {
-		if badLine++; !isText(line) {
+		badLine++
+		if !isText(line) {
 			break
 		}
 	}

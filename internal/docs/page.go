@@ -32,7 +32,7 @@ type Section struct {
 	// Aliases are the other ids inside the section, which links may point to.
 	Aliases []string
 	// Text is the plain text below the heading, code included. A line break
-	// ends each block, list item and table row; " | " parts a row's cells.
+	// ends each block, list item and table row; " | " separates a row's cells.
 	Text string
 	// Markdown is the same text for reading, without the heading.
 	Markdown string
@@ -49,8 +49,8 @@ type Link struct {
 	URL  string
 }
 
-// Harvest is what one read of a source gave.
-type Harvest struct {
+// ReadResult is the outcome of one read of a source.
+type ReadResult struct {
 	Pages    []Page
 	Problems []Problem
 	// Interrupted is why some of the pages are missing or not current, as where a site fails in mid-crawl.

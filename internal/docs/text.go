@@ -30,7 +30,8 @@ func Unescaped(part string) string {
 func Fence(code []byte, least int) string {
 	run := 0
 	for _, c := range code {
-		if run++; c != '`' {
+		run++
+		if c != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

@@ -8,6 +8,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/index"
 )
 
+// These limits are judgements, set far above real pages.
 const (
 	// maxNodes bounds the time that a page can take before it is refused.
 	maxNodes = 1_000_000
@@ -19,7 +20,7 @@ const (
 
 var (
 	errMemory = fmt.Errorf("it would take its source past the limit on memory, which is %d times the size of its files plus %d MiB",
-		growth, firstReserve>>20)
+		sharePerByte, initialReserve>>20)
 	errText  = fmt.Errorf("it would take its source past the limit of %d GiB of text", maxText>>30)
 	errNodes = errors.New("it has over a million nodes")
 )
@@ -38,11 +39,11 @@ type Page struct {
 	// included has the size of each included file, and includedBytes counts repeats too.
 	included      map[string]int
 	includedBytes int
-	ledger
+	usage
 }
 
-// A ledger is what a page has spent. Try rolls it back after a failure.
-type ledger struct {
+// usage is what a page has spent. Try rolls it back after a failure.
+type usage struct {
 	// working is memory that is free again once the page is read, and kept is the rest.
 	working, kept      int
 	nodes, pages, text int
@@ -59,7 +60,7 @@ func (p *Page) Refuse(reason error) { panic(refusal{reason}) }
 // Try runs read, which reads the page or a part of it, and takes back the
 // working memory that it used. A refusal or any other panic becomes an error.
 func (p *Page) Try(read func() error) (err error) {
-	before, includedBefore := p.ledger, p.includedBytes
+	before, includedBefore := p.usage, p.includedBytes
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -72,7 +73,7 @@ func (p *Page) Try(read func() error) (err error) {
 		if err == nil {
 			return
 		}
-		p.ledger = before
+		p.usage = before
 		if p.includedBytes-includedBefore > longIncludes {
 			p.source.refusedIncluders++
 		}
@@ -89,7 +90,7 @@ func (p *Page) Borrow(work func()) {
 }
 
 // Earn gives the page the share of its own file.
-func (p *Page) Earn(size int) { p.share += growth * max(size, leastSize) }
+func (p *Page) Earn(size int) { p.share += sharePerByte * max(size, minFileSize) }
 
 // Include notes that the page reads another file, which may have been read before.
 func (p *Page) Include(file string, size int) {
@@ -110,11 +111,11 @@ func (p *Page) Include(file string, size int) {
 
 func (p *Page) earnIncluded(file string) {
 	if !p.source.earned[file] {
-		p.share += growth * p.included[file]
+		p.share += sharePerByte * p.included[file]
 	}
 }
 
-// Use spends working memory.
+// Use spends working memory, which is free again once the page is read.
 func (p *Page) Use(bytes int) {
 	p.working += bytes
 	p.check()
@@ -148,7 +149,8 @@ func (p *Page) Index(page *docs.Page) {
 	p.check()
 }
 
-// countKeys takes all of the page's words for new ones until it can see the source's.
+// countKeys works out the memory for the page's new words. Until the page has its
+// turn it cannot see the source's words, so it counts all of its own as new.
 func (p *Page) countKeys() {
 	if !p.hasTurn {
 		p.keyBytes = p.footprint.Keys.Bytes()
@@ -159,12 +161,13 @@ func (p *Page) countKeys() {
 	p.keyBytes = all.Bytes() - p.source.keys.Bytes()
 }
 
+// check refuses the page if it has spent more than its share and the reserve allow.
 func (p *Page) check() {
-	if p.debt() <= pettyCash {
+	if p.debt() <= overdraft {
 		return
 	}
 	p.awaitTurn()
-	if p.debt() > max(pettyCash, p.source.reserve-lastReserve) {
+	if p.debt() > max(overdraft, p.source.reserve-protectedReserve) {
 		p.Refuse(errMemory)
 	}
 }
@@ -187,18 +190,18 @@ func (p *Page) awaitTurn() {
 // A Receipt is what a page has earned and keeps.
 type Receipt struct {
 	share int
-	ledger
+	usage
 }
 
 // Receipt returns what the page has cost so far.
 func (p *Page) Receipt() Receipt {
-	return Receipt{p.share, ledger{kept: p.kept, pages: p.pages, text: p.text, footprint: index.Footprint{Keys: p.footprint.Keys}}}
+	return Receipt{p.share, usage{kept: p.kept, pages: p.pages, text: p.text, footprint: index.Footprint{Keys: p.footprint.Keys}}}
 }
 
-// Repeat pays for a page that an earlier reading has parsed.
+// Repeat charges for a page that was parsed at an earlier reading and is used again.
 func (p *Page) Repeat(r *Receipt) error {
 	return p.Try(func() error {
-		p.share, p.ledger = r.share, r.ledger
+		p.share, p.usage = r.share, r.usage
 		p.countKeys()
 		p.check()
 		return nil

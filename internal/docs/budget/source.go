@@ -19,24 +19,26 @@ import (
 	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
+// sharePerByte and initialReserve are set so that loading a source stays under the limit
+// that the manual states, which is 20 times its size plus 100 MB. The others are judgements.
 const (
-	// growth is the share that each byte of a file earns.
-	growth = 18
-	// leastSize is what a smaller file counts as, since even an empty page takes some memory.
-	leastSize = 256
-	// firstReserve is what a source has before it has read anything.
-	firstReserve = 40 << 20
-	// lastReserve is left for the pages that need no more than pettyCash, so
-	// that ordinary pages are served after greedy ones have taken the rest.
-	lastReserve = 4 << 20
-	// pettyCash is how far a page may go past its share without waiting for its turn.
-	pettyCash = 256 << 10
+	// sharePerByte is the share that each byte of a file earns.
+	sharePerByte = 18
+	// minFileSize is what a smaller file counts as, since even an empty page takes some memory.
+	minFileSize = 256
+	// initialReserve is what a source has before it has read anything.
+	initialReserve = 40 << 20
+	// protectedReserve is left for the pages that need no more than overdraft, so
+	// that ordinary pages are still served after costly ones have taken the rest.
+	protectedReserve = 4 << 20
+	// overdraft is how far a page may go past its share without waiting for its turn.
+	overdraft = 256 << 10
 
 	// maxText bounds the bytes of text in a source's pages.
 	maxText = 1 << 30
 
 	// maxWorkers and maxAhead bound the pages that are being read, and those
-	// that are waiting for an earlier one, since each may hold petty cash.
+	// that are waiting for an earlier one, since each may be using its overdraft.
 	maxWorkers, maxAhead = 8, 32
 )
 
@@ -52,7 +54,7 @@ type Source struct {
 }
 
 // NewSource returns a budget of which nothing is spent.
-func NewSource() *Source { return &Source{reserve: firstReserve, earned: map[string]bool{}} }
+func NewSource() *Source { return &Source{reserve: initialReserve, earned: map[string]bool{}} }
 
 // Each reads count pages on several goroutines. A page that is refused, fails
 // or panics has an error in place of a result, and costs the source nothing.
@@ -110,7 +112,7 @@ func (s *Source) One(read func(page *Page) error) error {
 	return s.settle(page)
 }
 
-// Next returns the budget of a page that has no others to wait for.
+// Next returns the budget of a page that is read by itself, and so need not wait for its turn.
 func (s *Source) Next() *Page {
 	page := s.newPage()
 	close(page.turn)
@@ -131,7 +133,7 @@ func (s *Source) settle(p *Page) error {
 	case s.text+p.text > maxText:
 		return errText
 	}
-	if p.pages == 0 { // a file that gives no page must not pay for others
+	if p.pages == 0 { // A file that gives no page must not add to the reserve.
 		s.reserve = min(s.reserve, reserve)
 		return nil
 	}

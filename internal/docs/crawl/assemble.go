@@ -16,8 +16,8 @@ import (
 type assembly struct {
 	*crawl
 	pages []docs.Page
-	// settled holds the location of each page that was taken or asks not to be, and settledKeys its docs.PageKey.
-	settled, settledKeys map[string]bool
+	// done holds the location of each page that was taken or asks not to be, and doneKeys its docs.PageKey.
+	done, doneKeys map[string]bool
 	// moved maps a Markdown copy or a redirect to the page's own URL.
 	moved map[string]string
 	// sawNoIndex is true once a page has asked not to be indexed. A list of the whole site may repeat its text.
@@ -25,14 +25,14 @@ type assembly struct {
 }
 
 func (c *crawl) assemble() []docs.Page {
-	a := assembly{crawl: c, settled: map[string]bool{}, settledKeys: map[string]bool{}, moved: map[string]string{}}
+	a := assembly{crawl: c, done: map[string]bool{}, doneKeys: map[string]bool{}, moved: map[string]string{}}
 	built := a.addFetched()
 	for _, page := range html.Pages(built) {
 		a.add(page)
 	}
 	a.addLists()
 	for _, t := range c.order {
-		if r := c.fetched[t]; r.html != nil && r.redirect == "" && !a.settled[location(t.url)] {
+		if r := c.fetched[t]; r.html != nil && r.redirect == "" && !a.done[location(t.url)] {
 			c.report(t.url, "skipped: it has no text of its own")
 		}
 	}
@@ -49,13 +49,13 @@ func location(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(address, "/index.html"), "/")
 }
 
-func (a *assembly) settle(address string) {
-	a.settled[location(address)], a.settledKeys[docs.PageKey(address)] = true, true
+func (a *assembly) markDone(address string) {
+	a.done[location(address)], a.doneKeys[docs.PageKey(address)] = true, true
 }
 
 func (a *assembly) add(page docs.Page) {
-	if !a.settled[location(page.URL)] {
-		a.settle(page.URL)
+	if !a.done[location(page.URL)] {
+		a.markDone(page.URL)
 		a.pages = append(a.pages, page)
 	}
 }
@@ -70,7 +70,7 @@ func (a *assembly) addFetched() []*html.Document {
 		case r.redirect != "":
 			a.moved[t.url], _ = a.destination(t.url)
 		case r.noIndex:
-			a.settle(t.url)
+			a.markDone(t.url)
 			a.sawNoIndex = true
 			a.report(t.url, "skipped: it is marked noindex")
 		case firstWith[r.sum] != "":
@@ -88,13 +88,13 @@ func (a *assembly) addFetched() []*html.Document {
 // addText publishes a Markdown copy at the URL of the web page that it stands for, if the site has one.
 // A redirect to that page may add a slash or ".html", but one to a home or login page does not count.
 func (a *assembly) addText(address string, r *resource) {
-	twinURL, twin := a.destination(llmstxt.PublishedURL(address))
+	htmlURL, htmlCopy := a.destination(llmstxt.PublishedURL(address))
 	for _, page := range r.pages {
-		if r.isMarkdown && twin != nil && twin.html != nil && docs.PageKey(twinURL) == docs.PageKey(address) {
-			if twin.noIndex {
+		if r.isMarkdown && htmlCopy != nil && htmlCopy.html != nil && docs.PageKey(htmlURL) == docs.PageKey(address) {
+			if htmlCopy.noIndex {
 				continue
 			}
-			page.URL, a.moved[address] = twinURL, twinURL
+			page.URL, a.moved[address] = htmlURL, htmlURL
 		}
 		a.add(page)
 	}
@@ -107,15 +107,15 @@ func (c *crawl) destination(address string) (string, *resource) {
 		if r == nil || r.redirect == "" {
 			return address, r
 		}
-		if next, ok := locate(address, r.redirect); ok {
+		if next, ok := resolveLink(address, r.redirect); ok {
 			address = next.String()
 		}
 	}
 	return address, nil
 }
 
-// addLists adds the pages that only llms-full.txt holds. A list's own text
-// repeats the site, so it counts only where there is little else.
+// addLists adds the pages that only llms-full.txt holds. The text of such a file
+// that belongs to no page repeats the site, so it is added only where there is little else.
 func (a *assembly) addLists() {
 	var own []docs.Page
 	for _, t := range a.order {
@@ -123,12 +123,12 @@ func (a *assembly) addLists() {
 			continue
 		}
 		// Two parts of one file may name the same page, and both count.
-		unseen := slices.DeleteFunc(slices.Clone(a.fetched[t].pages), func(page docs.Page) bool { return page.URL != t.url && a.settledKeys[docs.PageKey(page.URL)] })
+		unseen := slices.DeleteFunc(slices.Clone(a.fetched[t].pages), func(page docs.Page) bool { return page.URL != t.url && a.doneKeys[docs.PageKey(page.URL)] })
 		for _, page := range unseen {
 			switch {
 			case page.URL != t.url:
-				a.addBundled(page)
-			case t.role == roleBundle && (!a.followsLinks || len(a.pages) <= 1 && !a.sawNoIndex):
+				a.addFromLLMsFull(page)
+			case t.role == roleLLMsFull && (!a.followsLinks || len(a.pages) <= 1 && !a.sawNoIndex):
 				a.add(page)
 			default:
 				own = append(own, page)
@@ -140,13 +140,13 @@ func (a *assembly) addLists() {
 	}
 }
 
-func (a *assembly) addBundled(page docs.Page) {
-	if u, ok := locate(page.URL, ""); ok && !a.scope.isForeign(u) {
+func (a *assembly) addFromLLMsFull(page docs.Page) {
+	if u, ok := resolveLink(page.URL, ""); ok && !a.scope.isForeign(u) {
 		if err := a.scope.check(u); errors.Is(err, errExcluded) || !a.robots.allows(u) {
 			return
 		}
 	}
-	a.settle(page.URL)
+	a.markDone(page.URL)
 	a.pages = append(a.pages, page)
 }
 

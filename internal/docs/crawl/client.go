@@ -15,6 +15,7 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
+// The numbers of workers and of attempts are judgements of what is polite to a site.
 const (
 	agent    = "Dowser"
 	workers  = 4
@@ -62,6 +63,7 @@ type response struct {
 
 // get fetches a URL, conditionally if it is known, and tries again after an outage.
 func (c *client) get(ctx context.Context, address string, known *resource, maxBytes int64) (*response, error) {
+	// After this many failures in a row the site is taken to be down. The number is a judgement.
 	const maxFailures = 50
 	for attempt := 1; ; attempt++ {
 		if c.failures.Load() >= maxFailures {
@@ -140,7 +142,7 @@ func readAtMost(r io.Reader, maxBytes int64) ([]byte, error) {
 	return body, nil
 }
 
-// retryAt reads Retry-After, which is seconds or a date. A site is left alone for a day at most.
+// retryAt reads Retry-After, which is seconds or a date. A site is left noFiles for a day at most.
 func retryAt(header string) time.Time {
 	const day = 24 * 60 * 60
 	seconds, err := strconv.ParseInt(header, 10, 64)

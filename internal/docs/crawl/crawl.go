@@ -20,13 +20,14 @@ type limits struct {
 	pageBytes int64
 	listBytes int64 // of an llms.txt, a sitemap or an OpenAPI file
 	allBytes  int64
-	request   time.Duration
-	crawl     time.Duration
+	request   time.Duration // for one request
+	crawl     time.Duration // for the whole crawl
 	// pause is the longest Retry-After that is waited out. A longer one ends the crawl.
 	pause   time.Duration
 	backoff time.Duration
 }
 
+// defaultLimits are judgements, set above what real documentation sites need.
 var defaultLimits = limits{
 	pages: 10_000, pageBytes: 16 << 20, listBytes: 64 << 20, allBytes: 2 << 30,
 	request: time.Minute, crawl: 30 * time.Minute, pause: 2 * time.Minute, backoff: 250 * time.Millisecond,
@@ -52,7 +53,7 @@ type Options struct {
 type Site struct {
 	options Options
 	limits  limits
-	// known is what earlier crawls fetched: it makes requests conditional, and stands in during an outage.
+	// known is what earlier crawls fetched: it makes requests conditional, and is served during an outage.
 	known map[target]*resource
 	// isWithdrawn is true if the last good crawl found that the site had withdrawn all of its pages.
 	isWithdrawn bool
@@ -70,11 +71,11 @@ func (s *Site) Watch(ctx context.Context) { <-ctx.Done() }
 
 // Read crawls the site. It fails if robots.txt cannot be reached, if every URL
 // gives the same page, or if no page is found although none was withdrawn.
-func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
-	harvest := docs.Harvest{Refresh: cmp.Or(s.options.Refresh, defaultRefresh)}
+func (s *Site) Read(ctx context.Context) (docs.ReadResult, error) {
+	result := docs.ReadResult{Refresh: cmp.Or(s.options.Refresh, defaultRefresh)}
 	scope, err := newScope(s.options)
 	if err != nil {
-		return harvest, err
+		return result, err
 	}
 	bounded, cancel := context.WithTimeoutCause(ctx, s.limits.crawl, fmt.Errorf("the crawl took over %v", s.limits.crawl))
 	defer cancel()
@@ -89,15 +90,15 @@ func (s *Site) Read(ctx context.Context) (docs.Harvest, error) {
 	} else if isEmpty {
 		err = c.whyEmpty()
 	}
-	harvest.Problems, harvest.NotBefore = c.problems, c.client.resumeAt()
+	result.Problems, result.NotBefore = c.problems, c.client.resumeAt()
 	if err != nil {
-		return harvest, fmt.Errorf("crawl %s: %w", scope.start, err)
+		return result, fmt.Errorf("crawl %s: %w", scope.start, err)
 	}
-	s.known, s.isWithdrawn, harvest.Pages = c.fetched, isEmpty, pages
+	s.known, s.isWithdrawn, result.Pages = c.fetched, isEmpty, pages
 	if c.wasInterrupted {
-		harvest.Interrupted = fmt.Errorf("crawl %s: %w", scope.start, errInterrupted)
+		result.Interrupted = fmt.Errorf("crawl %s: %w", scope.start, errInterrupted)
 	}
-	return harvest, nil
+	return result, nil
 }
 
 var errInterrupted = errors.New("the site failed to give some of its pages, which are missing or kept as they last were")

@@ -103,7 +103,7 @@ func TestRefresh(t *testing.T) {
 	same(t, errors.Is(got.Interrupted, errInterrupted), true)
 }
 
-func TestOnePageStandingInForTheSiteFailsTheCrawl(t *testing.T) {
+func TestAMaintenancePageFailsTheCrawl(t *testing.T) {
 	showing := func(body string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			_, _ = w.Write([]byte(strings.ReplaceAll(body, "PATH", r.URL.Path)))
@@ -236,7 +236,7 @@ func FuzzScope(f *testing.F) {
 	}
 	scope, _ := newScope(Options{URL: "https://docs.example/docs"})
 	f.Fuzz(func(t *testing.T, link string) {
-		u, ok := locate("https://docs.example/docs/", link)
+		u, ok := resolveLink("https://docs.example/docs/", link)
 		if !ok || scope.check(u) != nil {
 			return
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/llmstxt"
 )
 
+// These limits are judgements, set above what real sites need.
 const (
 	maxRedirects = 10
 	maxLists     = 2000 // llms.txt files and sitemaps
@@ -78,8 +79,8 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 	c.drainQueue(ctx)
 	c.revisitKnown()
 	c.drainQueue(ctx)
-	if c.foundStandIn(ctx) {
-		return nil, errStandIn
+	if c.foundMaintenancePage(ctx) {
+		return nil, errMaintenance
 	}
 	return c.assemble(), nil
 }
@@ -87,12 +88,12 @@ func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
 // drainQueue fetches the queued URLs, and those that they lead to.
 func (c *crawl) drainQueue(ctx context.Context) {
 	for len(c.queue) > 0 {
-		wave := c.queue
+		batch := c.queue
 		c.queue = nil
-		resources, errs := budget.Each(c.budget, len(wave), workers, func(i int, cost *budget.Page) (*resource, error) {
-			return c.fetch(ctx, wave[i].target, cost)
+		resources, errs := budget.Each(c.budget, len(batch), workers, func(i int, cost *budget.Page) (*resource, error) {
+			return c.fetch(ctx, batch[i].target, cost)
 		})
-		for i, v := range wave {
+		for i, v := range batch {
 			c.receive(v, resources[i], errs[i])
 		}
 	}
@@ -104,14 +105,14 @@ func (c *crawl) guessLists() {
 		c.add(list, visit{target: target{role: roleOf(list)}, isGuess: true})
 	}
 	for _, sitemap := range c.robots.sitemaps {
-		if u, ok := locate(c.scope.root.String(), sitemap); ok {
+		if u, ok := resolveLink(c.scope.root.String(), sitemap); ok {
 			c.add(u, visit{target: target{role: roleSitemap}})
 		}
 	}
 }
 
-// locate resolves a link, and reports whether it leads to the web.
-func locate(base, link string) (*url.URL, bool) {
+// resolveLink resolves a link, and reports whether it leads to the web.
+func resolveLink(base, link string) (*url.URL, bool) {
 	u, err := url.Parse(base)
 	if err == nil {
 		u, err = u.Parse(strings.TrimSpace(link))
@@ -151,11 +152,13 @@ func (c *crawl) admit(u *url.URL, v visit) error {
 		return errDisallowed
 	case v.redirects != nil || v.isGuess:
 	case v.role != rolePage:
-		if c.listCount++; c.listCount > maxLists {
+		c.listCount++
+		if c.listCount > maxLists {
 			return fmt.Errorf("the site has over %d sitemaps and llms.txt files", maxLists)
 		}
 	default:
-		if c.pageCount++; c.pageCount > c.site.limits.pages {
+		c.pageCount++
+		if c.pageCount > c.site.limits.pages {
 			return fmt.Errorf("the crawl has reached `max_pages`, which is %d", c.site.limits.pages)
 		}
 	}
@@ -167,7 +170,7 @@ func (c *crawl) skip(v visit, err error) {
 		c.refused[v.url] = true
 	}
 	switch {
-	case v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleIndex):
+	case v.isGuess && (!errors.Is(err, errWebPage) || v.role != roleLLMs):
 		c.guessed[v.target] = err
 	case v.redirects == nil:
 		c.report(v.url, "skipped: "+err.Error())
@@ -202,8 +205,8 @@ func (c *crawl) receive(v visit, r *resource, err error) {
 		c.followRedirect(v, r.redirect)
 		return
 	}
-	if twin, ok := locate(v.url, llmstxt.PublishedURL(v.url)); ok && r.isMarkdown {
-		c.add(twin, visit{isGuess: true})
+	if htmlCopy, ok := resolveLink(v.url, llmstxt.PublishedURL(v.url)); ok && r.isMarkdown {
+		c.add(htmlCopy, visit{isGuess: true})
 	}
 	if v.role != rolePage || c.followsLinks {
 		c.followLinks(v, r)
@@ -211,7 +214,7 @@ func (c *crawl) receive(v visit, r *resource, err error) {
 }
 
 func (c *crawl) followRedirect(v visit, location string) {
-	next, ok := locate(v.url, location)
+	next, ok := resolveLink(v.url, location)
 	chain := append(slices.Clip(v.redirects), v.url)
 	if !ok || slices.Contains(chain, next.String()) || len(chain) > maxRedirects {
 		c.skip(visit{target: target{chain[0], v.role}, isGuess: v.isGuess}, errors.New("its redirects lead nowhere"))
@@ -223,17 +226,18 @@ func (c *crawl) followRedirect(v visit, location string) {
 
 func (c *crawl) followLinks(from visit, r *resource) {
 	for _, link := range r.sitemaps {
-		if u, ok := locate(from.url, link); ok {
+		if u, ok := resolveLink(from.url, link); ok {
 			c.add(u, visit{target: target{role: roleSitemap}})
 		}
 	}
 	isAbove := !strings.HasPrefix(from.url, c.scope.root.String())
 	for _, link := range r.links {
-		u, ok := locate(from.url, link)
+		u, ok := resolveLink(from.url, link)
 		if !ok || isAsset(u) {
 			continue
 		}
-		// Other sites that a page links to, and the rest of a whole site's map, are not skipped pages.
+		// It is normal for a page to link to other sites, and for a whole site's map to
+		// list pages outside the crawl's path, so these are not reported as skipped.
 		if from.role == rolePage && c.scope.isForeign(u) || from.role == roleSitemap && isAbove && errors.Is(c.scope.check(u), errOtherPath) {
 			continue
 		}

@@ -30,7 +30,7 @@ var errWebPage = errors.New("the site answered with a web page in its place")
 type resource struct {
 	etag, modified string
 	sum            [sha256.Size]byte
-	// receipt is what it cost, which a later crawl that finds it unchanged pays again.
+	// receipt is its cost in memory, which is charged again to a later crawl that finds it unchanged.
 	receipt budget.Receipt
 
 	redirect string
@@ -84,7 +84,7 @@ func (c *crawl) fetch(ctx context.Context, t target, cost *budget.Page) (*resour
 	}
 	r.receipt = cost.Receipt()
 	if t.role == rolePage {
-		r.obey(answer.header.Values("X-Robots-Tag"))
+		r.applyRobotsTags(answer.header.Values("X-Robots-Tag"))
 	}
 	return r, nil
 }
@@ -93,9 +93,9 @@ func isData(address string) bool {
 	return strings.HasSuffix(address, ".json") || strings.HasSuffix(address, ".yaml") || strings.HasSuffix(address, ".yml")
 }
 
-// obey applies X-Robots-Tag. Sites mark a page's Markdown copy noindex to keep
+// applyRobotsTags applies X-Robots-Tag. Sites mark a page's Markdown copy noindex to keep
 // search engines on the page itself, so there the page decides.
-func (r *resource) obey(tags []string) {
+func (r *resource) applyRobotsTags(tags []string) {
 	for _, tag := range tags {
 		tag = strings.TrimPrefix(strings.ToLower(tag), strings.ToLower(agent)+":")
 		if name, _, ok := strings.Cut(tag, ":"); ok && !strings.ContainsAny(name, ",_") && !strings.HasPrefix(name, "max-") {
@@ -128,17 +128,17 @@ func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page
 	text, _ := docs.Decode(answer.body)
 	style := c.site.options.Style
 	switch {
-	case t.role == roleIndex:
+	case t.role == roleLLMs:
 		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
 		if len(r.pages) > 0 {
 			r.links = append(linksOf(r.pages), bareURLs(text)...)
 		}
-	case t.role == roleBundle:
+	case t.role == roleLLMsFull:
 		r.pages, r.problems = llmstxt.ReadFull(style, t.url, text, cost)
 	case docs.IsMarkdown(t.url) || strings.Contains(mediaType, "markdown") || mediaType == "text/plain" && !isData(t.url):
 		r.pages, r.problems = markdown.Standalone(style, t.url, text, cost)
 		r.links, r.isMarkdown = linksOf(r.pages), true
-	case openapi.Announces(text):
+	case openapi.MayBeDescription(text):
 		r.parseAPI(t.url, text, cost)
 	default:
 		return fmt.Errorf("it is %s, not a page", mediaType)
@@ -161,17 +161,17 @@ func (r *resource) parseHTML(address string, body []byte, contentType string, co
 
 func (r *resource) parseAPI(address, text string, cost *budget.Page) {
 	var api *openapi.API
-	if api, r.problems = openapi.Read(alone{}, address, text, openapi.Links{Page: address}, cost); api != nil {
+	if api, r.problems = openapi.Read(noFiles{}, address, text, openapi.Links{Page: address}, cost); api != nil {
 		r.pages = api.Pages()
 	}
 }
 
-// alone is the surroundings of a fetched OpenAPI file: there are none.
-type alone struct{}
+// noFiles is the openapi.Files of a fetched description, which has no files beside it.
+type noFiles struct{}
 
-func (alone) Path(name string) string { return name }
+func (noFiles) Path(name string) string { return name }
 
-func (alone) Referenced(string) (string, error) {
+func (noFiles) Referenced(string) (string, error) {
 	return "", errors.New("a crawl does not follow references to other files")
 }
 
@@ -182,7 +182,7 @@ func (r *resource) parseSitemap(body []byte, maxBytes int64, cost *budget.Page) 
 		}
 		cost.Earn(len(body))
 	}
-	const elementBytes = 120 // or an attribute's
+	const elementBytes = 120 // the estimated memory of an element or an attribute
 	cost.Use(3*len(body) + elementBytes*(bytes.Count(body, []byte("<"))+bytes.Count(body, []byte("="))))
 	var sitemap struct {
 		Pages    []string `xml:"url>loc"`
@@ -191,7 +191,7 @@ func (r *resource) parseSitemap(body []byte, maxBytes int64, cost *budget.Page) 
 	decoder := xml.NewDecoder(bytes.NewReader(body))
 	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
 	if err := decoder.Decode(&sitemap); err != nil {
-		// Most likely it is being written, so the last good one stands.
+		// Most likely it is being written, so the last good one is kept.
 		return outage{fmt.Errorf("it is not a sitemap: %w", err)}
 	}
 	r.links, r.sitemaps = sitemap.Pages, sitemap.Sitemaps

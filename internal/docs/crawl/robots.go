@@ -43,10 +43,12 @@ func (c *crawl) fetchRobots(ctx context.Context) (robots, error) {
 			return parseRobots(text), nil
 		}
 		location := answer.header.Get("Location")
-		if address, _ = address.Parse(location); address == nil || location == "" {
+		address, _ = address.Parse(location)
+		if address == nil || location == "" {
 			break // no redirect that can be followed, so no robots.txt
 		}
-		if address = normalize(address); c.scope.isForeign(address) {
+		address = normalize(address)
+		if c.scope.isForeign(address) {
 			return robots{}, fmt.Errorf("it redirects to %s: if the site has moved, crawl it there", address)
 		}
 	}
@@ -65,7 +67,8 @@ func parseRobots(text string) robots {
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, _ := strings.Cut(line, ":")
-		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); key {
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		switch key {
 		case "sitemap":
 			sitemaps = append(sitemaps, value)
 		case "user-agent":
@@ -76,7 +79,8 @@ func parseRobots(text string) robots {
 			forUs, forAll = forUs || strings.EqualFold(name, agent), forAll || name == "*"
 			isNamed = isNamed || forUs
 		case "allow", "disallow", "crawl-delay":
-			if inRules = true; forUs {
+			inRules = true
+			if forUs {
 				own.add(key, value)
 			} else if forAll {
 				common.add(key, value)
@@ -116,7 +120,8 @@ func (r rule) matches(path string) bool {
 	piece, pattern, hasStar := strings.Cut(pattern, "*")
 	rest, ok := strings.CutPrefix(path, piece)
 	for ok && hasStar {
-		if piece, pattern, hasStar = strings.Cut(pattern, "*"); isWhole && !hasStar {
+		piece, pattern, hasStar = strings.Cut(pattern, "*")
+		if isWhole && !hasStar {
 			return strings.HasSuffix(rest, piece)
 		}
 		_, rest, ok = strings.Cut(rest, piece)

@@ -80,19 +80,19 @@ func (s scope) check(u *url.URL) error {
 type role int
 
 const (
-	rolePage    role = iota
-	roleIndex        // llms.txt
-	roleBundle       // llms-full.txt
-	roleSitemap      // or an index of sitemaps
+	rolePage     role = iota
+	roleLLMs          // llms.txt
+	roleLLMsFull      // llms-full.txt
+	roleSitemap       // or an index of sitemaps
 )
 
 func roleOf(u *url.URL) role {
 	name := strings.ToLower(path.Base(u.Path))
 	switch isLLMs := strings.HasPrefix(name, "llms") && strings.HasSuffix(name, ".txt"); {
 	case isLLMs && strings.Contains(name, "full"):
-		return roleBundle
+		return roleLLMsFull
 	case isLLMs:
-		return roleIndex
+		return roleLLMs
 	case strings.HasSuffix(name, ".xml") || strings.HasSuffix(name, ".xml.gz"):
 		return roleSitemap
 	default:

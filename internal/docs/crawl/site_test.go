@@ -84,20 +84,20 @@ func (w *website) source(cfg Options) *Site {
 type outcome struct {
 	texts    map[string]string
 	problems map[string]string
-	docs.Harvest
+	docs.ReadResult
 }
 
 func (w *website) read(t *testing.T, site *Site) outcome {
 	t.Helper()
-	harvest, err := site.Read(t.Context())
+	result, err := site.Read(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	o := outcome{map[string]string{}, map[string]string{}, harvest}
-	for _, page := range harvest.Pages {
+	o := outcome{map[string]string{}, map[string]string{}, result}
+	for _, page := range result.Pages {
 		o.texts[strings.TrimPrefix(page.URL, w.URL)] += page.Sections[0].Text
 	}
-	for _, problem := range harvest.Problems {
+	for _, problem := range result.Problems {
 		o.problems[strings.TrimPrefix(problem.Where, w.URL)] += strings.ReplaceAll(problem.Reason, w.URL, "")
 	}
 	return o

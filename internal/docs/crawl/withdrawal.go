@@ -28,7 +28,7 @@ func publishedTargets(resources map[target]*resource) []target {
 	targets := slices.SortedFunc(maps.Keys(resources), func(a, b target) int { return strings.Compare(a.url, b.url) })
 	return slices.DeleteFunc(targets, func(t target) bool {
 		r := resources[t]
-		return t.role != rolePage && t.role != roleBundle || r.redirect != "" || r.isUnpublished()
+		return t.role != rolePage && t.role != roleLLMsFull || r.redirect != "" || r.isUnpublished()
 	})
 }
 
@@ -38,7 +38,7 @@ func (c *crawl) revisitKnown() {
 		return
 	}
 	for _, t := range publishedTargets(c.site.known) {
-		if u, ok := locate(t.url, ""); ok {
+		if u, ok := resolveLink(t.url, ""); ok {
 			c.add(u, visit{target: t})
 		}
 	}

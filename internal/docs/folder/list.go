@@ -11,7 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// maxEntries stops a source that was pointed at a whole disk.
+// maxEntries stops a source that was pointed at a whole disk. It is a judgement.
 const maxEntries = 1_000_000
 
 // List returns the names of the files under dir in sorted order, without
@@ -50,7 +50,8 @@ func (w *walk) visit(dir string) error {
 	}
 	w.parents = append(w.parents, info)
 	for _, entry := range entries {
-		if w.entries++; w.entries > maxEntries {
+		w.entries++
+		if w.entries > maxEntries {
 			break
 		}
 		name := path.Join(dir, entry.Name())

@@ -13,10 +13,12 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
+// These intervals between looks at an artefact are judgements.
 const (
 	fileInterval = time.Second
-	// A server is asked no more often than this, or than it takes to answer times
-	// restFactor: one that ignores conditional requests sends the whole file each time.
+	// A server gets a pause of at least remoteInterval, and of restFactor times the
+	// time that it took to answer, since one that ignores conditional requests sends
+	// the whole file each time.
 	remoteInterval = 5 * time.Second
 	restFactor     = 30
 	longestRest    = 5 * time.Minute

@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// localLag is what it takes to notice a changed file and see it settle.
+	// localLag is the time that it takes to notice a changed file and see it settle.
 	localLag = time.Second + runner.SettleTime
-	// maxCrawlBackoff is longer than a table's, since each retry asks a site for all of its pages.
+	// maxCrawlBackoff is the longest wait between retries of a crawl. It is a judgement,
+	// and longer than a table's, since each retry asks a site for all of its pages.
 	maxCrawlBackoff = 5 * time.Minute
 )
 
@@ -33,7 +34,7 @@ type Options struct {
 }
 
 // Open adds the documentation's sources to the runner, which will publish their index to service.
-// A single source is called name, and each of several is called name/ and its place.
+// A single source is called name, and each of several is called name/ and its path or URL.
 func Open(options Options, service *docs.Service, run *runner.Runner, name string) []*runner.Monitor {
 	if options.Artefact != "" {
 		spec := runner.Spec{Name: name, Kind: "docs artefact", Unit: "section"}
@@ -106,29 +107,29 @@ func (s *pagesSource) Load(ctx context.Context) (runner.Result, error) {
 	defer context.AfterFunc(ctx, s.endFirstRead)()
 
 	began := time.Now()
-	harvest, err := s.Read(ctx)
-	result := runner.Result{Schedule: runner.Schedule{Next: harvest.Refresh, Rest: time.Until(harvest.NotBefore)}}
+	read, err := s.Read(ctx)
+	result := runner.Result{Schedule: runner.Schedule{Next: read.Refresh, Rest: time.Until(read.NotBefore)}}
 	if err != nil {
 		return result, err
 	}
-	s.source.label(harvest.Pages)
-	s.library.set(s.place, harvest.Pages)
+	s.source.label(read.Pages)
+	s.library.set(s.place, read.Pages)
 	s.endFirstRead()
 	runner.AttemptOf(ctx).Pause()
 	s.library.publish()
 
-	for i := range harvest.Pages {
-		result.Size += len(harvest.Pages[i].Sections)
+	for i := range read.Pages {
+		result.Size += len(read.Pages[i].Sections)
 	}
-	for _, problem := range harvest.Problems {
+	for _, problem := range read.Problems {
 		result.Warnings = append(result.Warnings, problem.String())
 	}
-	if len(harvest.Pages) == 0 {
+	if len(read.Pages) == 0 {
 		result.Warnings = append(result.Warnings, "the source has no published page")
 	}
-	result.LeftOut, result.Partial = len(harvest.Problems), harvest.Interrupted != nil
-	result.Lag = cmp.Or(harvest.Refresh, localLag) + time.Since(began)
-	return result, harvest.Interrupted
+	result.LeftOut, result.Partial = len(read.Problems), read.Interrupted != nil
+	result.Lag = cmp.Or(read.Refresh, localLag) + time.Since(began)
+	return result, read.Interrupted
 }
 
 // withoutSecrets drops a URL's password and query, which may be a signature.

@@ -22,7 +22,7 @@ type Source struct {
 type reader interface {
 	// Read returns the source's pages, whose sections the caller must not alter.
 	// An error means that the source as a whole could not be read.
-	Read(ctx context.Context) (docs.Harvest, error)
+	Read(ctx context.Context) (docs.ReadResult, error)
 	// Watch returns when the source has changed, or ctx ends.
 	Watch(ctx context.Context)
 }
@@ -46,9 +46,9 @@ func ReadAll(ctx context.Context, sources ...Source) ([]docs.Page, []docs.Proble
 	var pages []docs.Page
 	var problems []docs.Problem
 	for _, source := range sources {
-		harvest, err := source.newReader().Read(ctx)
-		source.label(harvest.Pages)
-		pages, problems = append(pages, harvest.Pages...), append(problems, harvest.Problems...)
+		result, err := source.newReader().Read(ctx)
+		source.label(result.Pages)
+		pages, problems = append(pages, result.Pages...), append(problems, result.Problems...)
 		if err != nil {
 			return nil, problems, err
 		}

@@ -26,7 +26,7 @@ const (
 	formatMarkdown
 	formatHTML
 	formatData
-	formatBundle
+	formatLLMsText
 )
 
 func formatOf(name string) format {
@@ -38,7 +38,7 @@ func formatOf(name string) format {
 	case extension == ".json" || extension == ".yaml" || extension == ".yml":
 		return formatData
 	case extension == ".txt" && strings.HasPrefix(path.Base(name), "llms"):
-		return formatBundle
+		return formatLLMsText
 	default:
 		return formatOther
 	}
@@ -46,22 +46,22 @@ func formatOf(name string) format {
 
 // parsed is what one file gave; at most one kind of content is set.
 type parsed struct {
-	name     string
-	markdown *markdown.Document
-	html     *html.Document
-	api      *openapi.API
-	bundle   []docs.Page
-	problems []docs.Problem
+	name      string
+	markdown  *markdown.Document
+	html      *html.Document
+	api       *openapi.API
+	llmsPages []docs.Page
+	problems  []docs.Problem
 	// isWithheld is true for a file of HTML or OpenAPI that is left out on purpose.
 	isWithheld bool
 }
 
 func (p parsed) isEmpty() bool {
-	return p.markdown == nil && p.html == nil && p.api == nil && p.bundle == nil
+	return p.markdown == nil && p.html == nil && p.api == nil && p.llmsPages == nil
 }
 
-// isSound reports whether the file was understood, be it as a draft.
-func (p parsed) isSound() bool {
+// wasUnderstood reports whether the file was read without an error, even if it is left out on purpose.
+func (p parsed) wasUnderstood() bool {
 	return p.isWithheld || !p.isEmpty() && !slices.ContainsFunc(p.problems, func(problem docs.Problem) bool { return !problem.Withheld })
 }
 
@@ -75,7 +75,7 @@ func (r *reading) pages(ctx context.Context) ([]docs.Page, error) {
 	if len(pages) > 0 {
 		return pages, nil
 	}
-	if unpublished == 0 && !slices.ContainsFunc(files, parsed.isSound) {
+	if unpublished == 0 && !slices.ContainsFunc(files, parsed.wasUnderstood) {
 		return nil, fmt.Errorf("docs source %s: %w", r.options.Path, r.whyEmpty())
 	}
 	r.problems = append(r.problems, docs.Problem{Where: r.options.Path, Reason: "none of its pages is published", Withheld: true})
@@ -138,7 +138,7 @@ func (r *reading) wanted() (names []string, unpublished int) {
 	site := r.site.Generator
 	for _, name := range r.names {
 		switch format := formatOf(name); {
-		case format == formatOther || format == formatBundle && (has[formatMarkdown] || has[formatHTML]):
+		case format == formatOther || format == formatLLMsText && (has[formatMarkdown] || has[formatHTML]):
 		case format == formatHTML && site.Style == generator.Mintlify && has[formatMarkdown]: // Mintlify makes no pages of HTML.
 		case site.Excludes(name) || format == formatMarkdown && !site.IsPage(name):
 			if format != formatData {
@@ -190,9 +190,9 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 	case format == formatMarkdown:
 		file.markdown = r.parseMarkdown(name, text, cost)
 		file.problems = file.markdown.Problems
-	case format == formatBundle:
-		file.bundle, file.problems = llmstxt.ReadFull(r.site.Generator.Style, r.address(name), text, cost)
-	case r.isFile && format == formatData || openapi.Announces(text):
+	case format == formatLLMsText:
+		file.llmsPages, file.problems = llmstxt.ReadFull(r.site.Generator.Style, r.address(name), text, cost)
+	case r.isFile && format == formatData || openapi.MayBeDescription(text):
 		file = r.readAPI(name, text, cost)
 	}
 	if badLine > 0 && !file.isEmpty() {
@@ -239,7 +239,7 @@ func (r *reading) assemble(files []parsed) []docs.Page {
 		} else if file.html != nil {
 			built = append(built, file.html)
 		}
-		others = append(others, file.bundle...)
+		others = append(others, file.llmsPages...)
 	}
 	for _, file := range apis {
 		others = append(others, file.api.Pages()...)

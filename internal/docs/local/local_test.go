@@ -127,8 +127,8 @@ func noticeChanges(t *testing.T, dir string) {
 		if !noticed() {
 			t.Fatalf("%s went unnoticed", what)
 		}
-		harvest, _ := watched.Read(t.Context())
-		same(t, outcome{pages: harvest.Pages}.holding(phrase), want)
+		result, _ := watched.Read(t.Context())
+		same(t, outcome{pages: result.Pages}.holding(phrase), want)
 		if noticed() {
 			t.Fatalf("still changed after %s", what)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/runner"
 )
 
-// lookEvery is how long a change may go unnoticed. Each look costs a stat for each file.
+// lookEvery is how long a change may go unnoticed. It is a judgement: each look costs a stat for each file.
 const lookEvery = time.Second
 
 // Watch returns when a file that the last read looked at has changed, or ctx ends.

@@ -2,7 +2,7 @@ package datatree
 
 import "strings"
 
-// The bytes that each node takes while it is parsed, as fitted to resident memory.
+// These are the bytes that each node takes while it is parsed. They were fitted to measured resident memory.
 const yamlNodeBytes, jsonNodeBytes = 230, 120
 
 // YAMLCost returns the most memory that ParseYAML takes for the nodes of text.

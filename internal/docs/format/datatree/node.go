@@ -21,7 +21,7 @@ type members struct {
 	index map[string]*Node
 }
 
-// indexFrom is the size from which a hash is faster than a scan of the keys.
+// indexFrom is the number of keys from which a map gets a hash index. It is a judgement.
 const indexFrom = 16
 
 // Text returns a scalar as it was written; null, a list and a map are empty.

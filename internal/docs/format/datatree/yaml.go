@@ -10,7 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// maxMerged bounds the keys that "<<" copies in one file.
+// maxMerged bounds the keys that "<<" copies in one file. It is a judgement.
 const maxMerged = 200_000
 
 var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
@@ -83,7 +83,8 @@ func (c *converter) fill(node *Node, pairs []*yaml.Node) {
 	}
 	for _, parent := range inherited {
 		for key, value := range parent.All() {
-			if c.merged++; c.merged > maxMerged {
+			c.merged++
+			if c.merged > maxMerged {
 				return
 			}
 			node.add(key, value)

@@ -9,12 +9,14 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
+// maxSize is a judgement, set far above real front matter.
 const maxSize = 1 << 20
 
 var errTooLarge = fmt.Errorf("its front matter is larger than %d MiB", maxSize>>20)
 
-// pay comes before the parsers, which cannot be stopped midway.
-func pay(text string, cost *budget.Page) {
+// charge spends the memory that parsing the front matter will take. It is called
+// first, because the parsers cannot be stopped midway.
+func charge(text string, cost *budget.Page) {
 	text = strings.TrimSpace(text)
 	switch {
 	case strings.HasPrefix(text, "---") && yamlOpening.MatchString(text[:min(len(text), maxSize)]):

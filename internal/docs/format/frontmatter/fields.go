@@ -42,7 +42,8 @@ func (f Fields) Table(key string) Fields {
 // Texts returns the scalars of a list, or the one scalar that stands in its place.
 func (f Fields) Texts(key string) (texts []string) {
 	for _, text := range itemsOf[string](f.get(key)) {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}

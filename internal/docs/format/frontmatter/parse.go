@@ -15,24 +15,25 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
+// These limits are judgements, set above real front matter.
 const (
-	// maxTOML bounds a parser that takes quadratic time over some shapes.
+	// maxTOML bounds the bytes given to a parser that takes quadratic time over some shapes.
 	maxTOML = 16 << 10
 	// maxValues bounds what YAML's aliases, which repeat values, may grow into.
 	maxValues = 50_000
 )
 
 var (
-	// yamlOpening tells front matter from a rule: its first lines hold a key, or its end.
+	// yamlOpening tells front matter from a horizontal rule: its first lines hold a key, or the closing "---".
 	yamlOpening = regexp.MustCompile(`^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:---|(?:[^\n-].*\n)*?[ \t]*["']?[\w$.:-]+["']?[ \t]*:)`)
 	yamlBlock   = regexp.MustCompile(`(?sm)\A(\s*)---[ \t]*$(.*?)^(?:---|\.\.\.)[ \t]*$`)
 	tomlBlock   = regexp.MustCompile(`(?sm)\A(\s*)\+\+\+[ \t]*$(.*?)^\+\+\+[ \t]*$`)
 	jsonOpening = regexp.MustCompile(`^\{\s*"[^"\n]+"\s*:`)
 )
 
-// Cut parts a file into its front matter and its text. The caller says where the problem lies.
+// Cut splits a file into its front matter and its text. The caller fills in the problem's Where.
 func Cut(text string, cost *budget.Page) (fields Fields, body string, problem *docs.Problem) {
-	pay(text, cost)
+	charge(text, cost)
 	switch {
 	case yamlOpening.MatchString(text):
 		match := yamlBlock.FindStringSubmatch(text)
@@ -53,7 +54,8 @@ func Cut(text string, cost *budget.Page) (fields Fields, body string, problem *d
 		return fields, text[len(match[0]):], problem
 	case jsonOpening.MatchString(text):
 		decoder := json.NewDecoder(strings.NewReader(text))
-		if problem = datatree.JSONProblem(text, decoder.Decode(new(json.RawMessage))); problem != nil {
+		problem = datatree.JSONProblem(text, decoder.Decode(new(json.RawMessage)))
+		if problem != nil {
 			return nil, text, problem
 		}
 		fields, problem = ParseJSON(text[:decoder.InputOffset()])

@@ -23,9 +23,9 @@ type cascade struct {
 	err error
 }
 
-// Survey tells the site which files its source has, and reads what their
+// SetFiles tells the site which files its source has, and reads what their
 // folders hand down. project is nil where the site has no config file.
-func (s *Site) Survey(names []string, files, project *folder.Folder) {
+func (s *Site) SetFiles(names []string, files, project *folder.Folder) {
 	s.files, s.cascades = make(map[string]bool, len(names)), map[string][]cascade{}
 	for _, name := range names {
 		s.files[name] = true

@@ -20,16 +20,16 @@ import (
 var configs = []struct {
 	style Style
 	names []string
-	// signs are words of which a file with a common name must hold one.
-	signs []string
+	// markers is set for file names that other programs use too. The file must hold one of these words.
+	markers []string
 }{
 	{style: Docusaurus, names: spellings([]string{"docusaurus.config"}, scriptExtensions)},
 	{style: MkDocs, names: []string{"mkdocs.yml", "mkdocs.yaml"}},
 	{style: VitePress, names: spellings([]string{".vitepress/config", ".vitepress/config/index"}, scriptExtensions)},
-	{style: Mintlify, names: []string{"docs.json"}, signs: []string{`"navigation"`, `"theme"`, `"name"`, `"$ref"`, "mintlify"}},
+	{style: Mintlify, names: []string{"docs.json"}, markers: []string{`"navigation"`, `"theme"`, `"name"`, `"$ref"`, "mintlify"}},
 	{style: Mintlify, names: []string{"mint.json"}},
 	{style: Hugo, names: spellings([]string{"hugo"}, dataExtensions)},
-	{style: Hugo, names: spellings([]string{"config"}, dataExtensions), signs: []string{"baseURL", "baseurl", "baseUrl =", "ignoreFiles", "[cascade"}},
+	{style: Hugo, names: spellings([]string{"config"}, dataExtensions), markers: []string{"baseURL", "baseurl", "baseUrl =", "ignoreFiles", "[cascade"}},
 	{style: Hugo, names: spellings([]string{"config/_default/hugo", "config/_default/config"}, dataExtensions)},
 }
 
@@ -83,7 +83,7 @@ func Detect(dir string, style Style, seen *folder.Snapshot) (*Site, error) {
 	return &Site{Style: style, Snapshot: seen}, nil
 }
 
-// maxLevels is how far above a source its project is looked for. Docusaurus keeps translations four levels down.
+// maxLevels is how many folders above a source its config is looked for. Docusaurus keeps translations four levels down.
 const maxLevels = 5
 
 // projectDirs returns the places where the config of the pages in dir may
@@ -112,7 +112,7 @@ func (p *project) configure(style Style) bool {
 			data, err := p.files.Read(name)
 			text, _ := docs.Decode(data)
 			// An unreadable config.yaml is most likely some other program's.
-			isOther := err == nil && style == Plain && !holdsAny(text, config.signs) || err != nil && config.style == Hugo && config.signs != nil
+			isOther := err == nil && style == Plain && !holdsAny(text, config.markers) || err != nil && config.style == Hugo && config.markers != nil
 			if isAbsent(err) || isOther {
 				continue
 			}
@@ -184,8 +184,8 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-func holdsAny(text string, signs []string) bool {
-	return signs == nil || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+func holdsAny(text string, markers []string) bool {
+	return markers == nil || slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
 }
 
 // setContent names the main folder of pages. A source that is the whole project is narrowed to it.

@@ -30,7 +30,7 @@ func (p *project) configureDocusaurus(name string) {
 	case slash.MayBe(false):
 		p.ending = endBare
 	}
-	instances, doubt := findInstances(config)
+	instances, unknown := findInstances(config)
 	main := instance{plugin: "docs"}
 	if i := slices.IndexFunc(instances, func(i instance) bool { return i.plugin == "docs" }); i >= 0 {
 		main = instances[i]
@@ -43,7 +43,7 @@ func (p *project) configureDocusaurus(name string) {
 	// Only the instances that publish the source matter, so the others may be computed.
 	publishers := slices.DeleteFunc(slices.Clone(instances), func(i instance) bool { return !i.publishes(p.source) })
 	if len(publishers) == 0 || p.source == "." {
-		p.fail(doubt)
+		p.fail(unknown)
 		for _, i := range instances {
 			if p.source == "." || i.publishes(p.content) || !i.hasKnownPath() {
 				publishers = append(publishers, i)
@@ -56,14 +56,14 @@ func (p *project) configureDocusaurus(name string) {
 }
 
 // findInstances returns the instances in a config, and why there may be more.
-func findInstances(config script.Value) (instances []instance, doubt error) {
+func findInstances(config script.Value) (instances []instance, unknown error) {
 	for _, key := range []string{"presets", "plugins"} {
 		entries := config.Get(key).Items()
-		doubt = cmp.Or(doubt, entries.Doubt("`"+key+"`"))
+		unknown = cmp.Or(unknown, entries.CheckKnown("`"+key+"`"))
 		for _, entry := range entries.Cases() {
 			name, options := entry.Pair()
 			if options.IsSet() {
-				doubt = cmp.Or(doubt, name.Doubt("an entry of `"+key+"`"))
+				unknown = cmp.Or(unknown, name.CheckKnown("an entry of `"+key+"`"))
 			}
 			text, _ := name.Text()
 			match := contentPlugin.FindStringSubmatch(text)
@@ -80,7 +80,7 @@ func findInstances(config script.Value) (instances []instance, doubt error) {
 	}
 	// The default instance comes first.
 	slices.SortStableFunc(instances, func(a, b instance) int { return cmp.Compare(len(a.suffix()), len(b.suffix())) })
-	return instances, doubt
+	return instances, unknown
 }
 
 func presetInstances(options script.Value) (instances []instance) {
@@ -98,7 +98,7 @@ func (i instance) setting(key, otherwise string) string {
 
 func (i instance) path() string { return path.Clean(i.setting("path", defaultPaths[i.plugin])) }
 
-func (i instance) hasKnownPath() bool { return i.options.Get("path").Doubt("") == nil }
+func (i instance) hasKnownPath() bool { return i.options.Get("path").CheckKnown("") == nil }
 
 // suffix is what the names of an instance's folders have unless it is the default one.
 func (i instance) suffix() string {
@@ -122,7 +122,8 @@ func (i instance) releases() string {
 func (i instance) roots() []string {
 	roots := []string{i.path()}
 	for _, other := range i.options.Get("path").Texts() {
-		if other = path.Clean(other); other != roots[0] {
+		other = path.Clean(other)
+		if other != roots[0] {
 			roots = append(roots, other)
 		}
 	}
@@ -137,7 +138,7 @@ func (i instance) publishes(dir string) bool {
 }
 
 func (p *project) addInstance(i instance) {
-	p.fail(i.options.Doubt("`" + i.plugin + "`"))
+	p.fail(i.options.CheckKnown("`" + i.plugin + "`"))
 	excluded := p.globs("exclude", i.options.Get("exclude"))
 	roots := i.roots()
 	p.roots = append(p.roots, roots...)
@@ -192,7 +193,7 @@ func (p *project) versionDirs(root string) (dirs []string) {
 
 func (p *project) hidesVersion(i instance, version string) bool {
 	maySay := func(key string, setting script.Value, hiding bool) bool {
-		p.fail(setting.Doubt("`" + key + "`"))
+		p.fail(setting.CheckKnown("`" + key + "`"))
 		return setting.MayBe(hiding)
 	}
 	// Labels of versions are often computed, so only a `noIndex` that is written out counts.
@@ -204,9 +205,9 @@ func (p *project) hidesVersion(i instance, version string) bool {
 	}
 	for _, list := range i.options.Get("onlyIncludeVersions").Cases() {
 		if versions := list.Items(); !slices.Contains(versions.Texts(), version) {
-			doubt := versions.Doubt("`onlyIncludeVersions`")
-			p.fail(doubt)
-			isHidden = isHidden || doubt == nil
+			unknown := versions.CheckKnown("`onlyIncludeVersions`")
+			p.fail(unknown)
+			isHidden = isHidden || unknown == nil
 		}
 	}
 	return isHidden

@@ -48,7 +48,8 @@ type Site struct {
 	hugo           hugoSettings
 
 	// source is the path from the project to the source's folder. base is the
-	// same, but for a folder that stands in for the content folder.
+	// same, except that it names the content folder where the source is
+	// that folder under another name.
 	source, base string
 	exclusions   []exclusion
 	files        map[string]bool
@@ -63,7 +64,7 @@ type Site struct {
 	nestedFiles map[string][]nestedFile
 }
 
-// ending is how a page's URL ends, where a setting overrides the generator's habit.
+// ending is how a page's URL ends, where a setting overrides the generator's default.
 type ending int
 
 const (
@@ -73,7 +74,7 @@ const (
 	endHTML
 )
 
-// exclusion is a rule for the files under root, which it gets by their names from there.
+// exclusion is a rule for the files under root. applies is given their paths relative to root.
 type exclusion struct {
 	root    string
 	applies func(name string) bool

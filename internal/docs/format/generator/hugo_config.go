@@ -30,7 +30,7 @@ type mount struct {
 	source, target, language string
 }
 
-// hugoReader knows which file to blame for a setting.
+// hugoReader reads Hugo's config, and remembers which file each setting came from.
 type hugoReader struct {
 	*project
 	config frontmatter.Fields
@@ -90,7 +90,7 @@ func (r *hugoReader) merge(name, key string) {
 	r.config = withMissing(fields, r.config, true)
 }
 
-// check fails for an error in a setting, at the first line that has its key.
+// check fails the project if a setting has an error, and points at the first line that has its key.
 func (r *hugoReader) check(key string, err error) {
 	if err != nil {
 		before, _, _ := strings.Cut(strings.ToLower(r.text(r.origin[key])), key)

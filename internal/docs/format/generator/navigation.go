@@ -43,7 +43,7 @@ type endpoint struct {
 	operation string
 }
 
-// maxRefs bounds the files of a config, which may refer to each other in a circle.
+// maxRefs bounds the files of a config, which may refer to each other in a cycle. It is a judgement.
 const maxRefs = 10_000
 
 // configNode is a value of the config, and the file that it is in.

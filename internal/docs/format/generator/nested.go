@@ -121,7 +121,7 @@ func (s *Site) addNested(p *project, dir string, names []string) bool {
 	}
 	defer files.Close()
 	p.Snapshot = s.Snapshot
-	p.Survey(inProject, files, files)
+	p.SetFiles(inProject, files, files)
 	for i, name := range inProject {
 		isContent := slices.ContainsFunc(p.roots, func(root string) bool {
 			_, ok := under(root, name)

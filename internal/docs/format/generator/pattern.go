@@ -79,16 +79,16 @@ var (
 // globs reads a setting that lists Node's globs, as patterns for Matches.
 func (p *project) globs(key string, setting script.Value) (patterns []string) {
 	items := setting.Items()
-	p.fail(items.Doubt("`" + key + "`"))
+	p.fail(items.CheckKnown("`" + key + "`"))
 	for _, item := range items.Cases() {
 		glob, isText := item.Text()
 		pattern := path.Clean("/" + alternatives.ReplaceAllStringFunc(glob, toBraces.Replace))
 		switch {
 		case item.MayBe(false) || isText && glob == "":
 		case !isText:
-			p.fail(item.Fault(fmt.Sprintf("`%s` is not a list of strings", key)))
+			p.fail(item.ErrorHere(fmt.Sprintf("`%s` is not a list of strings", key)))
 		case extendedGlob.MatchString(glob) || !doublestar.ValidatePattern(pattern):
-			p.fail(item.Fault(fmt.Sprintf("%q in `%s` is not a plain glob", glob, key)))
+			p.fail(item.ErrorHere(fmt.Sprintf("%q in `%s` is not a plain glob", glob, key)))
 		default:
 			patterns = append(patterns, pattern)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/generator/script"
 )
 
-// maxExtends ends a chain of configs that extend each other.
+// maxExtends ends a chain of configs that extend each other. It is a judgement.
 const maxExtends = 10
 
 func (p *project) configureVitePress(name string) {
@@ -22,13 +22,13 @@ func (p *project) configureVitePress(name string) {
 	p.setContent(append(configs.Get("srcDir").Texts(), ".")[0])
 	excluded := p.globs("srcExclude", configs.Get("srcExclude"))
 	if len(excluded) > 0 {
-		p.fail(configs.Get("srcDir").Doubt("`srcDir`, where `srcExclude` starts,"))
+		p.fail(configs.Get("srcDir").CheckKnown("`srcDir`, where `srcExclude` starts,"))
 	}
 	p.exclude(p.content, func(name string) bool { return Matches(excluded, name) })
 
 	for _, render := range configs.Get("themeConfig").Get("search").Get("options").Get("_render").Cases() {
 		if render.Mentions("relativePath") {
-			p.fail(render.Fault("`_render` chooses the pages to search only when it runs"))
+			p.fail(render.ErrorHere("`_render` chooses the pages to search only when it runs"))
 		}
 	}
 	rewrites := configs.Get("rewrites")

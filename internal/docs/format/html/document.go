@@ -1,6 +1,6 @@
 // Package html reads built pages: their content, without the menus and footers
 // around it. Parse flattens one page into blocks and drops what its markup calls
-// furniture; Pages compares a site's pages to find the rest, and cuts sections.
+// boilerplate; Pages compares a site's pages to find the rest, and cuts sections.
 package html
 
 import (
@@ -19,7 +19,8 @@ import (
 // maxBase bounds in bytes the URL of a base element, which every link repeats.
 const maxBase = 2000
 
-// The bytes that a block and a link take besides their text, until a site's pages have been compared.
+// blockBytes and linkBytes estimate the memory that a block and a link take besides
+// their text, until a site's pages have been compared.
 const blockBytes, linkBytes = 400, 100
 
 // Document is a page that has not yet been compared with the others of its site.
@@ -53,10 +54,10 @@ type block struct {
 	terms []string
 	links []docs.Link
 
-	// slot stands for the elements that enclose the block: its place in the site's template.
+	// slot is a hash of the elements that enclose the block, which are its place in the site's template.
 	slot uint64
-	// identity stands for the slot and the text together.
-	identity uint64
+	// fingerprint is a hash of the slot and the text together.
+	fingerprint uint64
 	// plain and linked count the letters and digits outside links and inside them.
 	plain, linked int
 }
@@ -76,7 +77,7 @@ func Parse(pageURL string, data []byte, contentType string, cost *budget.Page) (
 		if err != nil {
 			return err
 		}
-		s := survey{doc: doc, cost: cost, base: base, resolved: make(map[string]string)}
+		s := firstPass{doc: doc, cost: cost, base: base, resolved: make(map[string]string)}
 		for node := range root.Descendants() {
 			s.visit(node)
 		}
@@ -89,20 +90,20 @@ func Parse(pageURL string, data []byte, contentType string, cost *budget.Page) (
 		return nil, err
 	}
 	return doc, cost.Try(func() error {
-		doc.index(cost)
+		doc.chargeIndex(cost)
 		return nil
 	})
 }
 
-// index spends what the page would take if none of it turned out to be furniture.
-func (d *Document) index(cost *budget.Page) {
+// chargeIndex charges the budget for the page's place in the index, as if none of it were boilerplate.
+func (d *Document) chargeIndex(cost *budget.Page) {
 	page, _ := d.page(&template{})
 	page.Keywords = d.keywords
 	cost.Index(&page)
 }
 
-// A survey is the first pass over a page: its head, its links and where its content lies.
-type survey struct {
+// A firstPass reads the head and the links of a page, and finds where its content lies.
+type firstPass struct {
 	doc      *Document
 	cost     *budget.Page
 	base     *url.URL
@@ -112,7 +113,7 @@ type survey struct {
 	h1s      []*html.Node
 }
 
-func (s *survey) visit(n *html.Node) {
+func (s *firstPass) visit(n *html.Node) {
 	if n.Type != html.ElementNode || n.Namespace != "" {
 		return
 	}
@@ -142,7 +143,7 @@ func (s *survey) visit(n *html.Node) {
 	}
 }
 
-func (s *survey) meta(n *html.Node) {
+func (s *firstPass) meta(n *html.Node) {
 	content := attr(n, "content")
 	switch strings.ToLower(cmp.Or(attr(n, "name"), attr(n, "http-equiv"))) {
 	case "description", "keywords":
@@ -160,7 +161,7 @@ func (s *survey) meta(n *html.Node) {
 }
 
 // resolve makes href absolute and notes it among the links. It returns "" for what leads to no page.
-func (s *survey) resolve(href string) string {
+func (s *firstPass) resolve(href string) string {
 	href = strings.TrimSpace(href)
 	page, _, _ := strings.Cut(href, "#")
 	absolute, known := s.resolved[page]
@@ -180,7 +181,7 @@ func (s *survey) resolve(href string) string {
 }
 
 // content returns the element to read, and whether the page marked it as its content.
-func (s *survey) content(root *html.Node) (content *html.Node, marked bool) {
+func (s *firstPass) content(root *html.Node) (content *html.Node, marked bool) {
 	content = root
 	for _, main := range s.mains {
 		if !hasAttr(main, "hidden") && (content == root || contains(content, main)) {

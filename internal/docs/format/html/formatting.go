@@ -4,44 +4,46 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// openElements bounds from above the nodes that the parser makes of each tag.
+// openElements gives an upper bound on the nodes that the parser makes for each tag.
 //
-// That is one, but for this rule of HTML: a formatting element such as b, which
-// something else has closed, is made again for the text that follows. With 400
-// of them unclosed, each "<p>x" is 400 nodes. So a formatting element counts as
-// open here until its end tag comes with all that is inside it closed.
+// A tag usually makes one node. But HTML "reconstructs the active formatting
+// elements": an element such as b, which another tag has closed, is made again
+// for the text that follows. With 400 of them unclosed, each "<p>x" is 400 nodes.
+// So a formatting element counts as open here until its own end tag arrives
+// while nothing inside it is open.
 type openElements struct {
 	stack []element
 	// foreign counts the svg and math elements on the stack.
 	foreign int
-	// alike counts the open formatting elements by how their tags are written.
-	alike map[uint64]int
-	// remade is what the parser may make again. Of the open links, that is at most one.
-	remade, heaviestLink weight
-	links                int
+	// identical counts the open formatting elements by how their tags are written.
+	identical map[uint64]int
+	// reconstructed is what the parser may make again. Of the open links, that is at most one.
+	reconstructed, largestLink nodeCount
+	links                      int
 }
 
-// maxAlike is how many equal formatting elements the parser remembers.
-const maxAlike = 3
+// maxIdentical is how many equal formatting elements the parser remembers.
+const maxIdentical = 3
 
 type element struct {
 	tag        atom.Atom
 	attributes int
-	// likeness is a hash of the tag as it is written.
-	likeness uint64
+	// tagHash is a hash of the tag as it is written.
+	tagHash uint64
 }
 
-type weight struct{ nodes, attributes int }
+// nodeCount is a number of nodes, and of the attributes on them.
+type nodeCount struct{ nodes, attributes int }
 
-func (e element) weight() weight { return weight{1, e.attributes} }
+func (e element) nodeCount() nodeCount { return nodeCount{1, e.attributes} }
 
-func (w weight) plus(other weight, times int) weight {
-	return weight{w.nodes + times*other.nodes, w.attributes + times*other.attributes}
+func (w nodeCount) plus(other nodeCount, times int) nodeCount {
+	return nodeCount{w.nodes + times*other.nodes, w.attributes + times*other.attributes}
 }
 
 // start returns what a start tag may make.
-func (o *openElements) start(e element, closesItself bool) weight {
-	made := e.weight()
+func (o *openElements) start(e element, closesItself bool) nodeCount {
+	made := e.nodeCount()
 	switch {
 	case e.tag == atom.A && o.links > 0 || e.tag == atom.Nobr:
 		made = made.plus(o.misnested(), 1) // each ends the one before it
@@ -66,8 +68,8 @@ func (o *openElements) start(e element, closesItself bool) weight {
 }
 
 // end returns what an end tag may make.
-func (o *openElements) end(tag atom.Atom) weight {
-	var made weight
+func (o *openElements) end(tag atom.Atom) nodeCount {
+	var made nodeCount
 	for !isFormatting(tag) && o.top() != tag && hasOptionalEnd(o.top()) {
 		o.pop()
 	}
@@ -78,15 +80,15 @@ func (o *openElements) end(tag atom.Atom) weight {
 	case isFormatting(tag):
 		made = o.misnested()
 	default:
-		made = o.formatting().plus(weight{nodes: 1}, 1) // a stray </p> makes a paragraph
+		made = o.formatting().plus(nodeCount{nodes: 1}, 1) // a stray </p> makes a paragraph
 	}
 	return made
 }
 
-func (o *openElements) formatting() weight { return o.remade.plus(o.heaviestLink, 1) }
+func (o *openElements) formatting() nodeCount { return o.reconstructed.plus(o.largestLink, 1) }
 
 // misnested allows for the copies by which the parser untangles <b><p></b>.
-func (o *openElements) misnested() weight { return weight{}.plus(o.formatting(), 3) }
+func (o *openElements) misnested() nodeCount { return nodeCount{}.plus(o.formatting(), 3) }
 
 func (o *openElements) top() atom.Atom {
 	if len(o.stack) == 0 {
@@ -101,21 +103,21 @@ func (o *openElements) pop() {
 	o.stack = o.stack[:last]
 }
 
-// count notes that e was opened, by 1, or closed, by -1.
+// count notes that e was opened, if by is 1, or closed, if by is -1.
 func (o *openElements) count(e element, by int) {
 	switch {
 	case e.tag == atom.Svg || e.tag == atom.Math:
 		o.foreign += by
 	case e.tag == atom.A:
 		o.links += by
-		o.heaviestLink = weight{1, max(o.heaviestLink.attributes, e.attributes)}
+		o.largestLink = nodeCount{1, max(o.largestLink.attributes, e.attributes)}
 		if o.links == 0 {
-			o.heaviestLink = weight{}
+			o.largestLink = nodeCount{}
 		}
 	case isFormatting(e.tag):
-		before := o.alike[e.likeness]
-		o.alike[e.likeness] += by
-		o.remade = o.remade.plus(e.weight(), min(before+by, maxAlike)-min(before, maxAlike))
+		before := o.identical[e.tagHash]
+		o.identical[e.tagHash] += by
+		o.reconstructed = o.reconstructed.plus(e.nodeCount(), min(before+by, maxIdentical)-min(before, maxIdentical))
 	}
 }
 

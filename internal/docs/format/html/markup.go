@@ -10,15 +10,15 @@ import (
 	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// isFurniture reports whether an element's markup says that it is not content.
+// isBoilerplate reports whether an element's markup says that it is not content.
 // inContent is set inside main, an article or a section, where a header or an aside belongs to the text.
-func isFurniture(n *html.Node, inContent bool) bool {
+func isBoilerplate(n *html.Node, inContent bool) bool {
 	switch n.DataAtom {
 	case atom.Head, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Svg, atom.Iframe, atom.Object,
 		atom.Nav, atom.Dialog, atom.Select, atom.Textarea, atom.Rp, atom.Rt:
 		return true
 	case atom.Button:
-		return !isHeading(n.Parent) && !hasAttr(n, "aria-expanded") // those that open an answer hold its question
+		return !isHeading(n.Parent) && !hasAttr(n, "aria-expanded") // A button that opens an answer holds its question.
 	case atom.Footer:
 		return n.Parent.DataAtom != atom.Blockquote
 	case atom.Header, atom.Aside:
@@ -33,15 +33,16 @@ func isFurniture(n *html.Node, inContent bool) bool {
 		return false
 	}
 	for _, a := range n.Attr {
-		if saysFurniture(a, inContent) && !hasTitle(n) {
+		if marksBoilerplate(a, inContent) && !hasTitle(n) {
 			return true
 		}
 	}
 	return false
 }
 
-// saysFurniture lets hidden content through: it is most often a closed tab or answer.
-func saysFurniture(a html.Attribute, inContent bool) bool {
+// marksBoilerplate reports whether an attribute says that its element is not content.
+// The hidden attribute does not, since it is most often on a closed tab or answer.
+func marksBoilerplate(a html.Attribute, inContent bool) bool {
 	switch a.Key {
 	case "role":
 		return a.Val == "navigation" || a.Val == "banner" || a.Val == "contentinfo" || a.Val == "search" ||
@@ -50,7 +51,7 @@ func saysFurniture(a html.Attribute, inContent bool) bool {
 		return true
 	case "class":
 		for class := range strings.SplitSeq(a.Val, " ") {
-			if isFurnitureClass(class) || class == "footer" && !inContent {
+			if isBoilerplateClass(class) || class == "footer" && !inContent {
 				return true
 			}
 		}
@@ -58,8 +59,9 @@ func saysFurniture(a html.Attribute, inContent bool) bool {
 	return false
 }
 
-// isFurnitureClass knows the names for what differs from page to page, and so cannot be told by its repeating.
-func isFurnitureClass(class string) bool {
+// isBoilerplateClass knows the classes of boilerplate that differs from page to
+// page, which comparing the pages would not find.
+func isBoilerplateClass(class string) bool {
 	switch class {
 	case "navheader", "navfooter", "breadcrumb", "breadcrumbs", "toc", "table-of-contents", "theme-doc-toc-mobile",
 		"linenos", "lineno", "line-numbers-wrapper", "viewcode-link", "sr-only", "visually-hidden":
@@ -119,7 +121,7 @@ func isBlock(tag atom.Atom) bool {
 	return false
 }
 
-// isLayout reports whether a table's row arranges the page, or numbered code, and is no row of data.
+// isLayout reports whether a table's row arranges the page, or numbered code, and is not a row of data.
 func isLayout(row *html.Node) bool {
 	for inner := range row.Descendants() {
 		if isHeading(inner) && (inner.DataAtom == atom.H1 || hasAttr(inner, "id")) || inner.DataAtom == atom.Td && attr(inner, "class") == "linenos" {

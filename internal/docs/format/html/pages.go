@@ -8,7 +8,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// titleSeparators part a page's title from its site's name.
+// titleSeparators stand between a page's title and its site's name.
 var titleSeparators = [...]string{" | ", " — ", " – ", " - ", " · ", " :: ", " » "}
 
 // Pages returns the content of one site's documents, which it leaves as they are.
@@ -39,16 +39,16 @@ func (d *Document) page(t *template) (page docs.Page, ok bool) {
 		page.Title = d.blocks[title].text
 	}
 	s := sectionWriter{section: docs.Section{Heading: page.Title, Level: 1}}
-	for i, isFurniture := range t.furniture(d, title) {
+	for i, isDropped := range t.boilerplate(d, title) {
 		switch b := &d.blocks[i]; {
-		case isFurniture:
+		case isDropped:
 			continue
 		case i == title:
-			s.refer(b)
+			s.addReferences(b)
 		case b.anchor != "":
 			page.Sections = append(page.Sections, s.take())
 			s.section = docs.Section{Heading: b.text, Level: max(b.level, 2), Anchor: b.anchor}
-			s.refer(b)
+			s.addReferences(b)
 		default:
 			s.write(b)
 		}
@@ -58,8 +58,9 @@ func (d *Document) page(t *template) (page docs.Page, ok bool) {
 	return page, ok
 }
 
-// titleBlock returns the heading that the title element starts with, or else the first top heading; or -1.
-// One that the template repeats is the site's name, unless the title element has nothing else.
+// titleBlock returns the index of the page's title among its blocks, or -1. That
+// is the heading with which the title element starts, or else the first h1.
+// A heading that the template repeats is the site's name, unless the title element has nothing else.
 func (d *Document) titleBlock(t *template) int {
 	best, ownTitle := -1, withoutSiteName(d.Title)
 	for i := range d.blocks {
@@ -93,13 +94,14 @@ func withoutSiteName(title string) string {
 	return title
 }
 
+// sectionWriter joins the blocks of one section.
 type sectionWriter struct {
 	section        docs.Section
 	text, markdown []byte
 }
 
-// refer takes from a block all but its text.
-func (s *sectionWriter) refer(b *block) {
+// addReferences gives the section a block's ids, terms and links, but not its text.
+func (s *sectionWriter) addReferences(b *block) {
 	for _, id := range b.ids {
 		if id != s.section.Anchor {
 			s.section.Aliases = append(s.section.Aliases, id)
@@ -110,7 +112,7 @@ func (s *sectionWriter) refer(b *block) {
 }
 
 func (s *sectionWriter) write(b *block) {
-	s.refer(b)
+	s.addReferences(b)
 	if len(s.text) > 0 {
 		s.text, s.markdown = append(s.text, '\n'), append(s.markdown, '\n')
 		if !b.tight {

@@ -17,12 +17,14 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
+// The limits are judgements, set far above real pages.
 const (
 	maxSize       = 16 << 20
 	maxAttributes = 1000 // of one tag
 	// maxRootTags bounds the html and body tags, each of which is merged with all before it.
 	maxRootTags = 16
 
+	// These estimate the memory that the parser takes for a node and for an attribute.
 	nodeBytes, attributeBytes = 170, 70
 	// textCopies is how many times over a page's text is in memory while it is read.
 	textCopies = 5
@@ -42,8 +44,8 @@ func parseTree(data []byte, contentType string, cost *budget.Page) (*html.Node, 
 	if err != nil {
 		return nil, fmt.Errorf("reading HTML: %w", err)
 	}
-	s := screen{cost: cost, tokens: html.NewTokenizer(text), passed: make([]byte, 0, len(data))}
-	s.open.alike = map[uint64]int{}
+	s := prefilter{cost: cost, tokens: html.NewTokenizer(text), passed: make([]byte, 0, len(data))}
+	s.open.identical = map[uint64]int{}
 	if err := s.run(); err != nil {
 		return nil, err
 	}
@@ -67,12 +69,13 @@ func decode(data []byte, contentType string) (io.Reader, error) {
 	return transform.NewReader(decoded, runes.ReplaceIllFormed()), nil
 }
 
-// A screen pays for a page's nodes before the parser makes them, since the parser cannot be asked how many it has made.
+// A prefilter charges a page's nodes to its budget before the parser makes them,
+// since the parser cannot be stopped, or asked how many it has made.
 //
-// What counts as a tag depends on the parser's state, so the screen passes on
+// What counts as a tag depends on the parser's state, so the prefilter passes on
 // no "<" but those of the tags that it has counted. It drops comments, scripts
 // and styles, which nothing reads.
-type screen struct {
+type prefilter struct {
 	cost     *budget.Page
 	tokens   *html.Tokenizer
 	passed   []byte
@@ -80,7 +83,7 @@ type screen struct {
 	rootTags int
 }
 
-func (s *screen) run() error {
+func (s *prefilter) run() error {
 	inScript := false
 	for {
 		s.tokens.AllowCDATA(s.open.foreign > 0)
@@ -106,18 +109,18 @@ func (s *screen) run() error {
 	}
 }
 
-func (s *screen) tag(kind html.TokenType, raw []byte) atom.Atom {
+func (s *prefilter) tag(kind html.TokenType, raw []byte) atom.Atom {
 	start := len(s.passed)
 	s.passTag(raw) // first, because reading the attributes overwrites raw
 	name, hasMore := s.tokens.TagName()
-	e := element{tag: atom.Lookup(name), likeness: xxhash.Sum64(s.passed[start:])}
+	e := element{tag: atom.Lookup(name), tagHash: xxhash.Sum64(s.passed[start:])}
 	for ; hasMore; e.attributes++ {
 		if e.attributes == maxAttributes {
 			s.cost.Refuse(errAttributes)
 		}
 		_, _, hasMore = s.tokens.TagAttr()
 	}
-	var made weight
+	var made nodeCount
 	switch {
 	case kind == html.EndTagToken:
 		made = s.open.end(e.tag)
@@ -126,7 +129,7 @@ func (s *screen) tag(kind html.TokenType, raw []byte) atom.Atom {
 		if s.rootTags > maxRootTags {
 			s.passed = s.passed[:start]
 		}
-		made = e.weight()
+		made = e.nodeCount()
 	default:
 		made = s.open.start(e, kind == html.SelfClosingTagToken)
 	}
@@ -137,12 +140,12 @@ func (s *screen) tag(kind html.TokenType, raw []byte) atom.Atom {
 	return e.tag
 }
 
-func (s *screen) passTag(raw []byte) {
+func (s *prefilter) passTag(raw []byte) {
 	s.passed = append(s.passed, '<')
 	s.pass(raw[1:])
 }
 
-func (s *screen) pass(text []byte) {
+func (s *prefilter) pass(text []byte) {
 	for {
 		before, after, found := bytes.Cut(text, []byte("<"))
 		s.passed = append(s.passed, before...)

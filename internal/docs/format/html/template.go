@@ -2,10 +2,12 @@ package html
 
 import "slices"
 
-// manyPages on one template show it to be one, however large the site.
+// manyPages is how many pages must share a slot for it to count as a part of the
+// template, however large the site. It and the ratios in this file are judgements.
 const manyPages = 20
 
-// A template is what a site's pages have in common.
+// A template is what a site's pages have in common. A slot is a place in it:
+// the chain of elements, with their classes, that encloses a block.
 type template struct {
 	pages int
 	// copies counts the pages that have the same text in the same slot.
@@ -13,6 +15,7 @@ type template struct {
 	slots  map[uint64]*slotUse
 }
 
+// slotUse counts the pages and blocks that use a slot, and those of the blocks whose text is on other pages too.
 type slotUse struct {
 	pages, blocks, repeated int
 	last                    *Document
@@ -25,7 +28,7 @@ func newTemplate(all []*Document) *template {
 	lastOn := make(map[uint64]*Document)
 	for _, d := range all {
 		for i := range d.blocks {
-			if id := d.blocks[i].identity; lastOn[id] != d {
+			if id := d.blocks[i].fingerprint; lastOn[id] != d {
 				lastOn[id] = d
 				t.copies[id]++
 			}
@@ -45,11 +48,12 @@ func (t *template) count(d *Document, b *block) {
 		use = new(slotUse)
 		t.slots[b.slot] = use
 	}
-	if use.blocks++; use.last != d {
+	use.blocks++
+	if use.last != d {
 		use.last = d
 		use.pages++
 	}
-	if t.copies[b.identity] > 1 {
+	if t.copies[b.fingerprint] > 1 {
 		use.repeated++
 	}
 }
@@ -60,7 +64,7 @@ func withoutCopies(all []*Document) (distinct []*Document) {
 	for _, d := range all {
 		var sum uint64
 		for i := range d.blocks {
-			sum = sum*31 + d.blocks[i].identity
+			sum = sum*31 + d.blocks[i].fingerprint
 		}
 		if !seen[sum] {
 			seen[sum], distinct = true, append(distinct, d)
@@ -73,7 +77,7 @@ func withoutCopies(all []*Document) (distinct []*Document) {
 // page, or is repeated in a slot that holds little else. An author's sentence
 // that recurs is neither, as it shares its slot with all their others.
 func (t *template) has(b *block) bool {
-	copies := t.copies[b.identity]
+	copies := t.copies[b.fingerprint]
 	if copies < 2 {
 		return false
 	}
@@ -82,20 +86,20 @@ func (t *template) has(b *block) bool {
 		use.pages >= min(t.pages/2+1, manyPages) && use.repeated*5 >= use.blocks*4
 }
 
-// A makeup counts the letters of some blocks by where they come from.
-type makeup struct {
+// letterCounts counts the letters of some blocks by where they come from.
+type letterCounts struct {
 	own    int // the page's own, outside links
 	shared int // the template's
 	menu   int // the template's, in links
 }
 
-func (m makeup) minus(other makeup) makeup {
-	return makeup{m.own - other.own, m.shared - other.shared, m.menu - other.menu}
+func (m letterCounts) minus(other letterCounts) letterCounts {
+	return letterCounts{m.own - other.own, m.shared - other.shared, m.menu - other.menu}
 }
 
-// runningMakeup returns, for each block and for the end, the makeup of all before it.
-func (t *template) runningMakeup(blocks []block) []makeup {
-	before := make([]makeup, len(blocks)+1)
+// prefixSums returns, for each block and for the end, the letter counts of all the blocks before it.
+func (t *template) prefixSums(blocks []block) []letterCounts {
+	before := make([]letterCounts, len(blocks)+1)
 	for i := range blocks {
 		b, m := &blocks[i], before[i]
 		if t.has(b) {
@@ -108,17 +112,18 @@ func (t *template) runningMakeup(blocks []block) []makeup {
 	return before
 }
 
-// furniture marks the blocks of d that are not content. title is the block of
-// its title, or -1. What repeats in the midst of the content stays, menus aside.
-func (t *template) furniture(d *Document, title int) []bool {
-	before := t.runningMakeup(d.blocks)
+// boilerplate marks the blocks of d that are not content: what repeats above the
+// title or below the content, and menus that repeat anywhere. title is the index
+// of the title's block, or -1.
+func (t *template) boilerplate(d *Document, title int) []bool {
+	before := t.prefixSums(d.blocks)
 	dropped := make([]bool, len(d.blocks))
 	end := len(d.blocks) // of the content
 	for _, r := range slices.Backward(d.regions) {
 		if dropped[r.start] || r.start <= title && title < r.end {
 			continue
 		}
-		// A little of the page's own, such as a date, does not make a footer content. A section does.
+		// A footer may hold a little of the page's own text, such as a date, but never a section.
 		m := before[r.end].minus(before[r.start])
 		repeats := m.shared > 0 && m.own*2 <= m.shared && (m.own == 0 || title >= 0 && !hasAnchor(d.blocks[r.start:r.end]))
 		isAbove := r.end <= title && (repeats || m.own == 0) || title < 0 && repeats && before[r.start].own == 0

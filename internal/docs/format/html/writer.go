@@ -22,19 +22,19 @@ type writer struct {
 	doc     *Document
 	cost    *budget.Page
 	resolve func(href string) string
-	seen    map[string]bool // ids: only the first of a name leads anywhere
+	seen    map[string]bool // the ids so far, since a browser ignores a repeated one
 
 	line      // the block being written
 	inContent bool
 	slot      uint64
 	indent    string // opens each line of Markdown
-	marker    string // stands in for indent on the next block: a list item's bullet
+	marker    string // replaces indent on the next block: a list item's bullet
 	tight     bool   // the next block follows the last directly
 	oneLine   bool   // inside a row, heading or term, where blocks run together
 	waiting   []waitingID
 }
 
-// A waitingID has had no text since it. If a heading comes next, it leads there.
+// A waitingID is an id that no text has followed yet. If a heading comes next, the id leads to it.
 type waitingID struct {
 	id      string
 	element *html.Node
@@ -52,18 +52,18 @@ func (w *writer) children(n *html.Node) {
 		case child.Type == html.TextNode:
 			w.words(child.Data)
 		case child.Type != html.ElementNode:
-		case isFurniture(child, w.inContent):
+		case isBoilerplate(child, w.inContent):
 			if child.DataAtom == atom.A {
 				w.noteID(child)
 			} else if isBlock(child.DataAtom) && len(w.doc.blocks) > 0 {
-				w.waiting = w.waiting[:0] // they lead to the furniture
+				w.waiting = w.waiting[:0] // These ids lead to the boilerplate, so no section gets them.
 			}
 		case !isBlock(child.DataAtom):
 			w.noteID(child)
 			w.inline(child)
 		case w.oneLine:
 			w.noteID(child)
-			w.runOn(child)
+			w.blockInLine(child)
 		default:
 			w.block(child)
 		}
@@ -148,7 +148,7 @@ func (w *writer) endBlock() {
 		b.markdown = cmp.Or(w.marker, w.indent) + strings.ReplaceAll(b.markdown, "\n", "\n"+w.indent)
 	}
 	w.cost.Keep(blockBytes + len(b.text) + len(b.markdown))
-	b.slot, b.identity, b.tight = w.slot, w.slot*31+xxhash.Sum64String(b.text), w.tight
+	b.slot, b.fingerprint, b.tight = w.slot, w.slot*31+xxhash.Sum64String(b.text), w.tight
 	w.marker, w.tight = "", false
 	n := len(w.doc.blocks)
 	w.doc.blocks, w.doc.regions = append(w.doc.blocks, b), append(w.doc.regions, region{n, n + 1})
@@ -176,8 +176,8 @@ func (w *writer) inOneLine(n *html.Node) {
 	w.oneLine = false
 }
 
-// runOn writes a block as part of the line that holds it.
-func (w *writer) runOn(n *html.Node) {
+// blockInLine writes a block as part of the line that holds it.
+func (w *writer) blockInLine(n *html.Node) {
 	w.words(" ")
 	if w.inFirstCell && !w.inTerm {
 		w.opensItem, w.termStart = true, len(w.out.Text)
@@ -210,7 +210,8 @@ func (w *writer) row(n *html.Node) {
 		if cell.DataAtom != atom.Td && cell.DataAtom != atom.Th {
 			continue
 		}
-		if cells++; cells > 1 {
+		cells++
+		if cells > 1 {
 			w.endCell()
 		}
 		w.noteID(cell)
@@ -269,7 +270,7 @@ func (w *writer) verbatim(n *html.Node) {
 			w.out.Text = append(w.out.Text, child.Data...)
 		case child.DataAtom == atom.Br:
 			w.out.Text = append(w.out.Text, '\n')
-		case child.Type == html.ElementNode && !isFurniture(child, true):
+		case child.Type == html.ElementNode && !isBoilerplate(child, true):
 			w.verbatim(child)
 			if child.DataAtom == atom.Div && !bytes.HasSuffix(w.out.Text, []byte("\n")) {
 				w.out.Text = append(w.out.Text, '\n')
@@ -295,7 +296,8 @@ func (w *writer) heading(n *html.Node) {
 		}
 	}
 	w.inOneLine(n)
-	if w.takeIDs(); len(w.out.Text) == 0 {
+	w.takeIDs()
+	if len(w.out.Text) == 0 {
 		return
 	}
 	w.level = headingLevel(n)

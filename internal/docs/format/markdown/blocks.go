@@ -113,7 +113,7 @@ func (s *scanner) scanDirective(indent int, line string) bool {
 	start := s.at
 	s.skipLine()
 	if s.isMDX && line[0] == ':' {
-		line = s.withoutPrograms(line)
+		line = s.withoutComputedText(line)
 	}
 	if match := fencedCallout.FindStringSubmatch(line); match != nil {
 		s.writeFencedCallout(match[1], match[2]+match[3], parseAttributes(strings.Trim(match[4], "{}")))
@@ -157,7 +157,8 @@ func (s *scanner) writeIndentedCallout(kind, title string) {
 func (s *scanner) scanSnippetList() {
 	for s.at < len(s.file.text) {
 		name := strings.TrimSpace(s.line())
-		if s.skipLine(); snippetFence.MatchString(name) {
+		s.skipLine()
+		if snippetFence.MatchString(name) {
 			return
 		}
 		if name != "" {

@@ -26,7 +26,8 @@ func (s *scanner) scanTag() bool {
 		return false // a placeholder such as <your-key>
 	}
 	s.at += length
-	if t.isWrapper = wrappers[t.name]; isElement && !t.isWrapper {
+	t.isWrapper = wrappers[t.name]
+	if isElement && !t.isWrapper {
 		s.element(t)
 	} else {
 		s.component(t)
@@ -69,7 +70,7 @@ func (s *scanner) element(t tag) {
 	case t.name == "pre":
 		if code, ok := s.enclosed("", "</pre>"); ok && opensLine {
 			if s.isMDX {
-				code = s.withoutPrograms(code)
+				code = s.withoutComputedText(code)
 			}
 			s.writeFenced("", html.UnescapeString(anyTag.ReplaceAllString(code, "")))
 			return
@@ -159,12 +160,12 @@ func (s *scanner) component(t tag) {
 	case !opensLine:
 		s.write(label(t, href) + t.attributes.first("text"))
 	default:
-		s.introduce(t, href)
+		s.writeComponentHeader(t, href)
 	}
 }
 
-// introduce writes what stands above a block component's children.
-func (s *scanner) introduce(t tag, href string) {
+// writeComponentHeader writes what stands above a block component's children.
+func (s *scanner) writeComponentHeader(t tag, href string) {
 	if s.atLineEnd() {
 		s.endBlock()
 	}

@@ -9,17 +9,17 @@ import (
 var errUnclosedExpression = errors.New("an expression in braces is never closed, so it is unclear which text everyone may see")
 
 var (
-	// logic matches what makes the text between braces a program, and not a placeholder such as {id}.
+	// logic matches what shows the text between braces to be code, and not a placeholder such as {id}.
 	logic = regexp.MustCompile(`&&|\|\||\?|=>|<[A-Za-z>]|\breturn\b`)
 	// readsUser matches a use of the variable by which Mintlify shows each reader other text.
 	readsUser = regexp.MustCompile(`\buser\s*(?:\??\.\s*[\w$]|(?:\?\.)?\[|&&|\?)`)
 	plainName = regexp.MustCompile(`^[{\s]*[\w$.?]+[}\s]*$`)
 )
 
-// isProgram reports whether an expression, with its braces, computes what is
-// shown. Its text is then for some readers only, or for none. Outside MDX that
-// takes a test of the user, as in the Markdown copies that Mintlify publishes.
-func (s *scanner) isProgram(expression string) bool {
+// isComputed reports whether an expression, with its braces, computes what is
+// shown. Its text is then for some readers only, or for none. Outside MDX, only an
+// expression that tests the user counts, as in the Markdown copies that Mintlify publishes.
+func (s *scanner) isComputed(expression string) bool {
 	inner := strings.TrimSpace(expression[1 : len(expression)-1])
 	if value, isLiteral := stringLiteral(inner); isLiteral {
 		isTemplate := inner[0] == '`' && strings.Count(value, "${") > strings.Count(value, `\${`)
@@ -45,8 +45,8 @@ func opening(text string) string {
 	return start
 }
 
-// skipProgram drops the expression at the scanner's position, if it is a program.
-func (s *scanner) skipProgram() bool {
+// skipComputed drops the expression at the scanner's position, if it computes what is shown.
+func (s *scanner) skipComputed() bool {
 	if !s.isMDX && !strings.Contains(opening(s.rest()), "user") {
 		return false
 	}
@@ -54,7 +54,7 @@ func (s *scanner) skipProgram() bool {
 	if length < 0 && s.opensCondition(s.rest()) {
 		s.cost.Refuse(errUnclosedExpression)
 	}
-	if length < 0 || !s.isProgram(s.rest()[:length]) {
+	if length < 0 || !s.isComputed(s.rest()[:length]) {
 		s.lookahead -= searched
 		return false
 	}
@@ -70,8 +70,8 @@ func (s *scanner) skipProgram() bool {
 	return true
 }
 
-// withoutPrograms is skipProgram for a piece that is copied whole, such as the content of a pre element.
-func (s *scanner) withoutPrograms(text string) string {
+// withoutComputedText is skipComputed for a piece that is copied whole, such as the content of a pre element.
+func (s *scanner) withoutComputedText(text string) string {
 	inner := *s
 	inner.file.text, inner.at = text, 0
 	var kept strings.Builder
@@ -83,7 +83,7 @@ func (s *scanner) withoutPrograms(text string) string {
 			return kept.String()
 		}
 		inner.at += len(before)
-		if !inner.skipProgram() {
+		if !inner.skipComputed() {
 			kept.WriteByte('{')
 			inner.at++
 		}
@@ -122,7 +122,7 @@ type jsx struct {
 	at, depth int
 }
 
-// next steps past the next of the given bytes, and returns it; or zero.
+// next steps past the next of the given bytes and returns it, or returns zero if there is none.
 func (j *jsx) next(among string) byte {
 	i := strings.IndexAny(j.text[j.at:], among)
 	if i < 0 {

@@ -54,7 +54,7 @@ type scanner struct {
 	file file
 	id   int
 	at   int
-	// lineFrom and lineEnd spare searching a long line for its end many times.
+	// lineFrom and lineEnd remember the current line, so that a long one is searched for its end only once.
 	lineFrom, lineEnd int
 	// lookahead is how many more bytes may be searched in vain for the end of
 	// something, which keeps a file of unclosed tags from taking quadratic time.
@@ -153,6 +153,7 @@ func (s *scanner) scanLine() {
 		s.write(content)
 		s.endLine()
 		s.skipLine()
+	// Each of these methods consumes the line if it is of that kind, and reports whether it was.
 	case s.scanFence(indent, content):
 	case indent == 0 && s.scanModuleStatement():
 	case s.scanDirective(indent, strings.TrimSpace(content)):
@@ -172,7 +173,8 @@ func (f *flattener) atBlockStart() bool {
 // write adds to the current line.
 func (f *flattener) write(text string) {
 	if f.atLineStart() {
-		if text = strings.TrimLeft(text, " \t"); text == "" {
+		text = strings.TrimLeft(text, " \t")
+		if text == "" {
 			return
 		}
 		f.indent(f.margin)
@@ -181,7 +183,7 @@ func (f *flattener) write(text string) {
 	f.text = append(f.text, text...)
 }
 
-// grow pays for bytes that are about to be added to the text.
+// grow charges the budget for bytes that are about to be added to the text.
 func (f *flattener) grow(bytes int) {
 	if len(f.text)+bytes > maxSize {
 		f.cost.Refuse(errTooLarge)
@@ -203,7 +205,8 @@ func (f *flattener) endLine() {
 }
 
 func (f *flattener) endBlock() {
-	if f.endLine(); !f.atBlockStart() {
+	f.endLine()
+	if !f.atBlockStart() {
 		f.text = append(f.text, '\n')
 	}
 }
@@ -217,7 +220,8 @@ func (f *flattener) writeBlock(text string) {
 
 // writeCallout opens a note or a warning in GitHub's way, which a reader sees and the index does not.
 func (f *flattener) writeCallout(kind, title string) {
-	if kind = strings.ToLower(kind); calloutKinds[kind] {
+	kind = strings.ToLower(kind)
+	if calloutKinds[kind] {
 		f.writeBlock("[!" + strings.ToUpper(kind) + "]")
 	}
 	if strings.EqualFold(kind, title) {
@@ -227,7 +231,8 @@ func (f *flattener) writeCallout(kind, title string) {
 }
 
 func bold(text string) string {
-	if text = docs.OneLine(text); text == "" || strings.Contains(text, "**") {
+	text = docs.OneLine(text)
+	if text == "" || strings.Contains(text, "**") {
 		return text
 	}
 	return "**" + text + "**"

@@ -23,7 +23,7 @@ type htmlState struct {
 
 func (w *writer) rawHTML(raw []byte) {
 	// Any word may be an attribute, and a tag's attributes are all read at once.
-	const attributeBytes = 220
+	const attributeBytes = 220 // an estimate of the memory for one
 	w.cost.Borrow(func() { w.cost.Use(attributeBytes * countWords(raw)) })
 	tokens := html.NewTokenizer(bytes.NewReader(raw))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
@@ -90,7 +90,8 @@ func (w *writer) openTag(token html.Token) {
 		w.endLine()
 	case tag == atom.Td || tag == atom.Th:
 		w.endTerm()
-		if w.html.cells++; w.html.cells > 1 {
+		w.html.cells++
+		if w.html.cells > 1 {
 			w.out.EndCell()
 		}
 		w.html.inCell, w.html.inTerm, w.html.termStart = true, w.html.cells == 1 && tag == atom.Td, len(w.out.Text)

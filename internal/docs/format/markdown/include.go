@@ -14,8 +14,8 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/frontmatter"
 )
 
-// Bounds on what one page includes, since a few files that each include the
-// next one twice would otherwise fill the memory.
+// These bound what one page includes, since a few files that each include the
+// next one twice would otherwise fill the memory. The numbers are judgements.
 const (
 	maxIncludes      = 2000
 	maxIncludedBytes = 16 << 20
@@ -71,7 +71,8 @@ func (s *scanner) noteIncluded(part excerpt) {
 	}
 }
 
-// spend counts an include against the page's bounds, and reports the first that passes them.
+// spend counts an include against the page's bounds, and reports whether it fits.
+// The first one that does not is noted as a problem.
 func (s *scanner) spend(bytes int) bool {
 	if s.includeCount > maxIncludes || s.includedBytes > maxIncludedBytes {
 		return false
@@ -90,8 +91,8 @@ type place struct {
 	name   string
 }
 
-// open reads what a page refers to as "name" or "name#region", and of that
-// the lines "first,last". Only a generator's own notation leaves the source's folder.
+// open reads the file that a page refers to as "name" or "name#region". lines may
+// narrow that to "first,last". Only a generator's own notation can name a file outside the source's folder.
 func (s *scanner) open(reference, lines string) excerpt {
 	name, region, _ := strings.Cut(reference, "#")
 	if inProject, ok := strings.CutPrefix(name, "@site/"); ok {
@@ -144,7 +145,8 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 			s.cost.Use(2 * int(info.Size()))
 		}
 		var text string
-		if text, err = place.folder.Referenced(place.name); err == nil && s.spend(len(text)) {
+		text, err = place.folder.Referenced(place.name)
+		if err == nil && s.spend(len(text)) {
 			found := s.inSource(file{place.folder, path.Clean(place.name), place.folder.Path(place.name), text})
 			if err = s.site.checkIncluded(found, s.cost); err != nil {
 				break
@@ -159,7 +161,7 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 	return excerpt{}
 }
 
-// inSource names a file of the project as the source does, if it lies in there.
+// inSource gives a file of the project its name in the source, if it lies in the source's folder.
 func (s *scanner) inSource(f file) file {
 	if name, ok := s.site.Files.Name(f.where); ok {
 		f.folder, f.name = s.site.Files, name

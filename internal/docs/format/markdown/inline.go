@@ -73,7 +73,7 @@ func (s *scanner) scanMarkup(rest string) bool {
 		}
 		return s.scanTag()
 	default:
-		return !s.seesTemplate() && s.skipProgram() || s.scanTemplate() || s.scanAttributeList() || s.scanExpression()
+		return !s.seesTemplate() && s.skipComputed() || s.scanTemplate() || s.scanAttributeList() || s.scanExpression()
 	}
 }
 
@@ -115,7 +115,7 @@ func (s *scanner) comment(text string) {
 }
 
 // seesTemplate reports whether the braces at the scanner's position are for scanTemplate.
-// A comment is not, if an expression goes on after it.
+// Those of a comment are not, if an expression goes on after the comment.
 func (s *scanner) seesTemplate() bool {
 	rest := s.rest()
 	if strings.HasPrefix(rest, "{/*") {
@@ -192,7 +192,8 @@ func (s *scanner) scanExpression() bool {
 	return true
 }
 
-// writeValue counts a long value as an include, since a short name repeats it.
+// writeValue writes the value of a variable. A long one counts as an include,
+// since a page can repeat it many times by its short name.
 func (s *scanner) writeValue(value string) {
 	const long = 200 // bytes
 	switch {

@@ -38,7 +38,8 @@ func (l *layout) place(indent int, content string, isMDX, startsBlock bool) (mar
 	if margin >= floor+codeIndent && (isMDX || top.name != "") {
 		margin = floor
 	}
-	if l.inCode = margin >= floor+codeIndent && (startsBlock || l.inCode); l.inCode {
+	l.inCode = margin >= floor+codeIndent && (startsBlock || l.inCode)
+	if l.inCode {
 		return margin, true
 	}
 	if width := listMarkerWidth(content); width > 0 {

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
+// These limits are judgements, set far above real pages.
 const (
 	maxSize       = 8 << 20 // bytes of a page, with its includes in place
 	maxHeading    = 64 << 10
-	maxURL        = 2000 // bytes of a page's own, which every link to it repeats
+	maxURL        = 2000 // bytes of a page's own URL, which every link to it repeats
 	maxAttributes = 1000 // of one tag
 	// textCopies is how many times over a page's text is in memory while it is read.
 	textCopies = 6
@@ -22,25 +23,28 @@ var (
 	errURL       = fmt.Errorf("its URL is longer than %d bytes", maxURL)
 )
 
-// Bounds on the shapes that take quadratic time or memory. Real pages stay far below them.
+// These bound the shapes that take quadratic time or memory. They are judgements too.
 const (
 	maxNesting     = 100
 	maxDefinitions = 5000    // of links, with no blank line between them
 	maxEmptyCells  = 200_000 // that a table's short rows are filled up with
 	maxMarks       = 2000    // of links and emphasis, in one paragraph
 	maxDestination = 2000    // bytes of a link's URL, which a reference repeats
-	// The bytes that the parser may search for the partners of marks: so a very long paragraph may have fewer.
+	// These bound the bytes that the parser may search for closing marks, in one
+	// paragraph and in all. So a very long paragraph may have fewer than maxMarks.
 	maxSearchedInBlock, maxSearched = 128 << 20, 256 << 20
 	maxListed                       = 200 // values under one key of the front matter, which an alias repeats
 )
 
-// overLimit returns the first line that passes a bound, and which. The reason is empty where none does.
+// overLimit returns the number of the first line that exceeds one of these bounds,
+// and the reason. The reason is empty if no line does.
 func overLimit(text string) (number int, reason string) {
 	var definitions, columns, emptyCells int
 	for line := range strings.Lines(text) {
 		number++
 		content, markers := cutMarkers(line)
-		switch content = strings.TrimSpace(content); {
+		content = strings.TrimSpace(content)
+		switch {
 		case content == "":
 			definitions, columns = 0, 0
 		case content[0] == '[' && strings.Contains(content, "]:"):

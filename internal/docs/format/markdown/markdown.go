@@ -128,7 +128,8 @@ func (s *Site) parse(name, where, text string, cost *budget.Page) (*Document, fr
 	document.Visibility = visibility
 	document.Page = outline(s.Generator, flat, titleOf(matter), cost)
 	document.Page.Keywords = keywordsOf(matter)
-	if document.Titled = document.Page.Title != ""; !document.Titled {
+	document.Titled = document.Page.Title != ""
+	if !document.Titled {
 		document.SetTitle(titleFromName(name))
 	}
 	return document, matter

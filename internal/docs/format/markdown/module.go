@@ -53,7 +53,7 @@ func (s *scanner) cutExport(text string) (name, value string, length int) {
 	for line := range strings.Lines(ahead) {
 		length += len(line)
 		depth += strings.Count(line, "{") + strings.Count(line, "[") - strings.Count(line, "}") - strings.Count(line, "]")
-		// Prose may leave a parenthesis open, so they count only where ending early would show too much.
+		// Prose may leave a parenthesis open, so parentheses count only where ending the statement early would show hidden text.
 		isConditional = isConditional || strings.Contains(line, "user") && readsUser.MatchString(line)
 		if isConditional {
 			depth += strings.Count(line, "(") - strings.Count(line, ")")
@@ -117,7 +117,8 @@ func (s *scanner) exportsOf(module file) map[string]binding {
 		if name != "" {
 			exports[name] = exported(module, name, value)
 		}
-		if text = text[length:]; length == 0 {
+		text = text[length:]
+		if length == 0 {
 			_, text, _ = strings.Cut(text, "\n")
 		}
 	}

@@ -29,7 +29,7 @@ func Section(markdown string, cost *budget.Page) docs.Section {
 	return section
 }
 
-// sectionBytes is what a section takes while its page is read, with its anchors.
+// sectionBytes estimates the memory that a section takes while its page is read, with its anchors.
 const sectionBytes = 500
 
 // outliner cuts a page into sections at its headings.
@@ -56,7 +56,7 @@ func outline(site *generator.Site, flat *flattened, title string, cost *budget.P
 	o.blocks(parseCommonMark(o.source, cost))
 	o.endSection(len(o.source))
 	if site.Style == generator.Plain {
-		addLikelyAliases(o.page.Sections)
+		addOtherGeneratorsAnchors(o.page.Sections)
 	}
 	return o.page
 }
@@ -85,11 +85,11 @@ func (o *outliner) startSection(node *ast.Heading) {
 	shown := cmp.Or(docs.OneLine(withoutEmoji(written)), docs.OneLine(written))
 	heading := docs.Section{Heading: shown, Level: node.Level, Aliases: inner.aliases}
 	if o.site.Style == generator.VitePress {
-		// It makes anchors after it has drawn emoji, and before it decodes entities.
+		// VitePress makes anchors after it has drawn emoji, and before it decodes entities.
 		encoded := writer{source: o.source, cost: o.cost, inHeading: true, keepsEntities: true}
 		written = withoutEmoji(encoded.headingText(node))
 	}
-	o.name(&heading, written, string(node.Lines().Value(o.source)), start)
+	o.setAnchor(&heading, written, string(node.Lines().Value(o.source)), start)
 
 	if o.isTitle(heading) {
 		heading.Aliases = append(heading.Aliases, heading.Anchor)
@@ -119,8 +119,8 @@ func withoutEmoji(heading string) string {
 	return emojiCode.ReplaceAllString(heading, " ")
 }
 
-// name gives a heading its anchor: the author's id, or else the generator's.
-func (o *outliner) name(heading *docs.Section, written, raw string, at int) {
+// setAnchor gives a heading its anchor: the author's id, or else the generator's.
+func (o *outliner) setAnchor(heading *docs.Section, written, raw string, at int) {
 	anchors := o.anchorsAt(at)
 	switch id := explicitID.FindStringSubmatch(headingAttributes.FindString(raw)); {
 	case id != nil:
@@ -132,7 +132,7 @@ func (o *outliner) name(heading *docs.Section, written, raw string, at int) {
 		heading.Anchor = anchors.Next(written)
 	}
 	if heading.Level == 1 && o.site.Style == generator.Docusaurus {
-		heading.Anchor = "" // its theme gives a top heading no id
+		heading.Anchor = "" // Docusaurus's theme gives an h1 no id.
 	}
 }
 
@@ -190,9 +190,9 @@ func lineEnd(source []byte, at int) int {
 	return len(source)
 }
 
-// addLikelyAliases lets links find their section where the generator is
+// addOtherGeneratorsAnchors lets links find their section where the generator is
 // unknown, and the authors may have been writing for another than GitHub.
-func addLikelyAliases(sections []docs.Section) {
+func addOtherGeneratorsAnchors(sections []docs.Section) {
 	taken := map[string]bool{"": true}
 	for _, section := range sections {
 		taken[section.Anchor] = true

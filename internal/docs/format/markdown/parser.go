@@ -12,12 +12,13 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/budget"
 )
 
-// The bytes that the parser takes for a node, and for a line of each open block, as fitted to resident memory.
+// nodeBytes and lineBytes are the memory that the parser takes for a node, and for
+// a line of each open block. They were fitted to measured resident memory.
 const nodeBytes, lineBytes = 210, 130
 
 // commonMark has GitHub's extensions and definition lists, at their usual
-// priorities. It is put together here so that each part pays for the nodes that
-// it makes, and to leave out what takes quadratic time: unbounded marks, and
+// priorities. It is put together here so that each part charges the budget for
+// its nodes, and to leave out what takes quadratic time: unbounded marks, and
 // the pass that unescapes the pipes in a table's code.
 var commonMark = parser.NewParser(
 	parser.WithBlockParsers(meterBlocks(append(parser.DefaultBlockParsers(),
@@ -29,22 +30,24 @@ var commonMark = parser.NewParser(
 	)...),
 	parser.WithInlineParsers(
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
-		util.Prioritized(rationed{InlineParser: parser.NewCodeSpanParser(), isFreeOnMatch: true}, 100),
-		util.Prioritized(rationed{InlineParser: parser.NewLinkParser()}, 200),
-		util.Prioritized(rationed{InlineParser: parser.NewAutoLinkParser(), isFreeOnMatch: true}, 300),
-		util.Prioritized(rationed{InlineParser: parser.NewRawHTMLParser(), isFreeOnMatch: true}, 400),
-		util.Prioritized(rationed{InlineParser: parser.NewEmphasisParser()}, 500),
-		util.Prioritized(rationed{InlineParser: extension.NewStrikethroughParser()}, 500),
+		util.Prioritized(limitedInline{InlineParser: parser.NewCodeSpanParser(), isFreeOnMatch: true}, 100),
+		util.Prioritized(limitedInline{InlineParser: parser.NewLinkParser()}, 200),
+		util.Prioritized(limitedInline{InlineParser: parser.NewAutoLinkParser(), isFreeOnMatch: true}, 300),
+		util.Prioritized(limitedInline{InlineParser: parser.NewRawHTMLParser(), isFreeOnMatch: true}, 400),
+		util.Prioritized(limitedInline{InlineParser: parser.NewEmphasisParser()}, 500),
+		util.Prioritized(limitedInline{InlineParser: extension.NewStrikethroughParser()}, 500),
 	),
 )
 
-// A meter is what the parts of the parser share about one text.
+// A meter counts the work that the parts of the parser do on one text. A mark is
+// a character that may open an inline construct, such as a bracket or a star.
 type meter struct {
 	cost *budget.Page
-	// marks counts block's brackets and stars, and misses its unmatched backticks and angle brackets.
+	// block is the paragraph being parsed. marks counts its brackets and stars, and
+	// misses counts its backticks and angle brackets that matched nothing.
 	block         ast.Node
 	marks, misses int
-	// searched bounds from above the bytes that all marks which matched nothing have had searched.
+	// searched is an upper bound on the bytes that were searched for marks which matched nothing.
 	searched int
 }
 
@@ -90,7 +93,7 @@ func (p meteredBlock) Continue(node ast.Node, source text.Reader, state parser.C
 	return next
 }
 
-// meteredTable pays for a table beforehand, since all its cells are made in one call.
+// meteredTable charges for a table beforehand, since all its cells are made in one call.
 type meteredTable struct{ parser.ParagraphTransformer }
 
 func (t meteredTable) Transform(node *ast.Paragraph, source text.Reader, state parser.Context) {
@@ -108,15 +111,16 @@ func (t meteredTable) Transform(node *ast.Paragraph, source text.Reader, state p
 	t.ParagraphTransformer.Transform(node, source, state)
 }
 
-// rationed takes a paragraph's marks for text once there were too many, since
+// limitedInline reads a paragraph's further marks as text once it has had too many, since
 // each may make the parser search all of the paragraph.
-type rationed struct {
+type limitedInline struct {
 	parser.InlineParser
-	// isFreeOnMatch is set for a part that searches no further than it consumes, if it matches.
+	// isFreeOnMatch is set for a parser whose successful searches need not be
+	// counted, because they go no further than the text that they consume.
 	isFreeOnMatch bool
 }
 
-func (p rationed) Parse(block ast.Node, source text.Reader, state parser.Context) ast.Node {
+func (p limitedInline) Parse(block ast.Node, source text.Reader, state parser.Context) ast.Node {
 	m := meterOf(state)
 	if m.block != block {
 		m.block, m.marks, m.misses = block, 0, 0
@@ -147,7 +151,7 @@ func (p rationed) Parse(block ast.Node, source text.Reader, state parser.Context
 	return nil
 }
 
-func (p rationed) CloseBlock(block ast.Node, source text.Reader, state parser.Context) {
+func (p limitedInline) CloseBlock(block ast.Node, source text.Reader, state parser.Context) {
 	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
 		closer.CloseBlock(block, source, state)
 	}

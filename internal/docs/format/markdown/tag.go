@@ -8,7 +8,8 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// tag is an HTML or JSX tag, or a shortcode.
+// tag is an HTML or JSX tag, or a shortcode. An HTML tokenizer cannot read these:
+// their names are case-sensitive, and their values may be expressions in braces.
 type tag struct {
 	name       string
 	attributes attributeList
@@ -84,7 +85,8 @@ func parseShortcode(inner string) tag {
 func parseAttributes(text string) attributeList {
 	list := attributeList{named: map[string]string{}}
 	for {
-		if text = strings.TrimLeft(text, " \t\n="); text == "" || len(list.named)+len(list.bare) == maxAttributes {
+		text = strings.TrimLeft(text, " \t\n=")
+		if text == "" || len(list.named)+len(list.bare) == maxAttributes {
 			return list
 		}
 		name, rest := cutValue(text, " \t\n=")
@@ -142,7 +144,8 @@ func bracedLength(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -40,8 +40,8 @@ func isRestrictedValue(schema value, text string) bool {
 	return hasGroups(schema.node.Get("x-mint-enum").Get(text)) || hasGroups(schema.via.Get("x-mint-enum").Get(text))
 }
 
-// withhold warns of an operation that its authors may expect some readers to find.
-func (r *reader) withhold(op operation, paths value) {
+// reportRestricted warns of an operation that its authors may expect some readers to find.
+func (r *reader) reportRestricted(op operation, paths value) {
 	for _, v := range []value{op.value, op.item, paths} {
 		if isRestricted(v.node) || isRestricted(v.via) {
 			r.addProblem(docs.Problem{
@@ -53,8 +53,8 @@ func (r *reader) withhold(op operation, paths value) {
 	}
 }
 
-// A reach is all that some parts of a description hold or refer to.
-type reach struct {
+// reachable is the set of nodes that some parts of a description hold or refer to.
+type reachable struct {
 	nodes map[*datatree.Node]bool
 	// names has the tags, security schemes and scopes, which are referred to by name.
 	names map[name]bool
@@ -67,19 +67,19 @@ type reach struct {
 
 type name struct{ kind, text string }
 
-func newReach(entersMarked bool) *reach {
-	return &reach{nodes: map[*datatree.Node]bool{}, names: map[name]bool{}, closed: map[*datatree.Node]bool{}, entersMarked: entersMarked}
+func newReachable(entersMarked bool) *reachable {
+	return &reachable{nodes: map[*datatree.Node]bool{}, names: map[name]bool{}, closed: map[*datatree.Node]bool{}, entersMarked: entersMarked}
 }
 
 // findUnpublished notes what only hidden parts refer to.
 func (r *reader) findUnpublished() {
-	everything := newReach(false)
+	everything := newReachable(false)
 	everything.add(r.root)
 	operations, unshownSchemas := r.unshown()
 	if len(everything.marked)+len(operations)+len(unshownSchemas) == 0 {
 		return
 	}
-	hidden, public := newReach(true), newReach(false)
+	hidden, public := newReachable(true), newReachable(false)
 	for _, v := range slices.Concat(operations, unshownSchemas) {
 		hidden.add(v)
 	}
@@ -140,7 +140,7 @@ func without[K comparable](set, other map[K]bool) map[K]bool {
 }
 
 // add walks with a list and not by recursion, since a chain of references may be of any length.
-func (r *reach) add(from value) {
+func (r *reachable) add(from value) {
 	for pending := []value{from}; len(pending) > 0; {
 		v := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -181,7 +181,7 @@ func appendReferred(values []value, v value) []value {
 	return values
 }
 
-func (r *reach) noteNames(operation *datatree.Node) {
+func (r *reachable) noteNames(operation *datatree.Node) {
 	for _, tag := range operation.Get("tags").All() {
 		r.names[name{"tag", tag.Text()}] = true
 	}

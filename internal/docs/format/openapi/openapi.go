@@ -28,8 +28,8 @@ const (
 
 var versionValue = regexp.MustCompile(`^["']?\s*:\s*["']?\d`)
 
-// Announces reports whether text may be a description, without parsing it.
-func Announces(text string) bool {
+// MayBeDescription reports whether text may be a description, without parsing it.
+func MayBeDescription(text string) bool {
 	for _, key := range []string{"openapi", "swagger"} {
 		for _, after, found := strings.Cut(text, key); found; _, after, found = strings.Cut(after, key) {
 			if versionValue.MatchString(after) {
@@ -40,7 +40,7 @@ func Announces(text string) bool {
 	return false
 }
 
-// Files are the surroundings of a description.
+// Files gives a description the other files that it refers to.
 type Files interface {
 	// Referenced returns the text of a file that $ref names.
 	Referenced(name string) (string, error)

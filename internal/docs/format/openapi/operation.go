@@ -64,7 +64,7 @@ func (r *reader) addPathItem(paths value, path string, item value, isWebhook boo
 			continue
 		}
 		if isHidden(op.value) || isHidden(item) || isHidden(paths) {
-			r.withhold(op, paths)
+			r.reportRestricted(op, paths)
 			continue
 		}
 		e := r.operationEntry(op)

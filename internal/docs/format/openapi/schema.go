@@ -8,11 +8,12 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
+// These limits are judgements.
 const (
 	// maxDepth bounds the nesting of schemas that are written in place.
 	maxDepth = 24
-	// maxReach is how far a schema is searched for its type and its values.
-	maxReach = 4
+	// maxSearchDepth is how far a schema is searched for its type and its values.
+	maxSearchDepth = 4
 	// maxSharedValues is the longest named enum that is repeated where it is used.
 	maxSharedValues = 60
 )
@@ -26,7 +27,8 @@ func (r *reader) namedSchemas() []value {
 func (r *reader) declareSchemas() {
 	for _, schemas := range r.namedSchemas() {
 		for name, schema := range schemas.all() {
-			if schema.name = name; schema.exists() && !isHidden(schema) {
+			schema.name = name
+			if schema.exists() && !isHidden(schema) {
 				r.declare(schema)
 			}
 		}
@@ -132,7 +134,7 @@ func constraints(schema value) []string {
 
 // typeOf says in a few words what a schema is, linking to those that have a section.
 func (w *writer) typeOf(schema value, depth int) string {
-	if depth > maxReach || isHidden(schema) || !w.spend(0) {
+	if depth > maxSearchDepth || isHidden(schema) || !w.spend(0) {
 		return ""
 	}
 	if e := w.sectionOf(schema); e != nil {
@@ -158,7 +160,7 @@ func (w *writer) typeOf(schema value, depth int) string {
 // choices returns the values that a schema allows, through lists and compositions,
 // and with inProperties those of its properties too. Long named lists are left to their own section.
 func (w *writer) choices(schema value, depth int, inProperties bool) []string {
-	if depth > maxReach || !schema.exists() || isHidden(schema) || !w.spend(0) {
+	if depth > maxSearchDepth || !schema.exists() || isHidden(schema) || !w.spend(0) {
 		return nil
 	}
 	values := slices.Concat(schema.get("enum").texts(), schema.get("const").texts(), schema.get("x-extensible-enum").texts())
@@ -181,7 +183,7 @@ func (w *writer) choices(schema value, depth int, inProperties bool) []string {
 }
 
 // members lists what a schema holds. Each schema is listed once in a section,
-// which ends circles and keeps shared parts from multiplying.
+// which ends cycles and keeps shared parts from multiplying.
 func (w *writer) members(depth int, schema value, expand bool) {
 	if depth > maxDepth || !schema.exists() || w.seen[schema.node] || isHidden(schema) || !w.spend(0) {
 		return

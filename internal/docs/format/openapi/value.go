@@ -15,7 +15,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/datatree"
 )
 
-// maxChain bounds a reference that leads to another, and so ends a circle of them.
+// maxChain bounds a reference that leads to another, and so ends a cycle of them. It is a judgement.
 const maxChain = 32
 
 // loader reads a description's files, each once.
@@ -194,7 +194,8 @@ func (f *file) follow(reference string) (value, error) {
 		return value{}, folder.ErrOutside
 	}
 	if name != "" {
-		if f = f.load(path.Join(path.Dir(f.name), name)); f.err != nil {
+		f = f.load(path.Join(path.Dir(f.name), name))
+		if f.err != nil {
 			return value{}, f.err
 		}
 	}

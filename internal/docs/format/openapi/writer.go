@@ -39,7 +39,8 @@ func (w *writer) fact(name string, values []string) {
 
 func (w *writer) item(depth int, head, description string) {
 	indent := strings.Repeat("  ", depth)
-	if description = strings.TrimSpace(description); description != "" {
+	description = strings.TrimSpace(description)
+	if description != "" {
 		head = strings.TrimPrefix(head+": ", ": ") + strings.ReplaceAll(description, "\n", "\n  "+indent)
 	}
 	if head == "" || !w.spend(len(indent)+len(head)) {
@@ -75,7 +76,8 @@ func (w *writer) example(depth int, sample *datatree.Node) {
 			scalars = append(scalars, strings.TrimSpace(key+" "+code(text)))
 		}
 		for key, child := range node.All() {
-			if steps++; steps > maxSteps || len(scalars) == maxScalars {
+			steps++
+			if steps > maxSteps || len(scalars) == maxScalars {
 				return
 			}
 			walk(key, child)
@@ -85,13 +87,15 @@ func (w *writer) example(depth int, sample *datatree.Node) {
 		return
 	}
 	w.seen[sample] = true
-	if walk("", sample); len(scalars) > 0 {
+	walk("", sample)
+	if len(scalars) > 0 {
 		w.item(depth, "Example: "+strings.Join(scalars, ", "), "")
 	}
 }
 
 func code(text string) string {
-	switch text = docs.OneLine(text); {
+	text = docs.OneLine(text)
+	switch {
 	case text == "":
 		return ""
 	case strings.Contains(text, "`"):

@@ -30,7 +30,7 @@ type declarations struct {
 	isCommonJS bool
 	reexports  bool
 	// Where a statement alters a key, as `x.exclude.push(y)` does, that key is
-	// in doubt in every object, since any of them may be x.
+	// unknown in every object, since any of them may be x.
 	// Both maps hold the token to point at.
 	alteredKeys      map[string][]byte
 	alteredVariables map[*js.Var][]byte
@@ -208,7 +208,8 @@ func (d *declarer) noteCall(call *js.CallExpr) {
 	}
 }
 
-// noteArguments doubts what is handed to a function that is called only for its effects.
+// noteArguments marks as unknown whatever is passed to a function that is called
+// only for its effects, since the function may alter it.
 func (d *declarer) noteArguments(statement js.IExpr) {
 	if await, ok := statement.(*js.UnaryExpr); ok {
 		statement = await.X

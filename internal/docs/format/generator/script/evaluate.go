@@ -7,7 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// Past these bounds every value is unknown, so that recursion comes to an end.
+// Past these bounds every value is unknown, so that recursion comes to an end. They are judgements.
 const (
 	maxSteps = 200_000
 	maxDepth = 200
@@ -220,7 +220,7 @@ func (s scope) call(call *js.CallExpr) Value {
 	case name == "require" && len(arguments) == 1:
 		return s.required(arguments[0])
 	case string(method) == "filter" || string(method) == "concat":
-		// What a filter drops stays among what the list may hold.
+		// A filter's condition is not evaluated, so the list may still hold every item.
 		lists := []Value{s.evaluate(owner)}
 		if string(method) == "concat" {
 			lists = append(lists, arguments...)

@@ -22,7 +22,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/folder"
 )
 
-// The parsers recurse, so deep nesting is refused before they see it.
+// The parsers recurse, so deep nesting is refused before they see it. The limits are judgements.
 const (
 	maxFileSize = 1 << 20
 	maxNesting  = 500

@@ -11,7 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/docs/format/generator/script"
 )
 
-// exclusions returns the items that a config's `exclude` may have, or why they are in doubt.
+// exclusions returns the items that a config's `exclude` may have, or why they are unknown.
 func exclusions(t *testing.T, config string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -32,7 +32,7 @@ func exclusions(t *testing.T, config string) string {
 	}
 	defer files.Close()
 	items := script.Load(files, "config.ts").Get("exclude").Items()
-	if err := items.Doubt("it"); err != nil {
+	if err := items.CheckKnown("it"); err != nil {
 		return strings.TrimPrefix(err.Error(), dir+string(os.PathSeparator))
 	}
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(items.Texts()))), " ")

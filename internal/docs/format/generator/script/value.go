@@ -7,7 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// Value is all that an expression may be.
+// Value is the set of values that an expression may have when the script runs.
 type Value []term
 
 // term is one thing that an expression may be. The parts of an object or a
@@ -73,8 +73,8 @@ func (v Value) Cases() (cases []Value) {
 	return cases
 }
 
-// Doubt returns an error if the value may be unknown. what names it in the message.
-func (v Value) Doubt(what string) error {
+// CheckKnown returns an error if the value may be unknown. what names it in the message.
+func (v Value) CheckKnown(what string) error {
 	i := slices.IndexFunc(v, func(t term) bool { return t.kind == unknown })
 	switch {
 	case i < 0:
@@ -82,12 +82,12 @@ func (v Value) Doubt(what string) error {
 	case v[i].err != nil:
 		return v[i].err
 	default:
-		return v[i : i+1].Fault(what + " is known only when the config runs")
+		return v[i : i+1].ErrorHere(what + " is known only when the config runs")
 	}
 }
 
-// Fault returns an error that points at the value.
-func (v Value) Fault(reason string) error { return v[0].failure(v[0].lineOf(v[0].near), reason) }
+// ErrorHere returns an error that points at the value.
+func (v Value) ErrorHere(reason string) error { return v[0].failure(v[0].lineOf(v[0].near), reason) }
 
 // Mentions reports whether the value may be a function whose code holds a word.
 func (v Value) Mentions(word string) bool {

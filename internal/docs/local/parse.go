@@ -28,7 +28,8 @@ func (r *reading) parseAll(ctx context.Context, names []string) []parsed {
 	return files
 }
 
-// show adds an operation to a page. Its OpenAPI file has paid for one copy, and any more cost the source.
+// show adds an operation to a page. The first copy was charged to its OpenAPI file,
+// and each further copy is charged to the source.
 func (r *reading) show(document *markdown.Document, file string, operation docs.Section) {
 	var err error
 	key := file + "#" + operation.Heading
