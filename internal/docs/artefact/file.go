@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // WriteFile replaces the file at path atomically, so that a reader finds either the old artefact
@@ -55,7 +56,7 @@ func (f *file) Fetch(context.Context) ([]byte, error) {
 		return nil, err
 	case info.Size() > maxSize:
 		return nil, errTooBig
-	case last != nil && os.SameFile(last, info) && last.ModTime().Equal(info.ModTime()) && last.Size() == info.Size():
+	case runner.SameFileVersion(last, info):
 		f.lastRead = last
 		return nil, ErrUnchanged
 	}
