@@ -142,7 +142,7 @@ func readAtMost(r io.Reader, maxBytes int64) ([]byte, error) {
 	return body, nil
 }
 
-// retryAt reads Retry-After, which is seconds or a date. A site is left noFiles for a day at most.
+// retryAt reads Retry-After, which is seconds or a date. A site is left alone for a day at most.
 func retryAt(header string) time.Time {
 	const day = 24 * 60 * 60
 	seconds, err := strconv.ParseInt(header, 10, 64)

@@ -13,7 +13,7 @@ var errMaintenance = errors.New("the site answers every URL with the same page, 
 // A fingerprint returns a value that is the same for all the copies of a page.
 type fingerprint func(*resource) string
 
-// fingerprints compare pages by their bytes and by their titles. The bytes noFiles
+// fingerprints compare pages by their bytes and by their titles. The bytes alone
 // are not enough, since a maintenance page may show the time or a request's id.
 var fingerprints = []fingerprint{
 	func(r *resource) string { return string(r.sum[:]) },

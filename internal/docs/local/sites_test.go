@@ -49,10 +49,10 @@ func TestEachGeneratorsURLs(t *testing.T) {
 			"docs/docs.json": `{"navigation": {}}`, "docs/.mintignore": "drafts/", "docs/drafts/a.mdx": page, "docs/snippets/a.mdx": page,
 			"docs/guide/index.mdx": page, "docs/guide/Setup.mdx": page, "docs/h.mdx": "---\nhidden: true\n---\n",
 		}},
-		{name: "hugo", path: "content", want: "guide/set-up/ guide/ guide/short/ Else/ guide/llmsPages/ 2020/hello-world/", files: files{
+		{name: "hugo", path: "content", want: "guide/set-up/ guide/ guide/short/ Else/ guide/bundle/ 2020/hello-world/", files: files{
 			"hugo.toml": "[permalinks]\nposts = '/:year/:slug/'", "content/Guide/Set Up.md": page, "content/guide/_index.md": page,
 			"content/guide/a.md": "+++\nslug = 'short'\n+++\n", "content/guide/b.md": "{\n\"url\": \"/Else\", \"slug\": \"x\"\n}\n",
-			"content/guide/llmsPages/index.md": page, "content/guide/llmsPages/part.md": page, "content/d.md": "+++\nDraft = true\n+++\n",
+			"content/guide/bundle/index.md": page, "content/guide/bundle/part.md": page, "content/d.md": "+++\nDraft = true\n+++\n",
 			"content/later.md": "---\npublishDate: 2999-01-01\n---\n", "content/old.md": "+++\nexpiryDate = 2001-01-01\n+++\n",
 			"content/posts/a.md": "---\ntitle: Hello, World\ndate: 2020-05-06\n---\n",
 		}},
