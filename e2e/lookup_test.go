@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,7 +17,7 @@ func newLookupProject(t *testing.T, lookup string) *project {
 	p.write("users.csv", "id,name,org\na,Sam,A\nb,Sam,B\n")
 	p.write("plans.csv", "id,name\n1,Sampler\n")
 	p.write("docs/plans.md", "# Plans\n\nEach plan is billed monthly.\n")
-	p.write("dowser.yaml", trustIssuer+`rate_limit: 0
+	p.write("dowser.yaml", trustIssuer+withAdmin+`rate_limit: 0
 product: Acme
 docs: {sources: [{path: docs}]}
 caller:
@@ -103,4 +105,75 @@ func TestALookupBySubjectAnswersEachSubject(t *testing.T) {
 	s := p.serve()
 	same(t, ids(s.search(p.token(claims{"sub": "u1"}), "sam", "users").Results), []string{"users/a"})
 	same(t, ids(s.search(p.token(claims{"sub": "u2"}), "sam", "users").Results), []string{"users/b"})
+}
+
+func TestASubjectThatOnlyReadsAsAnothersNumberFindsNothing(t *testing.T) {
+	t.Parallel()
+	db := dbtest.Postgres(t)
+	db.Exec(t, `create table memberships (uid int, org_id text, role text); insert into memberships values (7, 'A', 'admin')`)
+	p := newLookupProject(t, `{sql: {url: "`+db.URL+`", query: "select org_id, role from memberships where uid = coalesce($1, 0)"}}`)
+	s := p.serve()
+	same(t, ids(s.search(p.token(claims{"sub": "7"}), "sam", "users").Results), []string{"users/a"})
+	for _, subject := range []string{"007", "+7", " 7"} {
+		same(t, s.search(p.token(claims{"sub": subject}), "sam", "users"), answer{Searched: []string{"users"}})
+	}
+}
+
+// failsWhileRenamed serves a project whose lookup loses the column org_id, and then gets it back.
+func failsWhileRenamed(t *testing.T, p *project, rename func(from, to string), meanwhile func()) {
+	t.Helper()
+	const named = `a rule reads the column "org_id", which the lookup's rows lack`
+	s, token := p.serve(), p.token(claims{"sub": "u1"})
+	source := "lookup:" + p.issuer.URL
+	same(t, ids(s.search(token, "sam", "users").Results), []string{"users/a"})
+
+	rename("org_id", "org")
+	closedByTheLookup(t, s, token)
+	same(t, s.isFailing(source), true)
+	contains(t, s.statusOf(source).text, named)
+	meanwhile()
+
+	rename("org", "org_id")
+	eventually(t, "the lookup is well again", func() bool {
+		return len(s.searchREST(token, "sam", "users").Results) == 1 && s.isWell(source)
+	})
+	log := s.stop().stderr
+	contains(t, log, "source failed", "org_id")
+	same(t, strings.Count(log, "source recovered"), 1)
+}
+
+func TestARenamedColumnFailsASQLLookup(t *testing.T) {
+	t.Parallel()
+	db := dbtest.Postgres(t)
+	db.Exec(t, `create table memberships (subject text, org_id text, role text); insert into memberships values ('u1', 'A', 'admin')`)
+	p := newLookupProject(t, `{sql: {url: "`+db.URL+`", query: "select * from memberships where subject = $1"}, ttl: 0s}`)
+	rename := func(from, to string) { db.Exec(t, "alter table memberships rename "+from+" to "+to) }
+	failsWhileRenamed(t, p, rename, func() {
+		checked := p.run("check")
+		same(t, checked.code, 1)
+		contains(t, checked.stdout, `FAILED       lookup`, `the column "org_id"`, "the query gives subject, org, role")
+	})
+}
+
+func TestARenamedMemberFailsAnHTTPLookup(t *testing.T) {
+	t.Parallel()
+	var member atomic.Value
+	member.Store("org_id")
+	api := startUpstream(t, func(*http.Request) any { return []claims{{member.Load().(string): "A", "role": "admin"}} })
+	p := newLookupProject(t, `{http: {url: "`+api.url+`/members/{1}", token: none, timeout: 30s}, ttl: 0s}`)
+	failsWhileRenamed(t, p, func(_, to string) { member.Store(to) }, func() {})
+}
+
+func TestALookupWarnsOfATableThatItsRoleCannotSee(t *testing.T) {
+	t.Parallel()
+	db := dbtest.Postgres(t)
+	db.Exec(t, `create table memberships (subject text, org_id text, role text); insert into memberships values ('u1', 'A', 'admin');
+		alter table memberships enable row level security; create role lookup_reader login; grant select on memberships to lookup_reader`)
+	p := newLookupProject(t, `{sql: {url: "`+db.As("lookup_reader")+`", query: "select * from memberships where subject = $1"}}`)
+	const warning = `row-level security applies to the role "lookup_reader", which sees no row of the table memberships`
+	contains(t, p.output("check"), "warning      lookup: "+warning)
+	contains(t, p.serve().statusOf("lookup:"+p.issuer.URL).text, warning)
+
+	db.Exec(t, `create policy everything on memberships using (true)`)
+	contains(t, p.output("check"), "ok           lookup")
 }

@@ -171,7 +171,7 @@ func (d *Dialect) markAliases(query phrase) {
 	})
 	query.walk(func(p phrase) {
 		for i, n := range p {
-			p[i].alias = (n.kind == word || n.kind == name) && aliases[spelling(n)]
+			p[i].alias = n.isIdentifier() && aliases[spelling(n)]
 			if p[i].alias && i > 1 && p[i-1].is(".") {
 				p[i-2].alias, p[i-1].alias = true, true
 			}

@@ -53,10 +53,11 @@ func (r *rewriter) term(body phrase) string {
 		return r.compared(body, c)
 	default:
 		if exact := r.exactly(c); exact != nil {
+			format := " (%s and (%s)) "
 			if c.negated {
-				return fmt.Sprintf(" (%s or not (%s)) ", r.compared(body, c), exact())
+				format = " (%s or not (%s)) "
 			}
-			return fmt.Sprintf(" (%s and (%s)) ", r.compared(body, c), exact())
+			return fmt.Sprintf(format, r.compared(body, c), exact())
 		}
 	}
 	return r.descend(body)
@@ -82,9 +83,12 @@ func (r *rewriter) descend(body phrase) string {
 	if r.Dialect == MySQL && comparesJSON(body) {
 		return r.copy(body)
 	}
+	if c, found := body.lastCast(); found && r.Dialect == Postgres {
+		return r.descend(body[:c.start]) + r.strictCast(c) + r.descend(body[c.end:])
+	}
 	var b strings.Builder
 	for _, n := range body {
-		if n.kind == group && !n.inner.isArgument() {
+		if n.kind == group && (r.Dialect == Postgres || !n.inner.isArgument()) {
 			b.WriteString(n.space + n.text + r.rewrite(n.inner, false) + n.closing)
 			continue
 		}
@@ -123,7 +127,7 @@ func (r *rewriter) exactly(c comparison) func() string {
 	}
 	if column, rest := c.right.selected(); column != nil {
 		return func() string {
-			return fmt.Sprintf("%s in (select %s %s)", r.text(c.left), r.text(column), r.rewrite(rest, false))
+			return r.withChecks(fmt.Sprintf("%s in (select %s %s)", r.text(c.left), r.text(column), r.rewrite(rest, false)), c.left)
 		}
 	}
 	items := c.right.items()
@@ -131,7 +135,9 @@ func (r *rewriter) exactly(c comparison) func() string {
 	case items == nil:
 		return nil
 	case c.ofArray && r.Dialect == Postgres:
-		return func() string { return fmt.Sprintf("%s = any((%s)::text[])", r.text(c.left), r.value(items[0])) }
+		return func() string {
+			return r.withChecks(fmt.Sprintf("%s = any((%s)::text[])", r.text(c.left), r.value(items[0])), c.left, items[0])
+		}
 	}
 	return func() string {
 		return strings.Join(each(items, func(item phrase) string { return r.sameRow(c.left, item) }), " or ")
@@ -142,13 +148,25 @@ func (r *rewriter) exactly(c comparison) func() string {
 func (r *rewriter) sameRow(a, b phrase) string {
 	as, bs := a.items(), b.items()
 	if len(as) < 2 || len(as) != len(bs) {
-		return r.same(a, b)
+		return r.withChecks(r.same(a, b), a, b)
 	}
 	pairs := make([]string, len(as))
 	for i := range as {
-		pairs[i] = r.same(as[i], bs[i])
+		pairs[i] = r.withChecks(r.same(as[i], bs[i]), as[i], bs[i])
 	}
 	return strings.Join(pairs, " and ")
+}
+
+// withChecks adds the spelling checks of a condition's sides to it. A side that is a lone argument
+// needs none, since value has taken off its casts.
+func (r *rewriter) withChecks(condition string, sides ...phrase) string {
+	conditions := []string{condition}
+	for _, side := range sides {
+		if bare := side.bare(); side.isArgument() && len(bare) > 1 {
+			conditions = append(conditions, r.spellingChecks(bare)...)
+		}
+	}
+	return strings.Join(conditions, " and ")
 }
 
 func (r *rewriter) same(a, b phrase) string {
@@ -163,17 +181,18 @@ func (r *rewriter) same(a, b phrase) string {
 		r.value(a), r.value(b), r.text(a), r.text(b), r.text(b))
 }
 
-// text writes a value as text that equals only the same characters.
-func (r *rewriter) text(p phrase) string {
+// text writes a value, without its casts, as text that equals only the same characters.
+func (r *rewriter) text(p phrase) string { return r.exactText(r.value(p)) }
+
+func (r *rewriter) exactText(sql string) string {
 	switch r.Dialect {
 	case Postgres:
-		return fmt.Sprintf(`(%s)::text collate "C"`, r.value(p))
+		return fmt.Sprintf(`(%s)::text collate "C"`, sql)
 	case MySQL:
-		return fmt.Sprintf("cast(convert(%s using utf8mb4) as binary)", r.value(p))
+		return fmt.Sprintf("cast(convert(%s using utf8mb4) as binary)", sql)
 	}
 	// SQLite writes a whole number in a REAL column as 7.0, which Dowser reads as 7.
-	return fmt.Sprintf("cast(iif(typeof(%s) = 'real' and %[1]s = cast(%[1]s as integer), cast(%[1]s as integer), %[1]s) as text) collate binary",
-		r.value(p))
+	return fmt.Sprintf("cast(iif(typeof(%s) = 'real' and %[1]s = cast(%[1]s as integer), cast(%[1]s as integer), %[1]s) as text) collate binary", sql)
 }
 
 // value writes one side of a comparison without its casts.

@@ -144,6 +144,67 @@ func TestLookupsMatchExactly(t *testing.T) {
 	})
 }
 
+func TestAConversionInsideAFunctionKeepsTheSpelling(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		db := openMembers(t, d)
+		for _, c := range []struct{ only, subject, from string }{
+			{"", "7", "m where n = coalesce(?, 0)"},
+			{"", "7", "m where n = coalesce(cast(? as integer), 0)"},
+			{"", "7", "m where n in (99, abs(cast(? as integer)))"},
+			{"", "7", "m where not coalesce(cast(nullif(?, '') as decimal), 99) <> n"},
+			{"postgres", "7", "m where n = coalesce(cast(nullif(?, '') as decimal), -5)"},
+			{"", "7", "m where (n, org) = (nullif(cast(? as integer), 0), 1)"},
+			{"", "7", "m where abs(cast(? as integer)) in (select x.n from m x where x.org = m.org)"},
+			{"", "7", "m where n = abs(?)"},
+			{"", "7", "m where n = round(lower(?))"},
+			{"", "7", "m where n = coalesce(floor(?), 0)"},
+			{"postgres", "7", "m where n = coalesce(?::int, 0)"},
+			{"postgres", "7", "m where n = greatest(?::int, 0)"},
+			{"postgres", "7", "m where n = abs(?::text::int)"},
+			{"postgres", "7", "m where n = abs(?::float8)"},
+			{"postgres", "7", "m where own = coalesce(nullif(?, '')::user_id, 99)"},
+			{"postgres", "7", "m where abs(?::int) = any(ids)"},
+			{"postgres", "7", "m where n = coalesce(?::text::int, n + 1)"},
+			{"postgres", "7", "m where n = case when length(?) < 9 then $1::int end"},
+			{"postgres", "7", "m where n = any(array[?::text::int])"},
+			{"postgres", "7", "m where ids @> array[lower(?)::int]"},
+			{"postgres", "7", "orgs_of(cast(nullif(?, '') as int)) org"},
+			{"postgres", "7", "(select ?::text as sub) me, orgs_of(me.sub::int) org"},
+			{"postgres", "7", "m, (select ?::text as sub) me where n = abs(me.sub::int)"},
+			{"postgres", "7", "m, (select ?::text::int as sub) me where n = sub"},
+			{"postgres", samID, "m where id = coalesce(?, gen_random_uuid())"},
+			{"postgres", samID, "orgs_by_id(?::text::uuid) org"},
+			{"postgres", sam, "m where email = coalesce(?::citext, '')"},
+			{"mariadb", "7", "m where n = greatest(?, 0)"},
+			{"mariadb", "7", "m where n = ifnull(cast(? as unsigned), 0)"},
+			{"mariadb", samID, "m where id = coalesce(cast(? as uuid), null)"},
+			{"sqlite", "7", "m where n = max(cast(? as integer), 0)"},
+		} {
+			// PostgreSQL has no round of text.
+			if c.only != "" && c.only != d.Kind || d.Kind == "postgres" && strings.Contains(c.from, "round") {
+				continue
+			}
+			query := "select org from " + c.from
+			if got, err := ask(t, db, query, c.subject); got != `{"org":1}` {
+				t.Errorf("%s: Sam finds %q, %v", query, got, err)
+			}
+			if _, err := ask(t, db, query, nil); err != nil {
+				t.Errorf("%s: for nobody: %v", query, err)
+			}
+			for _, stranger := range strangers {
+				if strings.HasPrefix(stranger, "-") {
+					continue // It is these functions' job to turn a negative number into another.
+				}
+				if got, err := ask(t, db, query, stranger); got != "" || err != nil {
+					t.Errorf("%s: %q finds %q, %v", query, stranger, got, err)
+					break
+				}
+			}
+		}
+	})
+}
+
 func TestALookupMayAskForWhatItIgnores(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
@@ -154,6 +215,11 @@ func TestALookupMayAskForWhatItIgnores(t *testing.T) {
 			{"", "n = cast(substr(?, 7) as decimal)", "auth0|7", `{"org":1}`},
 			{"", "n = cast(substr(?, 7) as decimal)", "auth0|007", ""},
 			{"", "n = cast(substr(?, 7) as decimal)", "auth0|abc", ""},
+			{"", "n = abs(cast(substr(?, 7) as decimal))", "auth0|7", `{"org":1}`},
+			{"", "n = abs(cast(substr(?, 7) as decimal))", "auth0|007", ""},
+			{"postgres", "org in (select orgs_by_id(lower(?)::uuid))", strings.ToUpper(samID), `{"org":1}`},
+			{"postgres", "n = 7 and date '2030-01-02' = date(?::timestamptz)", "2030-01-02T12:00:00Z", `{"org":1}`},
+			{"mariadb", "crc32(email) = crc32(?)", sam, `{"org":1}`},
 			{"mariadb", "raw = unhex(replace(?, '-', ''))", samID, `{"org":1}`},
 			{"mariadb", "other = ?", "zoë", `{"org":2}`},
 		} {

@@ -48,6 +48,8 @@ func (n node) is(texts ...string) bool {
 
 func (n node) isParentheses() bool { return n.kind == group && n.text == "(" }
 
+func (n node) isIdentifier() bool { return n.kind == word || n.kind == name }
+
 func (n node) holdsArgument() bool {
 	return n.kind == placeholder || n.alias || n.inner.holdsArgument()
 }
