@@ -46,64 +46,139 @@ linters:
           deny:
             - pkg: math/rand$
               desc: math/rand/v2 replaces it
+        # Each layer lists what it may import of ours, from the bottom up. Only app and cli may import config.
         leaves:
-          files: ["**/internal/config/*.go", "**/internal/fair/*.go", "**/internal/fold/*.go", "**/internal/runner/*.go", "**/internal/tabular/jsonenc/*.go", "**/internal/cli/logbuf/*.go", "!$test"]
+          list-mode: lax
+          files: ["**/internal/fair/**", "**/internal/fold/**", "**/internal/runner/**", "**/internal/tabular/**", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser
               desc: everything may import these packages, so they import nothing of ours
-        core:
+        clients:
           list-mode: lax
-          files: ["**/internal/access/*.go", "**/internal/records/*.go", "**/internal/docs/*.go", "!$test"]
+          files: ["**/internal/sqldb/**", "**/internal/outbound/**", "!$test"]
           allow:
-            - github.com/dowser-search/dowser/internal/access$
-            - github.com/dowser-search/dowser/internal/config$
-            - github.com/dowser-search/dowser/internal/fair$
-            - github.com/dowser-search/dowser/internal/fold$
-            - github.com/dowser-search/dowser/internal/runner$
-            - github.com/dowser-search/dowser/internal/tabular/jsonenc$
+            - github.com/dowser-search/dowser/internal/outbound/lease
+            - github.com/dowser-search/dowser/internal/runner
+            - github.com/dowser-search/dowser/internal/tabular
           deny:
             - pkg: github.com/dowser-search/dowser
-              desc: the core declares the interfaces; sources, engines and transports import it, never the reverse
+              desc: the clients of other systems know nothing of callers, records or docs
+        config:
+          list-mode: lax
+          files: ["**/internal/config/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/outbound$
+          deny:
+            - pkg: github.com/dowser-search/dowser
+              desc: config only reads the file, and app turns it into each package's options
+        callers:
+          list-mode: lax
+          files: ["**/internal/access/**", "**/internal/auth/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/access$
+            - github.com/dowser-search/dowser/internal/fair
+            - github.com/dowser-search/dowser/internal/outbound
+            - github.com/dowser-search/dowser/internal/runner
+            - github.com/dowser-search/dowser/internal/sqldb
+            - github.com/dowser-search/dowser/internal/tabular
+          deny:
+            - pkg: github.com/dowser-search/dowser
+              desc: who is calling is decided without the searches
         records:
+          list-mode: lax
           files: ["**/internal/records/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/access$
+            - github.com/dowser-search/dowser/internal/fair
+            - github.com/dowser-search/dowser/internal/fold
+            - github.com/dowser-search/dowser/internal/outbound
+            - github.com/dowser-search/dowser/internal/records
+            - github.com/dowser-search/dowser/internal/runner
+            - github.com/dowser-search/dowser/internal/sqldb
+            - github.com/dowser-search/dowser/internal/tabular
           deny:
-            - pkg: github.com/dowser-search/dowser/internal/docs
-              desc: the two searches share nothing but folding
+            - pkg: github.com/dowser-search/dowser
+              desc: records lie below the API, and share nothing with docs but folding
         docs:
+          list-mode: lax
           files: ["**/internal/docs/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/docs
+            - github.com/dowser-search/dowser/internal/fold
+            - github.com/dowser-search/dowser/internal/runner
           deny:
-            - pkg: github.com/dowser-search/dowser/internal/records
-              desc: the two searches share nothing but folding
-            - pkg: github.com/dowser-search/dowser/internal/access
-              desc: documentation is the same for every caller
-        below-the-api:
-          files: ["**/internal/records/**", "**/internal/docs/**", "**/internal/access/**", "**/internal/auth/**", "!$test"]
+            - pkg: github.com/dowser-search/dowser
+              desc: docs lie below the API, are the same for every caller, and share nothing with records but folding
+        api:
+          list-mode: lax
+          files: ["**/internal/api/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/access$
+            - github.com/dowser-search/dowser/internal/auth$
+            - github.com/dowser-search/dowser/internal/docs$
+            - github.com/dowser-search/dowser/internal/fair
+            - github.com/dowser-search/dowser/internal/records$
           deny:
-            - pkg: github.com/dowser-search/dowser/internal/api
-              desc: a request runs one way, from transport to api to service to index
-            - pkg: github.com/dowser-search/dowser/internal/server
-              desc: a request runs one way, from transport to api to service to index
-            - pkg: github.com/dowser-search/dowser/internal/server/mcptools
-              desc: a request runs one way, from transport to api to service to index
-        transports:
-          files: ["**/internal/api/*.go", "**/internal/server/*.go", "**/internal/server/mcptools/*.go", "**/internal/server/admin/*.go", "!$test"]
+            - pkg: github.com/dowser-search/dowser
+              desc: the API names no backend or index, and no wire format
+        server:
+          list-mode: lax
+          files: ["**/internal/server/**", "!$test"]
+          allow:
+            - github.com/dowser-search/dowser/internal/api
+            - github.com/dowser-search/dowser/internal/docs$
+            - github.com/dowser-search/dowser/internal/fair
+            - github.com/dowser-search/dowser/internal/outbound$
+            - github.com/dowser-search/dowser/internal/records$
+            - github.com/dowser-search/dowser/internal/runner$
+            - github.com/dowser-search/dowser/internal/server/
+            - github.com/dowser-search/dowser/web
           deny:
-            - pkg: github.com/dowser-search/dowser/internal/records/
+            - pkg: github.com/dowser-search/dowser
               desc: only app names a backend, so no route can reach an index without passing the scope
+        cores:
+          files: ["**/internal/access/*.go", "**/internal/records/*.go", "**/internal/docs/*.go", "!$test"]
+          deny:
+            - pkg: github.com/dowser-search/dowser/internal/access/
+              desc: a core declares the interfaces; its sources and engines import it, never the reverse
+            - pkg: github.com/dowser-search/dowser/internal/records/
+              desc: a core declares the interfaces; its sources and engines import it, never the reverse
             - pkg: github.com/dowser-search/dowser/internal/docs/
-              desc: only app names an index or a source
+              desc: a core declares the interfaces; its sources and engines import it, never the reverse
+        app:
+          files: ["**/internal/app/**", "!$test"]
+          deny:
+            - pkg: github.com/dowser-search/dowser/internal/cli
+              desc: only main calls the commands
+            - pkg: github.com/dowser-search/dowser$
+              desc: the public package is built on app
+        public:
+          files: ["**/*.go", "!**/internal/**", "!**/cmd/**", "!**/bench/**", "!$test"]
+          deny:
+            - pkg: github.com/dowser-search/dowser/internal/config
+              desc: only app and cli read the YAML structs
+            - pkg: github.com/dowser-search/dowser/internal/cli
+              desc: only main calls the commands
+            - pkg: github.com/dowser-search/dowser/internal/records/
+              desc: only app names a backend
+        embeddable:
+          files: ["**/*.go", "!**/internal/cli/**", "!**/internal/server/admin/**", "!**/cmd/**", "!**/bench/**", "!$test"]
+          deny:
+            - pkg: github.com/dowser-search/dowser/internal/server/admin
+              desc: it changes something process-wide, which must not happen to a program that embeds Dowser
+            - pkg: github.com/prometheus
+              desc: it changes something process-wide, which must not happen to a program that embeds Dowser
+            - pkg: net/http/pprof
+              desc: it changes something process-wide, which must not happen to a program that embeds Dowser
+            - pkg: expvar
+              desc: it changes something process-wide, which must not happen to a program that embeds Dowser
+            - pkg: os/signal
+              desc: it changes something process-wide, which must not happen to a program that embeds Dowser
         commands:
           files: ["**/internal/cli/*.go", "!$test"]
           deny:
             - pkg: github.com/dowser-search/dowser/internal/records/
               desc: only app names a backend
-        top:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/cli/demo/**", "!$test"]
-          deny:
-            - pkg: github.com/dowser-search/dowser/internal/app
-              desc: app puts the other packages together, and only commands call it
-            - pkg: github.com/dowser-search/dowser/internal/cli
-              desc: only main calls the commands
         product:
           files: ["**/internal/**", "**/cmd/**", "!**/bench/**", "!**/testenv/**", "!**/backendtest/**", "!$test"]
           deny:

@@ -64,6 +64,9 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	// `go test` reuses a result unless a folder that the test read has changed, and cannot see what `go build` reads.
+	if _, err := os.ReadDir(root); err != nil {
+		return "", err
+	}
 	for _, sources := range []string{"cmd", "internal", "web", "examples"} {
 		if err := filepath.WalkDir(filepath.Join(root, sources), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 			return "", err

@@ -39,7 +39,8 @@ password. An existing file is never overwritten.`,
 		if _, err := os.Lstat(*path); err == nil {
 			return fmt.Errorf("%s exists already: remove it, or name another file with --config", *path)
 		}
-		if draft.Dir, err = filepath.Abs(filepath.Dir(*path)); err != nil {
+		draft.Dir, err = filepath.Abs(filepath.Dir(*path))
+		if err != nil {
 			return err
 		}
 		for _, source := range sources {

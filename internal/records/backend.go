@@ -32,13 +32,13 @@ type Search struct {
 	Answer
 }
 
-// Answer is a category's best records among those in scope, each ID once.
+// Answer is a category's best records among those in scope. It holds each ID once.
 type Answer struct {
 	// Hits is ordered by tier, and holds at most Cap.
 	Hits []Hit
-	// Close fills what Hits leaves of Cap.
+	// Close holds the close matches. It fills the places that Hits leaves free, up to Cap.
 	Close []Card
-	// More is set where over Cap records would be Hits.
+	// More is set where more than Cap records match.
 	More bool
 	// LeftOut is for the operator, and never reaches the caller.
 	LeftOut LeftOut
@@ -83,7 +83,7 @@ type Hit struct {
 // Tier is how well a record matches. Lower is better.
 type Tier uint8
 
-// The tiers of the contract, and one for live sources.
+// The three tiers that get_search promises, and one for live sources.
 const (
 	Exact Tier = iota
 	Prefix

@@ -56,9 +56,9 @@ func searchInLine(ctx context.Context, parts []part) {
 const (
 	// idsPerRequest is about as many scope ids as fit in the URL of one request.
 	idsPerRequest = 100
-	// probesPerBatch gives a subject one batch at a time under the default rate limit. With two, on
+	// batchWeight gives a subject one batch at a time under the default rate limit. With two, on
 	// two cores shared with the cluster, another subject's p99 reached 34 ms.
-	probesPerBatch = 8
+	batchWeight = 8
 )
 
 // remoteRequests estimates how many requests the part makes another system work on at once.
@@ -67,7 +67,7 @@ func (p *part) remoteRequests() int {
 		return 0
 	}
 	if _, batches := p.category.Backend.(BatchBackend); batches {
-		return probesPerBatch
+		return batchWeight
 	}
 	return 1 + len(p.Scope.IDs)/idsPerRequest
 }

@@ -10,7 +10,7 @@ import (
 // Grade is a tier, with substrings told apart by where they start. Lower is better.
 type Grade int8
 
-// Each grade implies those after it, up to InsideWord.
+// A row that has one grade also has each of the following ones, as far as InsideWord.
 const (
 	WholeValue Grade = iota
 	StartOfValue

@@ -24,7 +24,7 @@ type Query struct {
 	Text string
 	// Code is the letters and digits of Text, or empty where under two remain.
 	Code string
-	// Words is what close matches look for, each once; empty where there can be none.
+	// Words holds the distinct words that close matches look for. It is empty where there can be no close match.
 	Words []Word
 
 	// accented is Text with its accents, or empty where it has none.
@@ -64,7 +64,7 @@ func (q *Query) AsTyped(value string) bool {
 	return q.accented != "" && strings.Contains(fold.KeepAccents(value), q.accented)
 }
 
-// Accented reports whether AsTyped can hold.
+// Accented reports whether the query has accents, without which AsTyped is always false.
 func (q *Query) Accented() bool { return q.accented != "" }
 
 func longEnough(s string) bool { return utf8.RuneCountInString(s) >= MinQuery }

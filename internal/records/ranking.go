@@ -12,7 +12,7 @@ import (
 )
 
 // AppendOrder appends the key that orders records of one grade: the shorter
-// title, then the title, then the id. The rest parts rows that share an id.
+// title, then the title, then the id. The other fields tell apart rows that share an id.
 func (c *Card) AppendOrder(dst []byte) []byte {
 	start := len(dst)
 	dst = fold.Append(append(dst, 0, 0), c.Title)

@@ -29,7 +29,7 @@ type Record struct {
 }
 
 // Rows reads a source in full, afresh for each range. A record and its slices
-// may be reused for the next one, its strings never. An error ends the read.
+// may be reused for the next one, but its strings never are. An error ends the read.
 type Rows = iter.Seq2[*Record, error]
 
 // Change holds every row that an ID now has; none means that it is gone.

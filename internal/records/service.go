@@ -47,7 +47,8 @@ func (s *Service) Search(ctx context.Context, grant *access.Grant, text, categor
 	response := newResponse(len(s.categories))
 	var query *Query
 	if utf8.RuneCountInString(strings.TrimSpace(text)) <= MaxQuery {
-		if query = NewQuery(text); query == nil {
+		query = NewQuery(text)
+		if query == nil {
 			return response
 		}
 	}

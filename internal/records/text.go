@@ -67,7 +67,7 @@ func (t Text) Values() iter.Seq2[Kind, string] {
 // WithoutApostrophes returns the text that close matches see.
 func (t Text) WithoutApostrophes() Text { return Text(dropApostrophes(string(t))) }
 
-// bareCodes returns the end of t that holds them.
+// bareCodes returns the end of t, which holds the codes without their punctuation.
 func (t Text) bareCodes() Text {
 	if at := strings.IndexByte(string(t), byte(BareCode)); at >= 0 {
 		return t[at:]

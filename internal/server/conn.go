@@ -11,7 +11,7 @@ import (
 )
 
 // maxHeaderLines is several times what proxies allow. net/http limits only the
-// bytes of a header, and as 120,000 short lines those take it tens of milliseconds.
+// bytes of a header, and it takes tens of milliseconds to parse that many bytes as 120,000 short lines.
 const maxHeaderLines = 500
 
 var errTooManyHeaders = errors.New("the request has too many header lines")

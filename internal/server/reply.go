@@ -29,7 +29,7 @@ func (x *exchange) sendJSON(status int, body []byte) {
 		h["Content-Length"] = []string{strconv.Itoa(len(body))}
 	}
 	x.writeHeader(status)
-	_, _ = x.w.Write(body) // fails only where the client has gone
+	_, _ = x.w.Write(body) // This fails only where the client has gone.
 }
 
 func (x *exchange) writeHeader(status int) {

@@ -20,7 +20,8 @@ func (s *Server) serveREST(x *exchange, op wire.Operation) error {
 	defer turn.End()
 	var body []byte
 	if x.r.Method == http.MethodPost && x.r.ContentLength != 0 {
-		if body, err = x.body(); err != nil {
+		body, err = x.body()
+		if err != nil {
 			return err
 		}
 	}
@@ -31,13 +32,15 @@ func (s *Server) serveREST(x *exchange, op wire.Operation) error {
 	}
 	args := wire.QueryArgs(x.r.URL.RawQuery)
 	if body != nil {
-		if args, err = wire.JSONArgs(body); err != nil {
+		args, err = wire.JSONArgs(body)
+		if err != nil {
 			return err
 		}
 	}
 	buf := wire.NewBuffer()
 	defer buf.Release()
-	if buf.Bytes, err = op(ctx, s.api, x.Call, args, buf.Bytes); err != nil {
+	buf.Bytes, err = op(ctx, s.api, x.Call, args, buf.Bytes)
+	if err != nil {
 		return err
 	}
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/go-sql-driver/mysql"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/dowser-search/dowser/internal/tabular"
-	"github.com/dowser-search/dowser/internal/tabular/jsonenc"
 )
 
 // Lookup is a query whose arguments say who is asking. An argument matches
@@ -150,7 +150,8 @@ func objects(names []string, rows [][]tabular.Value) []tabular.Value {
 			if j > 0 {
 				b = append(b, ',')
 			}
-			b = value.AppendJSON(append(jsonenc.AppendString(b, names[j]), ':'))
+			b, _ = jsontext.AppendQuote(b, names[j]) // It fails only for a name that is not UTF-8.
+			b = value.AppendJSON(append(b, ':'))
 		}
 		objects[i] = tabular.Value{Kind: tabular.Object, Text: string(append(b, '}'))}
 	}

@@ -66,7 +66,8 @@ func (s *site) routes() http.Handler {
 
 func (s *site) render(w http.ResponseWriter, r *http.Request, layout *template.Template, p page) {
 	var err error
-	if p.Personas, err = s.signIn(r.Context()); err != nil {
+	p.Personas, err = s.signIn(r.Context())
+	if err != nil {
 		s.fail(w, err)
 		return
 	}

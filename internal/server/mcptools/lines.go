@@ -42,7 +42,7 @@ func newLines(ctx context.Context, in io.Reader, out io.Writer) *lines {
 	go func() {
 		l.err = l.receive(bufio.NewReaderSize(in, api.MaxBodyBytes))
 		for range maxInFlight {
-			l.takeSlot() // all are free only once every call has its answer
+			l.takeSlot() // All the slots are free only once every call has its answer.
 		}
 		close(l.incoming)
 	}()
@@ -97,7 +97,7 @@ func (l *lines) takeSlot() {
 }
 
 func (l *lines) refuse(refusal *jsonrpc.Error) {
-	_ = l.send(encodeRefusal(refusal)) // the next answer meets the same error, and ends the session
+	_ = l.send(encodeRefusal(refusal)) // If this fails, the next answer meets the same error, and ends the session.
 }
 
 func (l *lines) send(message []byte) error {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
@@ -23,6 +25,10 @@ func (c Catalog) AllTools() []Tool {
 	}
 	return tools
 }
+
+// prettyPrinted changes only white space, whatever a record's metadata holds.
+var prettyPrinted = json.JoinOptions(jsontext.WithIndent("  "),
+	jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 func (c Catalog) getSearch() Tool {
 	return Tool{
@@ -44,7 +50,10 @@ func (c Catalog) getSearch() Tool {
 			if err != nil {
 				return nil, err
 			}
-			buf.Bytes = wire.AppendIndented(compact, compact)
+			buf.Bytes, err = jsontext.AppendFormat(compact, compact, prettyPrinted)
+			if err != nil {
+				return nil, err
+			}
 			return text(string(buf.Bytes[len(compact):])), nil
 		},
 	}

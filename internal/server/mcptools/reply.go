@@ -57,12 +57,12 @@ func (r *reply) send(w http.ResponseWriter) {
 	r.header.Set("Cache-Control", "no-store")
 	r.header.Set("Content-Length", strconv.Itoa(len(r.body.Bytes)))
 	w.WriteHeader(r.status)
-	_, _ = w.Write(r.body.Bytes) // fails only where the client has gone
+	_, _ = w.Write(r.body.Bytes) // This fails only where the client has gone.
 }
 
 // encodeRefusal answers a message whose id could not be read.
 func encodeRefusal(refusal *jsonrpc.Error) []byte {
-	encoded, _ := json.Marshal(refusal) // a number and a string always encode
+	encoded, _ := json.Marshal(refusal) // A number and a string always encode.
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":%s}`, encoded)
 }
 
@@ -88,7 +88,8 @@ func encodeLimited(request *jsonrpc.Request, failure api.Failure, version string
 	if version >= firstWithResultType {
 		result.ResultType = "complete"
 	}
-	if response.Result, err = json.Marshal(result); err != nil {
+	response.Result, err = json.Marshal(result)
+	if err != nil {
 		return nil, err
 	}
 	return jsonrpc.EncodeMessage(response)

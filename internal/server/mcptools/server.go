@@ -125,7 +125,7 @@ func (tool *Tool) call(ctx context.Context, call api.Call, arguments json.RawMes
 }
 
 func isLarge(result *mcp.CallToolResult) bool {
-	const large = 16 << 10 // over twice the usual answer of a search
+	const large = 16 << 10 // This is over twice the usual answer of a search.
 	content, ok := result.Content[0].(*mcp.TextContent)
 	return ok && len(content.Text) >= large
 }

@@ -99,12 +99,12 @@ func (p *page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Security-Policy",
 		"default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; frame-ancestors 'none'")
-	_ = statusTemplate().Execute(w, view) // fails only where the client has gone
+	_ = statusTemplate().Execute(w, view) // This fails only where the client has gone.
 }
 
 func serveScript(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-	_, _ = w.Write(statusScript) // fails only where the client has gone
+	_, _ = w.Write(statusScript) // This fails only where the client has gone.
 }
 
 func viewOf(s *runner.Status) sourceView {
