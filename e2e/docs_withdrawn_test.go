@@ -28,6 +28,15 @@ func TestASiteInsideASourceHidesItsPagesToo(t *testing.T) {
 	}
 }
 
+func TestAnExcludedWebsiteFolderStillHidesThePagesBesideIt(t *testing.T) {
+	t.Parallel()
+	p := generatedSite{
+		"r/website/docusaurus.config.js": classicPreset("path: '../docs', exclude: ['b.md']"), "r/docs/a.md": shownPage, "r/docs/b.md": secretPage,
+	}.project(t, "path: r, exclude: [website/]")
+	same(t, p.pathsOf("shown"), []string{"/docs/a"})
+	same(t, p.pathsOf("secret"), nil)
+}
+
 func TestANestedConfigCostsNoOtherPages(t *testing.T) {
 	t.Parallel()
 	p := generatedSite{

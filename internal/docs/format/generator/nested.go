@@ -36,6 +36,10 @@ func (s *Site) FindNested(names []string, files *folder.Folder, previous *Site) 
 		}
 	}
 	delete(namesUnder, ".")
+	// A website/ often publishes the folders beside it, so its config counts even if the source excludes its files.
+	if _, err := files.Stat("website"); err == nil && namesUnder["website"] == nil {
+		namesUnder["website"] = []string{}
+	}
 	s.nestedProjects, s.nestedFiles = map[string]*project{}, map[string][]nestedFile{}
 	for _, dir := range slices.Sorted(maps.Keys(namesUnder)) {
 		p := s.readNested(files.Path(dir))
@@ -50,7 +54,8 @@ func (s *Site) FindNested(names []string, files *folder.Folder, previous *Site) 
 		if slices.ContainsFunc(p.roots, func(root string) bool { return !filepath.IsLocal(root) }) {
 			candidates = names
 		}
-		if !s.addNested(p, dir, candidates) {
+		isApplied := len(candidates) > 0 && s.addNested(p, dir, candidates)
+		if !isApplied {
 			continue
 		}
 		if p.Config != "" {
