@@ -167,7 +167,8 @@ func asTextSet(value ref.Val, want string) ref.Val {
 	texts := make([]string, size)
 	for i := range size {
 		item := list.Get(i)
-		if texts[i], ok = idText(item); !ok {
+		texts[i], ok = idText(item)
+		if !ok {
 			return types.NewErr("item %d of the list is %s; want %s", i, describe(item), want)
 		}
 	}

@@ -44,7 +44,8 @@ func decodeClaims(object []byte) (claims, error) {
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	decoder.UseNumber()
 	var c claims
-	if decoder.Decode(&c) != nil || c == nil || len(bytes.TrimSpace(object[decoder.InputOffset():])) > 0 {
+	err := decoder.Decode(&c)
+	if err != nil || c == nil || len(bytes.TrimSpace(object[decoder.InputOffset():])) > 0 {
 		return nil, errors.New("the claims are not a JSON object")
 	}
 	return c, nil

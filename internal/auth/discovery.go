@@ -21,7 +21,8 @@ const minRSABits = 2048
 // A set with no usable key is an error, since the provider could then sign no token either.
 func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWebKey, err error) {
 	if jwksURL == "" {
-		if jwksURL, err = discover(ctx, issuer); err != nil {
+		jwksURL, err = discover(ctx, issuer)
+		if err != nil {
 			return nil, fmt.Errorf("discovery: %w", err)
 		}
 	}
@@ -37,7 +38,8 @@ func fetchKeys(ctx context.Context, issuer, jwksURL string) (keys []jose.JSONWeb
 	for _, raw := range set.Keys {
 		// A key of a kind that we do not know must not spoil the others (RFC 7517, 5).
 		var key jose.JSONWebKey
-		if key.UnmarshalJSON(raw) == nil && canVerify(&key) {
+		err := key.UnmarshalJSON(raw)
+		if err == nil && canVerify(&key) {
 			keys = append(keys, key)
 		}
 	}

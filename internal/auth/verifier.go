@@ -24,6 +24,7 @@ var ErrDocsOnly = errors.New("the token's audience (aud) is a docs endpoint, whi
 // SourcePrefix goes before an issuer, in the name of its source.
 const SourcePrefix = "issuer:"
 
+// These values are judgements, not measurements.
 const (
 	// identityTTL is the longest that an identity is trusted before its token is verified again.
 	identityTTL = time.Minute

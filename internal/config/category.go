@@ -35,8 +35,8 @@ type Category struct {
 // Live reports whether the source is asked at each search, and no engine holds its records.
 func (c *Category) Live() bool { return c.HTTP != nil || c.LiveSQL != nil }
 
-// SplitURL cuts the URL template before its first column, so that the start
-// which all results share is not stored with each record.
+// SplitURL cuts the URL template before its first column, so that the prefix
+// which all results share need not be stored with each record.
 func (c *Category) SplitURL() (start, rest string) {
 	at := max(strings.IndexByte(c.URL, '{'), 0)
 	return c.URL[:at], c.URL[at:]

@@ -10,8 +10,8 @@ import (
 )
 
 // decoder fills the Config's types from YAML nodes. The library's own decoder
-// would do so too, but cannot say where a value stood, nor read the
-// environment only after the syntax is settled.
+// cannot do this job: it does not record each value's line, and it cannot
+// expand environment variables after the YAML has been parsed.
 type decoder struct {
 	*report
 	doc           *document
@@ -48,7 +48,7 @@ func keysOf(t reflect.Type) iter.Seq[key] {
 	}
 }
 
-// visit follows an alias and calls read, unless the node is past a limit or cannot mean what it seems to.
+// visit follows an alias and calls read, unless the node is past a limit or starts with a "!" that YAML took for a tag.
 func (d *decoder) visit(node *yaml.Node, at *place, read func(*yaml.Node)) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
@@ -121,7 +121,7 @@ func (d *decoder) union(node *yaml.Node, choice union, v reflect.Value, at *plac
 	}
 }
 
-// list takes one value as a list of one.
+// list reads a sequence. A single value counts as a list of one.
 func (d *decoder) list(node *yaml.Node, v reflect.Value, at *place) {
 	items := node.Content
 	if node.Kind != yaml.SequenceNode {
@@ -163,7 +163,7 @@ func (d *decoder) object(node *yaml.Node, v reflect.Value, at *place) {
 		return
 	}
 	for key := range keysOf(v.Type()) {
-		if example := key.Tag.Get("required"); example != "" && d.given(v.FieldByIndex(key.Index).Addr().Interface()) == 0 {
+		if example := key.Tag.Get("required"); example != "" && d.countGiven(v.FieldByIndex(key.Index).Addr().Interface()) == 0 {
 			d.failAt(at, "%s is required, for example %[1]s: %s", key.name, example)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"reflect"
 )
 
-// The limits on a file, all far above real use.
+// These limits on a file are judgements, set far above real use.
 const (
 	maxBytes  = 4 << 20
 	maxValues = 200_000 // aliases count each time they are used
@@ -76,10 +76,11 @@ func ForDocs(path, url string) (*Config, error) {
 	if err := checkLink(url); err != nil {
 		return nil, fmt.Errorf("the docs' URL %w", err)
 	}
-	cfg := &Config{Docs: Docs{Sources: []DocsSource{{Path: path, URL: url}}}}
-	decoder := decoder{report: newReport(path)}
-	decoder.defaults(reflect.ValueOf(cfg).Elem(), &place{})
-	cfg.PublicURL = listenURL(cfg.Listen)
-	cfg.RateLimit = 0 // Only this machine can call, and there is no file to turn the limit off in.
+	// There is no rate limit, since only this machine can call and there is no file in which to turn it off.
+	cfg, err := Parse(path, []byte("{rate_limit: 0, docs: {sources: [{path: .}]}}"), Everything)
+	if err != nil {
+		return nil, err
+	}
+	cfg.Docs.Sources[0] = DocsSource{Path: path, URL: url}
 	return cfg, nil
 }

@@ -70,14 +70,14 @@ func (r *report) failAt(at *place, format string, args ...any) {
 	r.problems = append(r.problems, problem{at.line, text})
 }
 
-// fail reports a problem with the value that field points to, unless that value is unknown.
+// fail reports a problem with the value that field points to, unless that value needs a variable that is not set.
 func (r *report) fail(field any, format string, args ...any) {
 	at := r.places[field]
 	if at.unset != "" {
 		return
 	}
 	text := fmt.Sprintf(format, args...)
-	// The line shows nothing wrong where the fault lies in the environment.
+	// The line looks right when the fault is in a variable's value, so the message names the variables.
 	if names := slices.DeleteFunc(variable.FindAllString(at.written, -1), func(match string) bool { return match == "$${" }); len(names) > 0 {
 		text += " (after reading " + strings.Join(names, ", ") + ")"
 	}
@@ -91,8 +91,8 @@ func (r *report) check(field any, err error) {
 	}
 }
 
-// given counts the fields that the file sets.
-func (r *report) given(fields ...any) int {
+// countGiven counts the fields that the file sets.
+func (r *report) countGiven(fields ...any) int {
 	count := 0
 	for _, field := range fields {
 		if r.places[field].given {
@@ -102,7 +102,7 @@ func (r *report) given(fields ...any) int {
 	return count
 }
 
-// known reports whether none of the fields waits for an unset variable.
+// known reports whether none of the fields needs a variable that is not set.
 func (r *report) known(fields ...any) bool {
 	return !slices.ContainsFunc(fields, func(field any) bool { return r.places[field].unset != "" })
 }

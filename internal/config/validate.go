@@ -13,7 +13,7 @@ var (
 	indexPrefix = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]*$`)
 )
 
-// validator checks what one key cannot tell, and fills in what follows from other keys.
+// validator checks what the decoder cannot tell from one key alone, and fills in the defaults that depend on other keys.
 type validator struct {
 	*report
 	cfg *Config
@@ -69,7 +69,8 @@ func (v validator) server(uses Use) {
 		v.check(&c.Origins[i], err)
 	}
 	for i, host := range c.Hosts {
-		if c.Hosts[i] = strings.ToLower(host); !hostName.MatchString(host) {
+		c.Hosts[i] = strings.ToLower(host)
+		if !hostName.MatchString(host) {
 			v.fail(&c.Hosts[i], "must be a host name with no scheme, port or wildcard, such as dowser.internal")
 		}
 	}
@@ -79,11 +80,11 @@ func (v validator) docs(d *Docs) {
 	for i := range d.Sources {
 		source := &d.Sources[i]
 		switch {
-		case v.given(&source.Path, &source.Crawl) != 1:
+		case v.countGiven(&source.Path, &source.Crawl) != 1:
 			v.fail(source, "needs exactly one of path and crawl")
-		case v.given(&source.Crawl) == 1:
+		case v.countGiven(&source.Crawl) == 1:
 			v.webURL(&source.Crawl, false)
-		case v.given(&source.Refresh, &source.MaxPages) > 0:
+		case v.countGiven(&source.Refresh, &source.MaxPages) > 0:
 			v.fail(source, "refresh and max_pages are for crawl: a path is read again when it changes")
 		case strings.Contains(source.Path, "://"):
 			v.fail(&source.Path, "must be a folder or a file: a site goes under crawl")
@@ -126,32 +127,32 @@ func (v validator) expectation(e *Expectation) {
 		v.fail(e, "expects nothing: add finds or never")
 	}
 	switch {
-	case v.given(&e.Search, &e.Docs) != 1:
+	case v.countGiven(&e.Search, &e.Docs) != 1:
 		v.fail(e, "needs exactly one of search and docs")
-	case v.given(&e.Search) == 1:
+	case v.countGiven(&e.Search) == 1:
 		v.searchExpectation(e)
 	case !v.hasDocs():
 		v.fail(&e.Docs, "no docs are configured")
-	case v.given(&e.Category) == 1:
+	case v.countGiven(&e.Category) == 1:
 		v.fail(&e.Category, "belongs with search, not with docs")
 	default:
-		v.filled(&e.Docs)
+		v.notEmpty(&e.Docs)
 	}
 }
 
-// searchExpectation refuses the slips that would let a `never` pass without looking.
+// searchExpectation refuses the mistakes with which a `never` would pass without testing anything.
 func (v validator) searchExpectation(e *Expectation) {
 	var names []string
 	for _, category := range v.cfg.Categories {
 		names = append(names, category.Name)
 	}
-	v.filled(&e.Search)
-	if v.given(&e.Claims, &e.Token) != 1 {
+	v.notEmpty(&e.Search)
+	if v.countGiven(&e.Claims, &e.Token) != 1 {
 		v.fail(e, "needs exactly one of claims and token, to say who searches")
-	} else if v.given(&e.Token) == 1 {
-		v.filled(&e.Token)
+	} else if v.countGiven(&e.Token) == 1 {
+		v.notEmpty(&e.Token)
 	}
-	if v.given(&e.Category) == 1 && !slices.Contains(names, e.Category) {
+	if v.countGiven(&e.Category) == 1 && !slices.Contains(names, e.Category) {
 		v.fail(&e.Category, "is not one of the categories (%s)", strings.Join(names, ", "))
 	} else if e.Category != "" {
 		names = []string{e.Category}
@@ -175,7 +176,7 @@ func (v validator) webURL(field *string, credentials bool) {
 	v.check(field, err)
 }
 
-func (v validator) filled(fields ...*string) {
+func (v validator) notEmpty(fields ...*string) {
 	for _, field := range fields {
 		if strings.TrimSpace(*field) == "" {
 			v.fail(field, "is empty")
@@ -190,7 +191,7 @@ func (v validator) positive(field *time.Duration) {
 }
 
 func (v validator) path(field *string) {
-	v.filled(field)
+	v.notEmpty(field)
 	if *field != "" {
 		*field = v.absolute(*field)
 	}

@@ -8,10 +8,11 @@ import (
 	"unicode"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 var (
-	placeholder = regexp.MustCompile(`\{([\w.-]+)\}`)
 	// openHost matches a URL in which a placeholder could choose the server.
 	openHost = regexp.MustCompile(`^[^/]*//[^/?#]*\{`)
 	// sqlitePath splits a SQLite URL into its scheme, its path and its options.
@@ -26,7 +27,7 @@ func (v validator) categories() {
 	seen := map[string]bool{}
 	for i := range c.Categories {
 		category := &c.Categories[i]
-		v.filled(&category.Name)
+		v.notEmpty(&category.Name)
 		if strings.ContainsFunc(category.Name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
 			v.fail(&category.Name, "must not hold a slash or a control character")
 		}
@@ -37,7 +38,7 @@ func (v validator) categories() {
 		v.check(&category.URL, checkLink(category.URL))
 		v.fields(&category.Fields)
 		if category.Scope.Kind == ScopeField {
-			v.filled(&category.Scope.Field)
+			v.notEmpty(&category.Scope.Field)
 		}
 		v.engine(category)
 		v.acceptedIssuers(category, v.source(category))
@@ -45,13 +46,13 @@ func (v validator) categories() {
 }
 
 func (v validator) fields(f *Fields) {
-	v.filled(&f.ID, &f.Title)
+	v.notEmpty(&f.ID, &f.Title)
 	for _, list := range [][]string{f.Search, f.Codes, f.Metadata} {
 		for i := range list {
-			v.filled(&list[i])
+			v.notEmpty(&list[i])
 		}
 	}
-	if v.given(&f.Search) == 0 {
+	if v.countGiven(&f.Search) == 0 {
 		f.Search = []string{f.Title}
 		if f.Subtitle != "" && len(f.Codes) == 0 {
 			f.Search = append(f.Search, f.Subtitle)
@@ -61,12 +62,12 @@ func (v validator) fields(f *Fields) {
 		v.fail(&f.Search, "is empty and there are no codes, so nothing could match")
 	}
 	searched := map[string]bool{}
-	f.Codes, f.Search = unseen(f.Codes, searched), unseen(f.Search, searched)
-	f.Metadata = unseen(f.Metadata, map[string]bool{})
+	f.Codes, f.Search = dropSeen(f.Codes, searched), dropSeen(f.Search, searched)
+	f.Metadata = dropSeen(f.Metadata, map[string]bool{})
 }
 
-// unseen returns the columns that are not in seen, and adds them to it.
-func unseen(columns []string, seen map[string]bool) (fresh []string) {
+// dropSeen returns the columns that are not in seen, and adds them to it.
+func dropSeen(columns []string, seen map[string]bool) (fresh []string) {
 	for _, column := range columns {
 		if !seen[column] {
 			seen[column] = true
@@ -78,17 +79,17 @@ func unseen(columns []string, seen map[string]bool) (fresh []string) {
 
 func (v validator) engine(c *Category) {
 	switch {
-	case c.Live() && v.given(&c.Engine) == 1:
+	case c.Live() && v.countGiven(&c.Engine) == 1:
 		v.fail(&c.Engine, "is for file and sql: a live source is asked at each search, and no engine holds its records")
 	case c.Engine == EngineOpenSearch && v.cfg.OpenSearch == nil:
 		v.fail(&c.Engine, "needs the cluster's address: add `opensearch: {url: ...}`")
 	}
 }
 
-// source checks where a category's records come from, and reports whether that is told who the caller is.
-func (v validator) source(c *Category) (toldCaller bool) {
+// source checks where a category's records come from, and reports whether that source learns who the caller is.
+func (v validator) source(c *Category) (identifiesCaller bool) {
 	switch {
-	case v.given(&c.File, &c.SQL, &c.HTTP, &c.LiveSQL) != 1:
+	case v.countGiven(&c.File, &c.SQL, &c.HTTP, &c.LiveSQL) != 1:
 		v.fail(c, "needs exactly one of file, sql, http and live_sql")
 	case c.HTTP != nil:
 		return v.httpSource(c)
@@ -102,7 +103,7 @@ func (v validator) source(c *Category) (toldCaller bool) {
 		v.statement(&c.SQL.Statement)
 		v.positive(&c.SQL.Refresh)
 		v.positive(&c.SQL.Timeout)
-		if v.given(&c.SQL.MaxAge) == 1 {
+		if v.countGiven(&c.SQL.MaxAge) == 1 {
 			v.positive(&c.SQL.MaxAge)
 		}
 	case c.File != nil:
@@ -126,10 +127,10 @@ func (v validator) httpSource(c *Category) (usesSub bool) {
 	return used["sub"]
 }
 
-func (v validator) acceptedIssuers(c *Category, toldCaller bool) {
-	if len(c.Issuers) == 0 && v.given(&c.Issuers) == 1 {
+func (v validator) acceptedIssuers(c *Category, identifiesCaller bool) {
+	if len(c.Issuers) == 0 && v.countGiven(&c.Issuers) == 1 {
 		v.fail(&c.Issuers, "is empty: list the issuers that the category accepts")
-	} else if len(c.Issuers) == 0 && toldCaller && len(v.cfg.Auth) > 1 {
+	} else if len(c.Issuers) == 0 && identifiesCaller && len(v.cfg.Auth) > 1 {
 		v.fail(c, "hands claims or {sub} to its source, and two issuers may use the same ones: list the `issuers` that it accepts")
 	}
 	for i, name := range c.Issuers {
@@ -146,7 +147,7 @@ func (v validator) acceptedIssuers(c *Category, toldCaller bool) {
 
 // statement makes the path of a SQLite database absolute, as every other path in the file is.
 func (v validator) statement(s *Statement) {
-	v.filled(&s.URL, &s.Query)
+	v.notEmpty(&s.URL, &s.Query)
 	if parts := sqlitePath.FindStringSubmatch(s.URL); parts != nil {
 		s.URL = parts[1] + ":" + v.absolute(parts[2]) + parts[3]
 	}
@@ -158,9 +159,9 @@ func (v validator) endpoint(h *HTTP, names []string) map[string]bool {
 	used, known := map[string]bool{}, true
 	scan := func(field any, template string) {
 		known = known && v.known(field)
-		for _, match := range placeholder.FindAllStringSubmatch(template, -1) {
-			used[match[1]] = true
-			if !slices.Contains(names, match[1]) {
+		for _, name := range outbound.Placeholders(template) {
+			used[name] = true
+			if !slices.Contains(names, name) {
 				v.fail(field, "has a placeholder that is not one of {%s}", strings.Join(names, "}, {"))
 				return
 			}

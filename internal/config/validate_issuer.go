@@ -40,11 +40,11 @@ func (v validator) issuers() {
 	v.opaqueTokens()
 }
 
-// opaqueTokens refuses a config in which one issuer's opaque tokens would be shown to another unasked.
+// opaqueTokens refuses a config in which one issuer's opaque tokens would be sent to another, unless it says that they may be.
 func (v validator) opaqueTokens() {
 	takesAny := 0
 	for _, issuer := range v.cfg.Auth {
-		if issuer.Introspection == nil || v.given(&issuer.Introspection.Prefix) == 1 {
+		if issuer.Introspection == nil || v.countGiven(&issuer.Introspection.Prefix) == 1 {
 			continue
 		}
 		takesAny++
@@ -56,14 +56,14 @@ func (v validator) opaqueTokens() {
 }
 
 func (v validator) issuer(i *Issuer) {
-	v.filled(&i.Issuer)
+	v.notEmpty(&i.Issuer)
 	if len(i.Audience) == 0 {
 		v.fail(&i.Audience, "is empty")
 	}
 	for at := range i.Audience {
-		v.filled(&i.Audience[at])
+		v.notEmpty(&i.Audience[at])
 	}
-	methods := v.given(&i.JWKSURL, &i.Secret, &i.Introspection)
+	methods := v.countGiven(&i.JWKSURL, &i.Secret, &i.Introspection)
 	// Where nothing is discovered, the issuer is only a name.
 	if i.Issuer != "" && (methods == 0 || strings.HasPrefix(strings.ToLower(i.Issuer), "http:")) {
 		v.webURL(&i.Issuer, true)
@@ -71,9 +71,9 @@ func (v validator) issuer(i *Issuer) {
 	switch {
 	case methods > 1:
 		v.fail(i, "takes only one of jwks_url, secret and introspection")
-	case v.given(&i.JWKSURL) == 1:
+	case v.countGiven(&i.JWKSURL) == 1:
 		v.webURL(&i.JWKSURL, true)
-	case v.given(&i.Secret) == 1 && len(i.Secret) < minSecret:
+	case v.countGiven(&i.Secret) == 1 && len(i.Secret) < minSecret:
 		v.fail(&i.Secret, "must be at least %d bytes", minSecret)
 	case i.Introspection != nil:
 		v.webURL(&i.Introspection.URL, true)
@@ -88,7 +88,7 @@ func (v validator) caller(c *Caller) {
 	}
 	switch l := c.Lookup; {
 	case l == nil:
-	case v.given(&l.SQL, &l.HTTP) != 1:
+	case v.countGiven(&l.SQL, &l.HTTP) != 1:
 		v.fail(l, "needs exactly one of sql and http")
 	case l.SQL != nil:
 		v.statement(l.SQL)

@@ -19,8 +19,8 @@ import (
 type document struct {
 	root  *yaml.Node
 	lines []string
-	// bangs holds where the text has "! ", as line and column.
-	bangs map[[2]int]bool
+	// bareTags holds the line and column of each "!" that stands alone.
+	bareTags map[[2]int]bool
 }
 
 func parseYAML(path string, data []byte) (*document, error) {
@@ -35,7 +35,7 @@ func parseYAML(path string, data []byte) (*document, error) {
 	if bad := slices.IndexFunc(doc.lines, noBreakSyntax.MatchString); bad >= 0 {
 		return nil, fmt.Errorf("%s: this has a no-break space, as text from a web page may: type a plain one", Position{path, bad + 1})
 	}
-	doc.findBangs()
+	doc.findBareTags()
 	for stream := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var node yaml.Node
 		switch err := stream.Decode(&node); {
@@ -59,22 +59,22 @@ func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 var (
 	// lineBreak is what the YAML parser counts as one.
 	lineBreak = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
-	bang      = regexp.MustCompile(`(&[\w-]+\s+)?!(\s|$)`)
+	bareTag   = regexp.MustCompile(`(&[\w-]+\s+)?!(\s|$)`)
 	// noBreakSyntax matches a no-break space where YAML needs a plain one.
 	noBreakSyntax = regexp.MustCompile(`^[ -]*(\w+:)?\x{a0}`)
 	yamlPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
 )
 
-// findBangs notes where a value would start with a bare "!". The parser drops
+// findBareTags notes where a value would start with a bare "!". The parser drops
 // that in silence, which would turn the rule `! caller.suspended` into its opposite.
-func (d *document) findBangs() {
-	d.bangs = map[[2]int]bool{}
+func (d *document) findBareTags() {
+	d.bareTags = map[[2]int]bool{}
 	for i, line := range d.lines {
 		column, counted := 1, 0
-		for _, match := range bang.FindAllStringIndex(line, -1) {
+		for _, match := range bareTag.FindAllStringIndex(line, -1) {
 			column += utf8.RuneCountInString(line[counted:match[0]])
 			counted = match[0]
-			d.bangs[[2]int{i + 1, column}] = true
+			d.bareTags[[2]int{i + 1, column}] = true
 		}
 	}
 }
@@ -84,11 +84,11 @@ func (d *document) tagged(node *yaml.Node) bool {
 	if node.Style&yaml.TaggedStyle != 0 {
 		return node.Tag != "!!str"
 	}
-	return d.bangs[[2]int{node.Line, node.Column}]
+	return d.bareTags[[2]int{node.Line, node.Column}]
 }
 
-// slips are the usual causes of a syntax error, each by how its line looks.
-var slips = []struct {
+// commonMistakes are the usual causes of a syntax error, each with a pattern for its line.
+var commonMistakes = []struct {
 	line *regexp.Regexp
 	fix  string
 }{
@@ -109,9 +109,9 @@ func (d *document) syntaxError(path string, err error) error {
 		return partErr != nil && partErr.Error() == err.Error()
 	})
 	cause := yamlPrefix.ReplaceAllString(err.Error(), "")
-	for _, slip := range slips {
-		if slip.line.MatchString(d.lines[at]) {
-			cause = slip.fix
+	for _, mistake := range commonMistakes {
+		if mistake.line.MatchString(d.lines[at]) {
+			cause = mistake.fix
 			break
 		}
 	}

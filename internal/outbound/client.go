@@ -14,12 +14,12 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
 )
 
+// These limits are judgements, set well above real use.
 const (
 	// maxReply bounds a reply, after decompression.
 	maxReply = 8 << 20
@@ -39,34 +39,26 @@ var transport = &http.Transport{
 	MaxResponseHeaderBytes: 256 << 10,
 }
 
-// direct follows no redirect: not only headers but the URL itself may hold a credential.
-var direct = &http.Client{
+// noRedirectClient is for requests with a credential, which may be in a header or in the URL itself.
+var noRedirectClient = &http.Client{
 	Transport:     transport,
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// following is for public documents.
-var following = &http.Client{
+// redirectClient is for public documents. It follows redirects, but only to secure addresses.
+var redirectClient = &http.Client{
 	Transport: transport,
 	CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		next.Header.Del("Referer")
-		if len(via) > maxRedirects || !secure(next.URL) {
+		if len(via) > maxRedirects || !isSecure(next.URL) {
 			return http.ErrUseLastResponse
 		}
 		return nil
 	},
 }
 
-func secure(u *url.URL) bool {
+func isSecure(u *url.URL) bool {
 	return u.Scheme == "https" || u.Scheme == "http" && Loopback(u.Hostname())
-}
-
-// Loopback reports whether a host name or an IP address can only be this machine.
-func Loopback(host string) bool {
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback()
-	}
-	return strings.EqualFold(host, "localhost")
 }
 
 // Document decodes a public JSON document, such as a provider's keys.
@@ -75,10 +67,10 @@ func Document(ctx context.Context, address string, into any) error {
 	if err != nil {
 		return err
 	}
-	if !secure(req.URL) {
+	if !isSecure(req.URL) {
 		return errors.New("the address must be https, or http on loopback")
 	}
-	return decode(following, req, into)
+	return decode(redirectClient, req, into)
 }
 
 // OAuthClient is Dowser's own account at one of a provider's endpoints.
@@ -94,7 +86,7 @@ func (c OAuthClient) Post(ctx context.Context, form url.Values, into any) error 
 	}
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	req.SetBasicAuth(url.QueryEscape(c.ID), url.QueryEscape(c.Secret)) // RFC 6749, 2.3.1
-	return decode(direct, req, into)
+	return decode(noRedirectClient, req, into)
 }
 
 func newRequest(ctx context.Context, method, address string, body io.Reader) (*http.Request, error) {
@@ -141,7 +133,7 @@ func send(client *http.Client, req *http.Request) ([]byte, error) {
 	return body, nil
 }
 
-// statusError is a reply that is no success.
+// statusError is a reply whose status is not 2xx.
 type statusError struct {
 	host string
 	code int

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/outbound/lease"
@@ -31,6 +32,7 @@ type Options struct {
 type Endpoint struct {
 	url          template
 	headers      map[string]template
+	placeholders []string // those of the URL and of all headers
 	forwardToken bool
 	exchanger    *exchanger // nil unless tokens are exchanged
 	timeout      time.Duration
@@ -39,8 +41,10 @@ type Endpoint struct {
 // New prepares an endpoint, and connects to nothing.
 func New(opts Options) *Endpoint {
 	e := &Endpoint{url: parseTemplate(opts.URL, inPath), headers: map[string]template{}, forwardToken: opts.ForwardToken, timeout: opts.Timeout}
+	e.placeholders = e.url.names()
 	for name, value := range opts.Headers {
 		e.headers[name] = parseTemplate(value, inHeader)
+		e.placeholders = append(e.placeholders, e.headers[name].names()...)
 	}
 	if opts.Exchange != nil {
 		e.exchanger = &exchanger{Exchange: *opts.Exchange, tokens: lease.NewCache[string](exchangeCacheBytes)}
@@ -49,14 +53,7 @@ func New(opts Options) *Endpoint {
 }
 
 // Uses reports whether the URL or a header has the placeholder.
-func (e *Endpoint) Uses(name string) bool {
-	for _, header := range e.headers {
-		if header.uses(name) {
-			return true
-		}
-	}
-	return e.url.uses(name)
-}
+func (e *Endpoint) Uses(name string) bool { return slices.Contains(e.placeholders, name) }
 
 // SendsToken reports whether the answer may depend on the caller's token.
 func (e *Endpoint) SendsToken() bool { return e.forwardToken || e.exchanger != nil }
@@ -72,7 +69,7 @@ func (e *Endpoint) Get(ctx context.Context, callerToken string, values Values) (
 	if err != nil {
 		return nil, runner.Excuse(err) // This caller's values cannot be sent, which is no fault of the endpoint's.
 	}
-	body, err := send(direct, req)
+	body, err := send(noRedirectClient, req)
 	if code := StatusOf(err); code/100 == 4 && code != http.StatusTooManyRequests {
 		err = runner.Doubt(err)
 	}

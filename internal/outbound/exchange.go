@@ -13,10 +13,13 @@ import (
 
 const (
 	accessTokenType = "urn:ietf:params:oauth:token-type:access_token"
-	// exchangeTimeout may outlast the search that began the exchange: the next keystroke gains from it.
+
+	// The values below are judgements, not measurements.
+
+	// exchangeTimeout may outlast the search that began the exchange, so that the next search finds the token cached.
 	exchangeTimeout = 5 * time.Second
-	// exchangeLife is the longest that an exchanged token is reused, so that a revoked one soon goes.
-	exchangeLife = time.Minute
+	// exchangeTTL is the longest that an exchanged token is reused, so that a revoked one is soon dropped.
+	exchangeTTL = time.Minute
 	// exchangeCacheBytes bounds the exchanged tokens that one endpoint keeps.
 	exchangeCacheBytes = 32 << 20
 )
@@ -67,9 +70,9 @@ func (x *exchanger) ask(ctx context.Context, token string) (lease.Lease[string],
 	if reply.Token == "" {
 		return lease.Lease[string]{}, errors.New("the answer has no access_token")
 	}
-	life := exchangeLife.Seconds()
+	life := exchangeTTL.Seconds()
 	if seconds, err := reply.ExpiresIn.Float64(); err == nil {
-		life = min(life, seconds/2) // so that it cannot expire on its way to the endpoint
+		life = min(life, seconds/2) // The margin keeps the token from expiring on its way to the endpoint.
 	}
 	return lease.Lease[string]{Value: reply.Token, Expires: began.Add(time.Duration(life * float64(time.Second))), Size: len(reply.Token)}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,9 +11,12 @@ import (
 // Values fills placeholders. Several values for one name are sent with commas between.
 type Values map[string][]string
 
-var placeholder = regexp.MustCompile(`\{(\w+)\}`)
+var placeholder = regexp.MustCompile(`\{([\w.-]+)\}`)
 
-// place is where in a request a value lands, which decides how it stays text.
+// Placeholders returns the names of the placeholders in a URL or a header's value.
+func Placeholders(text string) []string { return parseTemplate(text, inHeader).names() }
+
+// place is the part of a request that a value goes into, which decides how it is escaped.
 type place int
 
 const (
@@ -29,12 +31,13 @@ type template struct {
 	tail  string
 }
 
+// slot is a placeholder, with the literal text before it.
 type slot struct {
 	before, name string
 	place        place
 }
 
-// parseTemplate reads a header's value, or a URL if it starts inPath.
+// parseTemplate reads a URL if at is inPath, and a header's value if it is inHeader.
 func parseTemplate(text string, at place) template {
 	var t template
 	end := 0
@@ -50,8 +53,11 @@ func parseTemplate(text string, at place) template {
 	return t
 }
 
-func (t template) uses(name string) bool {
-	return slices.ContainsFunc(t.slots, func(s slot) bool { return s.name == name })
+func (t template) names() (names []string) {
+	for _, s := range t.slots {
+		names = append(names, s.name)
+	}
+	return names
 }
 
 func (t template) expand(values Values) (string, error) {
@@ -77,7 +83,7 @@ func (t template) expand(values Values) (string, error) {
 // one is among them: /members/{1} would become everyone's memberships.
 func (p place) encode(value string) (encoded string, ok bool) {
 	switch {
-	case value == "", p == inPath && climbs(value):
+	case value == "", p == inPath && hasDotSegment(value):
 		return "", false
 	case p == inHeader:
 		// Servers trim a header, which would make " u1" and "u1" one subject.
@@ -91,9 +97,9 @@ func Escape(value string) string {
 	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 }
 
-// climbs reports whether a value has a dot segment. No encoding
+// hasDotSegment reports whether a value has a dot segment. No encoding
 // helps there, as proxies decode a path before they normalize it.
-func climbs(value string) bool {
+func hasDotSegment(value string) bool {
 	for segment := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '/' || r == '\\' }) {
 		if segment == "." || segment == ".." {
 			return true

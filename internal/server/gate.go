@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/api"
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 // reach is how widely a route may be asked for.
@@ -36,8 +37,7 @@ func newGate(o *Options) *gate {
 	if public, err := url.Parse(o.PublicURL); err == nil {
 		g.usual = public.Host
 		g.hosts = append(g.hosts, public.Hostname())
-		defaultPort := map[string]string{"http": ":80", "https": ":443"}[public.Scheme]
-		g.origins = append(g.origins, public.Scheme+"://"+strings.TrimSuffix(public.Host, defaultPort))
+		g.origins = append(g.origins, public.Scheme+"://"+outbound.CanonicalHost(public))
 	}
 	return g
 }

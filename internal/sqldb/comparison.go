@@ -47,8 +47,8 @@ const (
 	unrelated relation = iota
 	equal
 	among   // equal to an item of a list, a subquery or an array
-	ordered // before or after, which singles out nobody
-	pattern // like and its kin, to which parts of an argument are wildcards
+	ordered // less or greater, which does not identify a person
+	pattern // LIKE and regular expressions, which read parts of an argument as wildcards
 )
 
 // operators lists the longer of two spellings first.

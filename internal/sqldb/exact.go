@@ -19,9 +19,9 @@ type rewriter struct {
 	*Dialect
 	// args has, for each placeholder that was written, the lookup's argument that fills it.
 	args []int
-	// unseen has the arguments that go where no comparison can be seen, such as into a function.
-	unseen []int
-	err    error
+	// uncompared lists the arguments that stand outside any comparison, as in orgs_of($1).
+	uncompared []int
+	err        error
 }
 
 // rewrite returns the SQL of a phrase.
@@ -63,7 +63,7 @@ func (r *rewriter) term(body phrase) string {
 	return r.descend(body)
 }
 
-// compared writes a comparison as it stands, but for any others inside its sides.
+// compared writes a comparison unchanged, except that any comparisons nested in its sides are made exact.
 func (r *rewriter) compared(body phrase, c comparison) string {
 	return r.side(c.left) + r.copy(body[len(c.left):len(body)-len(c.right)]) + r.side(c.right)
 }
@@ -73,7 +73,7 @@ func (r *rewriter) side(p phrase) string {
 		return r.copy(p)
 	}
 	if items := p.items(); len(items) > 1 {
-		return " (" + strings.Join(each(items, r.side), ",") + p[0].closing
+		return " (" + strings.Join(writeEach(items, r.side), ",") + p[0].closing
 	}
 	return r.descend(p)
 }
@@ -96,7 +96,7 @@ func (r *rewriter) descend(body phrase) string {
 			if r.Dialect != Postgres { // There, the argument's type says how it will be compared.
 				r.refuse(body, "uses an argument outside a plain comparison")
 			}
-			r.unseen = append(r.unseen, n.arg)
+			r.uncompared = append(r.uncompared, n.arg)
 			return r.placeholder(n)
 		}))
 	}
@@ -119,8 +119,8 @@ func (r *rewriter) refuse(body phrase, what string) {
 	}
 }
 
-// exactly returns the writer of a comparison's exact twin, or nil if it has none. Writing
-// is left for later because MySQL's placeholders must be counted in the order of the text.
+// exactly returns a function that writes the exact form of a comparison, or nil if it has none.
+// The writing is left for later because MySQL's placeholders must be counted in the order of the text.
 func (r *rewriter) exactly(c comparison) func() string {
 	if c.relation == equal {
 		return func() string { return r.sameRow(c.left, c.right) }
@@ -140,7 +140,7 @@ func (r *rewriter) exactly(c comparison) func() string {
 		}
 	}
 	return func() string {
-		return strings.Join(each(items, func(item phrase) string { return r.sameRow(c.left, item) }), " or ")
+		return strings.Join(writeEach(items, func(item phrase) string { return r.sameRow(c.left, item) }), " or ")
 	}
 }
 
@@ -224,7 +224,7 @@ func (r *rewriter) placeholder(n node) string {
 	return "?"
 }
 
-func each(items []phrase, write func(phrase) string) []string {
+func writeEach(items []phrase, write func(phrase) string) []string {
 	written := make([]string, len(items))
 	for i, item := range items {
 		written[i] = write(item)

@@ -20,8 +20,8 @@ type Lookup struct {
 	db    *DB
 	sql   string
 	limit int
-	// args and unseen are the rewriter's.
-	args, unseen []int
+	// args and uncompared are described at rewriter.
+	args, uncompared []int
 }
 
 // errMisspelt means that an argument is not how PostgreSQL would write a value of its type.
@@ -53,7 +53,7 @@ func (db *DB) Lookup(query string, arity, limit int) (*Lookup, error) {
 	if db.Dialect == SQLite { // The driver can interrupt a statement only until its first row, so all the work comes first.
 		sql = fmt.Sprintf("with dowser_rows as materialized (select * from %s limit %d) select * from dowser_rows", Subquery(sql), limit+1)
 	}
-	return &Lookup{db: db, sql: sql, limit: limit, args: r.args, unseen: r.unseen}, nil
+	return &Lookup{db: db, sql: sql, limit: limit, args: r.args, uncompared: r.uncompared}, nil
 }
 
 // Objects returns each row as a JSON object. An argument that its column could not even hold finds no rows.
@@ -73,7 +73,7 @@ func (l *Lookup) Columns(ctx context.Context, caller Caller) ([]string, error) {
 
 // statement fills the placeholders with args, or with nulls if args is nil.
 func (l *Lookup) statement(caller Caller, args []any) Statement {
-	s := Statement{SQL: l.sql, Args: make([]any, len(l.args)), Caller: caller, unseen: l.unseen}
+	s := Statement{SQL: l.sql, Args: make([]any, len(l.args)), Caller: caller, uncompared: l.uncompared}
 	if args == nil {
 		return s
 	}
@@ -94,7 +94,7 @@ func (l *Lookup) run(ctx context.Context, s Statement) (names []string, rows [][
 		return len(rows) <= l.limit
 	})
 	switch {
-	case errors.Is(err, errMisspelt) || quotesArgument(err, s.Args) || isBadValue(err) && l.blamesArguments(ctx, s):
+	case errors.Is(err, errMisspelt) || quotesArgument(err, s.Args) || isBadValue(err) && l.causedByArguments(ctx, s):
 		return nil, nil, nil
 	case err != nil:
 		return nil, nil, err
@@ -110,9 +110,9 @@ func (l *Lookup) run(ctx context.Context, s Statement) (names []string, rows [][
 	return names, rows, nil
 }
 
-// blamesArguments tells a bad argument from a bad row or a bad query, which raise the same errors.
+// causedByArguments tells a bad argument from a bad row or a bad query, which raise the same errors.
 // Only an argument fails a statement that reads no row, and passes once the arguments are null.
-func (l *Lookup) blamesArguments(ctx context.Context, s Statement) bool {
+func (l *Lookup) causedByArguments(ctx context.Context, s Statement) bool {
 	s.SQL = "select * from " + Subquery(s.SQL) + " q limit 0"
 	if _, err := l.db.All(ctx, s); !isBadValue(err) {
 		return false

@@ -87,15 +87,15 @@ func prepareSession(ctx context.Context, conn *sql.Conn) (session, error) {
 	if milliseconds, limited := timeLeft(ctx); limited {
 		timeout = fmt.Sprint(milliseconds)
 	}
-	if _, err := conn.ExecContext(ctx, fmt.Sprintf(setTimeout, timeout)); unlessRefused(err) != nil {
+	if _, err := conn.ExecContext(ctx, fmt.Sprintf(setTimeout, timeout)); ignoreUnsupported(err) != nil {
 		return session{}, err
 	}
 	own, err := identify(ctx, conn)
-	return own, unlessRefused(err)
+	return own, ignoreUnsupported(err)
 }
 
-// unlessRefused drops the error of a server that speaks MySQL's protocol but lacks a feature.
-func unlessRefused(err error) error {
+// ignoreUnsupported drops the error of a server that speaks MySQL's protocol but lacks a feature.
+func ignoreUnsupported(err error) error {
 	if _, refused := errors.AsType[*mysql.MySQLError](err); refused {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (p *mysqlPool) kill(ctx context.Context, target session) error {
 		return err
 	}
 	if own.server != target.server {
-		// Behind a load balancer, the same id is someone else's here. A new connection may have more luck.
+		// Behind a load balancer, this may be another server, where the id is someone else's. A new connection may reach the right server.
 		return conn.Raw(func(any) error { return driver.ErrBadConn })
 	}
 	_, err = conn.ExecContext(ctx, fmt.Sprint("kill query ", target.id))
@@ -139,7 +139,7 @@ func (c readOnlyConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	_, err = execer.ExecContext(ctx, "set session transaction read only", nil)
 	if err == nil {
 		_, err = execer.ExecContext(ctx, rememberTimeout, nil)
-		err = unlessRefused(err)
+		err = ignoreUnsupported(err)
 	}
 	if err != nil {
 		_ = conn.Close()

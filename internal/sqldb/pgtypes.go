@@ -16,28 +16,28 @@ type pgType struct {
 	kind    Type
 	array   bool
 	convert convert
-	// spells reports whether a text is the only spelling of an id of this type. It is nil where that is not known.
-	spells func(text string) bool
+	// isCanonical reports whether a text is how PostgreSQL writes a value of this type. It is nil where that is not known.
+	isCanonical func(text string) bool
 }
 
 var pgTypes = map[uint32]pgType{
-	pgtype.TextOID:        {convert: asText, spells: anyText},
-	pgtype.NameOID:        {convert: asText, spells: anyText},
-	pgtype.VarcharOID:     {convert: asText, spells: anyText},
-	pgtype.BPCharOID:      {convert: asPadded, spells: isUnpadded},
-	pgtype.BoolOID:        {convert: asBool, spells: anyText},
-	pgtype.Int2OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
-	pgtype.Int4OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
-	pgtype.Int8OID:        {kind: Integer, convert: asInteger, spells: IsInteger},
-	pgtype.NumericOID:     {convert: tabular.FromNumber, spells: IsInteger},
+	pgtype.TextOID:        {convert: asText, isCanonical: anyText},
+	pgtype.NameOID:        {convert: asText, isCanonical: anyText},
+	pgtype.VarcharOID:     {convert: asText, isCanonical: anyText},
+	pgtype.BPCharOID:      {convert: asPadded, isCanonical: isUnpadded},
+	pgtype.BoolOID:        {convert: asBool, isCanonical: anyText},
+	pgtype.Int2OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.Int4OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.Int8OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.NumericOID:     {convert: tabular.FromNumber, isCanonical: IsInteger},
 	pgtype.Float4OID:      {convert: tabular.FromNumber},
 	pgtype.Float8OID:      {convert: tabular.FromNumber},
-	pgtype.UUIDOID:        {kind: UUID, convert: asText, spells: IsUUID},
-	pgtype.JSONOID:        {kind: JSON, convert: tabular.FromJSON, spells: anyText},
-	pgtype.JSONBOID:       {kind: JSON, convert: tabular.FromJSON, spells: anyText},
-	pgtype.DateOID:        {kind: LocalTime, convert: asText, spells: anyText},
-	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime, spells: anyText},
-	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant, spells: anyText},
+	pgtype.UUIDOID:        {kind: UUID, convert: asText, isCanonical: IsUUID},
+	pgtype.JSONOID:        {kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
+	pgtype.JSONBOID:       {kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
+	pgtype.DateOID:        {kind: LocalTime, convert: asText, isCanonical: anyText},
+	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime, isCanonical: anyText},
+	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant, isCanonical: anyText},
 }
 
 func anyText(string) bool { return true }

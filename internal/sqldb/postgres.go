@@ -22,7 +22,7 @@ import (
 // nothing in the session: so it works through a pooler in transaction mode.
 type postgres struct {
 	pool *pgxpool.Pool
-	// settings hold in every transaction.
+	// settings apply to every transaction.
 	settings []Setting
 	types    sync.Map // a type's OID to its pgType
 }
@@ -62,7 +62,8 @@ func openPostgres(address string, size int) (pool, error) {
 		delete(params, option)
 	}
 	params["application_name"], params["client_encoding"] = cmp.Or(params["application_name"], "dowser"), "UTF8"
-	if p.pool, err = pgxpool.NewWithConfig(context.Background(), cfg); err != nil {
+	p.pool, err = pgxpool.NewWithConfig(context.Background(), cfg)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -118,7 +119,7 @@ func (p *postgres) scan(ctx context.Context, s Statement, visit func([]tabular.V
 	if _, err := result.Close(); err != nil || s.Unless == nil {
 		return columns, err
 	}
-	return columns, refute(driverCtx, conn, s.Unless)
+	return columns, runUnless(driverCtx, conn, s.Unless)
 }
 
 const (
@@ -156,8 +157,8 @@ func set(batch *pgconn.Batch, settings []Setting) {
 	}
 }
 
-// refute runs a statement's Unless.
-func refute(ctx context.Context, conn *pgconn.PgConn, unless *Statement) error {
+// runUnless runs a statement's Unless.
+func runUnless(ctx context.Context, conn *pgconn.PgConn, unless *Statement) error {
 	var batch pgconn.Batch
 	set(&batch, unless.Settings)
 	batch.ExecParams(unless.SQL, encodeArgs(unless.Args), nil, nil, nil)
@@ -172,22 +173,23 @@ func refute(ctx context.Context, conn *pgconn.PgConn, unless *Statement) error {
 	return err
 }
 
-// describe comes before the rows, since the catalogue cannot be read in the midst of them.
+// describe finds the types of the arguments and columns. It runs first, since the
+// catalogue cannot be queried while rows are being read.
 func (p *postgres) describe(ctx context.Context, conn *pgconn.PgConn, s Statement) ([]Column, []convert, error) {
 	described, err := conn.Prepare(ctx, "", s.SQL, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, arg := range s.unseen {
+	for _, arg := range s.uncompared {
 		t, err := p.typeOf(ctx, conn, described.ParamOIDs[arg])
 		if err != nil {
 			return nil, nil, err
 		}
-		if t.spells == nil {
+		if t.isCanonical == nil {
 			return nil, nil, fmt.Errorf("the query passes on $%d as a type that may compare loosely, which could match another "+
 				"person's rows: pass it as text, an integer or a uuid, or compare it with a column, as in `user_id = $%[1]d`", arg+1)
 		}
-		if text, ok := s.Args[arg].(string); ok && !t.spells(text) {
+		if text, ok := s.Args[arg].(string); ok && !t.isCanonical(text) {
 			return nil, nil, errMisspelt
 		}
 	}
@@ -230,7 +232,7 @@ func (p *postgres) typeOf(ctx context.Context, conn *pgconn.PgConn, oid uint32) 
 			t = t.arrayOf()
 		}
 		if string(row[2]) == "t" {
-			t.spells = anyText
+			t.isCanonical = anyText
 		}
 	}
 	p.types.Store(oid, t)

@@ -11,6 +11,7 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
+// These values are judgements, not measurements.
 const (
 	// interruptPause comes before each request to stop a statement. Most end by
 	// themselves within it, or at the server's own timeout, which costs the server less.
@@ -25,20 +26,20 @@ var errClosed = errors.New("the database's connections have been closed")
 // is reused for the next row. A result that is cut off is an error.
 //
 // Scan returns as soon as ctx ends. The statement is then stopped in the background, and
-// keeps its turn until it has, so that callers who leave cannot pile up work on the server.
+// counts against its quotas until it has stopped, so that callers who leave cannot pile up work on the server.
 func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []tabular.Value) bool) ([]Column, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(db.open, func() { cancel(errClosed) })()
-	hurried, stop := hurry(ctx)
+	defer context.AfterFunc(db.lifetime, func() { cancel(errClosed) })()
+	busyCtx, stop := withBusyDeadline(ctx)
 	defer stop()
 
 	var columns []Column
-	ctx, turn, err := db.turns.take(ctx, hurried, s.Caller)
+	ctx, taken, err := db.quotas.take(ctx, busyCtx, s.Caller)
 	if err == nil {
-		columns, err = db.run(ctx, s, visit, turn)
+		columns, err = db.run(ctx, s, visit, taken)
 	} else {
-		turn.release()
+		taken.release()
 	}
 	// The server's timeout may be noticed before ours. MySQL can even report
 	// success for a statement that it cut short, so a late result never counts.
@@ -52,11 +53,11 @@ func (db *DB) Scan(ctx context.Context, s Statement, visit func(row []tabular.Va
 }
 
 // run gives the statement a goroutine that may outlive the call, though its calls of visit never do.
-func (db *DB) run(ctx context.Context, s Statement, visit func([]tabular.Value) bool, turn turn) ([]Column, error) {
+func (db *DB) run(ctx context.Context, s Statement, visit func([]tabular.Value) bool, taken permits) ([]Column, error) {
 	var visiting sync.Mutex
-	var whileWanted func([]tabular.Value) bool
+	var guardedVisit func([]tabular.Value) bool
 	if visit != nil {
-		whileWanted = func(row []tabular.Value) bool {
+		guardedVisit = func(row []tabular.Value) bool {
 			visiting.Lock()
 			defer visiting.Unlock()
 			return ctx.Err() == nil && visit(row)
@@ -74,10 +75,10 @@ func (db *DB) run(ctx context.Context, s Statement, visit func([]tabular.Value) 
 			if cause := recover(); cause != nil {
 				o.panicked = fmt.Sprintf("%v\n%s", cause, debug.Stack())
 			}
-			turn.release()
+			taken.release()
 			ended <- o
 		}()
-		o.columns, o.err = db.pool.scan(ctx, s, whileWanted)
+		o.columns, o.err = db.pool.scan(ctx, s, guardedVisit)
 	}()
 	select {
 	case o := <-ended:
@@ -96,7 +97,7 @@ func (db *DB) run(ctx context.Context, s Statement, visit func([]tabular.Value) 
 // the connection. It asks repeatedly, since a request that comes between two commands is lost.
 //
 // The driver is given the returned context, which ends stopTimeout after ctx. Calling
-// finish ends the requests, and waits for one under way, lest it hit the next statement.
+// finish ends the requests, and waits for one that is under way, which could otherwise cancel the next statement.
 func supervise(ctx context.Context, interrupt func(context.Context) error) (driver context.Context, finish func()) {
 	driver, drop := context.WithCancel(context.WithoutCancel(ctx))
 	finished, quiet := make(chan struct{}), make(chan struct{})

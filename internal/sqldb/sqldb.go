@@ -1,4 +1,4 @@
-// Package sqldb reads PostgreSQL, MySQL, MariaDB and SQLite as rows of table
+// Package sqldb reads PostgreSQL, MySQL, MariaDB and SQLite as rows of tabular
 // values. Every statement is read-only, and no error holds a password.
 package sqldb
 
@@ -12,6 +12,7 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
+// These values are judgements, not measurements.
 const (
 	defaultPoolSize = 10
 	connectTimeout  = 5 * time.Second
@@ -22,15 +23,15 @@ const (
 // DB is a pool of connections to one database. It is safe for concurrent use.
 type DB struct {
 	*Dialect
-	pool  pool
-	turns *turns
-	// open ends when the DB is closed, and every statement with it.
-	open context.Context //nolint:containedctx // it is a lifetime, not a request
-	shut context.CancelFunc
+	pool   pool
+	quotas *quotas
+	// lifetime ends when the DB is closed, which cancels every statement.
+	lifetime context.Context //nolint:containedctx // it is a lifetime, not a request
+	cancel   context.CancelFunc
 }
 
 type pool interface {
-	// scan only describes the statement where visit is nil.
+	// scan runs the statement. If visit is nil, it only returns the columns.
 	scan(ctx context.Context, s Statement, visit func([]tabular.Value) bool) ([]Column, error)
 	close()
 }
@@ -47,8 +48,9 @@ type Statement struct {
 	// statement fails with ErrRefuted. An error that its own logic raises counts as no row. Only PostgreSQL has it.
 	Unless *Statement
 
-	// unseen has the arguments of a Lookup that only their types can keep exact.
-	unseen []int
+	// uncompared lists the arguments of a Lookup that stand outside any comparison.
+	// PostgreSQL runs the statement only if each is spelt as its type would write it.
+	uncompared []int
 }
 
 // ErrRefuted means that a statement's Unless returned a row.
@@ -65,7 +67,7 @@ type Column struct {
 	Array bool
 }
 
-// Type sorts a database's types by what SQL written around them must know.
+// Type groups a database's types, as far as the SQL that Dowser writes must tell them apart.
 type Type uint8
 
 // The types that get SQL of their own.
@@ -92,21 +94,21 @@ func Open(url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{Dialect: dialect, pool: connections, turns: newTurns(size)}
-	db.open, db.shut = context.WithCancel(context.Background())
+	db := &DB{Dialect: dialect, pool: connections, quotas: newQuotas(size)}
+	db.lifetime, db.cancel = context.WithCancel(context.Background())
 	return db, nil
 }
 
 // Close stops the statements and ends the connections, without waiting long for a server that hangs.
 func (db *DB) Close() {
-	db.shut()
+	db.cancel()
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	go func() {
 		defer cancel()
-		// A statement keeps its turn until the server has stopped it.
-		if err := db.turns.connections.Acquire(ctx, db.turns.size); err == nil {
-			defer db.turns.connections.Release(db.turns.size)
+		// A statement keeps its connection until the server has stopped it.
+		if err := db.quotas.connections.Acquire(ctx, db.quotas.size); err == nil {
+			defer db.quotas.connections.Release(db.quotas.size)
 		}
 		db.pool.close()
 	}()

@@ -19,9 +19,10 @@ import (
 // nobody removes the two files. If they exist, it joins the application's connections. If not,
 // the database file holds everything, and is read alone for as long as it stays unchanged.
 
+// The pause and the batch size are judgements, not measurements.
 const (
 	guestPause = 5 * time.Millisecond
-	// guestBatch is the number of rows that one look at the file vouches for.
+	// guestBatch is the number of rows that are read between two checks that the file is unchanged.
 	guestBatch = 256
 	runAsOwner = "run Dowser as the file's owner, with the right to write to its folder"
 )
@@ -46,7 +47,7 @@ func (p *sqlitePool) scanAsGuest(ctx context.Context, path string, s Statement, 
 	if !await(ctx, func() bool { return lockShared(file) }) {
 		return nil, fmt.Errorf("%s is locked: its application must not use locking_mode=exclusive", p.path)
 	}
-	before, err := settled(ctx, file)
+	before, err := stableStat(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +91,9 @@ func (p *sqlitePool) scanAlone(ctx context.Context, before os.FileInfo, s Statem
 	return columns, err
 }
 
-// settled describes a file once any further write to it would get a later modification time.
+// stableStat returns a file's state, after waiting until any further write would get a later modification time.
 // It need not wait where there is a -wal file, since the file is then not read alone.
-func settled(ctx context.Context, file *os.File) (os.FileInfo, error) {
+func stableStat(ctx context.Context, file *os.File) (os.FileInfo, error) {
 	info, err := file.Stat()
 	if err != nil || exists(file.Name()+"-wal") {
 		return info, err

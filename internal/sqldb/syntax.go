@@ -79,7 +79,7 @@ func (p phrase) walk(visit func(phrase)) {
 	}
 }
 
-// render writes a phrase as it was read, but for its placeholders.
+// render writes a phrase as it was read, except that placeholderOf writes its placeholders.
 func (p phrase) render(placeholderOf func(node) string) string {
 	var b strings.Builder
 	for _, n := range p {
@@ -164,7 +164,8 @@ func (p *parser) until(closer string) (nodes phrase, closing string, err error) 
 			return nodes, n.space + n.text, nil
 		case n.is("(", "[", "case"):
 			n.kind = group
-			if n.inner, n.closing, err = p.until(closers[strings.ToLower(n.text)]); err != nil {
+			n.inner, n.closing, err = p.until(closers[strings.ToLower(n.text)])
+			if err != nil {
 				return nil, "", err
 			}
 		}

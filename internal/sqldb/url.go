@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	// schemePattern passes over what JDBC and SQLAlchemy add, as in postgresql+psycopg:.
+	// schemePattern skips what JDBC and SQLAlchemy add, as in postgresql+psycopg:.
 	schemePattern = regexp.MustCompile(`(?i)^(?:jdbc:)?([a-z][a-z0-9]*)(?:\+\w+)?:`)
 	// libpqKeywords and mysqlDSN are the drivers' own ways to name a database, which have no scheme.
 	libpqKeywords = regexp.MustCompile(`^(host|hostaddr|port|user|password|dbname|service|sslmode) *=`)

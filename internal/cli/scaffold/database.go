@@ -13,6 +13,7 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
+// These values are judgements, not measurements.
 const (
 	// maxTables keeps the draft of a large schema short enough to read.
 	maxTables      = 10
@@ -26,7 +27,7 @@ type relation struct {
 	columns []string
 }
 
-// database is what can be seen of one, and how the config refers to it.
+// database is an open database, with its readable relations and the URL by which the config refers to it.
 type database struct {
 	*sqldb.DB
 	url       string
@@ -56,7 +57,7 @@ func (d *Draft) addDatabase(ctx context.Context, url string) error {
 	return nil
 }
 
-// hasPassword errs on the side of yes.
+// hasPassword matches a URL that may hold a password. A false match is harmless.
 var hasPassword = regexp.MustCompile(`//.*:.*@|:.*@tcp\(|(?i:password *=)`)
 
 // reference returns the URL as the config will hold it, or the name of a variable if it has a password.
@@ -175,12 +176,12 @@ func (db *database) join(r relation, c Category) (clause, scope string) {
 		return "", ""
 	}
 	clause = fmt.Sprintf(" t left join %s m on m.%s = t.%s%s",
-		members.sql, db.identifier(key), db.identifier(c.Fields.ID), db.current(members))
+		members.sql, db.identifier(key), db.identifier(c.Fields.ID), db.notDeleted(members))
 	return clause, first(members.columns, scopeNames)
 }
 
-// current leaves out the memberships that have been soft-deleted.
-func (db *database) current(members relation) string {
+// notDeleted returns a condition that leaves out the memberships that have been soft-deleted.
+func (db *database) notDeleted(members relation) string {
 	if deleted := first(members.columns, []string{"deleted_at"}); deleted != "" {
 		return " and m." + db.identifier(deleted) + " is null"
 	}
@@ -208,6 +209,6 @@ func (db *database) lookup() *config.Statement {
 	if org != "org_id" {
 		org += " as org_id"
 	}
-	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param(1), db.current(members))
+	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param(1), db.notDeleted(members))
 	return &config.Statement{URL: db.url, Query: query}
 }

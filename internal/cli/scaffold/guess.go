@@ -41,7 +41,8 @@ func matching(columns, names []string) (found []string) {
 
 func first(columns, names []string) string { return cmp.Or(matching(columns, names)...) }
 
-func familiar(column string) bool {
+// isKnownColumn reports whether a column has one of the usual names.
+func isKnownColumn(column string) bool {
 	return first([]string{column}, slices.Concat(idNames, titleNames, otherNames, scopeNames)) != ""
 }
 
@@ -53,7 +54,7 @@ func singular(name string) string {
 }
 
 // guess chooses among a source's columns, and reports whether it knew both an
-// id and a title. Failing that the first column stands in, for the user to correct.
+// id and a title. Otherwise it uses the first column, for the user to correct.
 func guess(name string, columns []string) (c Category, known bool) {
 	id := first(columns, append(slices.Clip(idNames), singular(name)+"_id", "code"))
 	title := first(columns, titleNames)
@@ -68,7 +69,8 @@ func guess(name string, columns []string) (c Category, known bool) {
 			c.Fields.Subtitle, c.Fields.Search = cmp.Or(c.Fields.Subtitle, other), append(c.Fields.Search, other)
 		}
 	}
-	if c.Scope = first(columns, scopeNames); c.Scope == "" && slices.Contains(tenants, singular(name)) {
+	c.Scope = first(columns, scopeNames)
+	if c.Scope == "" && slices.Contains(tenants, singular(name)) {
 		c.Scope = c.Fields.ID
 	}
 	return c, id != "" && title != ""

@@ -21,7 +21,7 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
-// Draft is a config in the making.
+// Draft is a config that is being put together.
 type Draft struct {
 	// Dir is the config's folder, from which its paths start.
 	Dir              string
@@ -86,11 +86,12 @@ func (d *Draft) addFile(path string) error {
 	}
 	defer func() { _ = file.Close() }()
 	var start [256]byte
-	if n, _ := file.ReadAt(start[:], 0); openAPI.Match(start[:n]) {
+	n, _ := file.ReadAt(start[:], 0)
+	if openAPI.Match(start[:n]) {
 		d.Docs = append(d.Docs, config.DocsSource{Path: d.relative(path)})
 		return nil
 	}
-	columns, err := datafile.Columns(file, path, format, familiar)
+	columns, err := datafile.Columns(file, path, format, isKnownColumn)
 	if err != nil {
 		return err
 	}

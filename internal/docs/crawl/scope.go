@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/docs/format/generator"
+	"github.com/dowser-search/dowser/internal/outbound"
 )
 
 // The reasons for which a URL is not fetched.
@@ -48,7 +49,7 @@ var fileEndings = []string{".html", ".htm", ".md", ".mdx", ".php", ".aspx", ".tx
 func normalize(u *url.URL) *url.URL {
 	n := *u.ResolveReference(u)
 	n.User, n.Fragment, n.RawFragment, n.ForceQuery = nil, "", "", false
-	n.Host = strings.TrimSuffix(strings.ToLower(n.Host), map[string]string{"http": ":80", "https": ":443"}[n.Scheme])
+	n.Host = outbound.CanonicalHost(&n)
 	if n.Path == "" {
 		n.Path = "/"
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/outbound/lease"
@@ -52,15 +53,23 @@ func TestOneReadServesEveryone(t *testing.T) {
 }
 
 func TestAReadThatBeganTooEarlyIsNotShared(t *testing.T) {
-	cache, s := lease.NewCache[int32](1<<20), newSource(0)
-	var first sync.WaitGroup
-	first.Go(func() { _, _ = cache.Get(t.Context(), "k", s.read) })
-	<-s.started
-	time.AfterFunc(20*time.Millisecond, func() { close(s.gate) })
-	if l, _ := cache.Get(t.Context(), "k", s.read); l.Value != 2 {
-		t.Errorf("got read %d", l.Value)
-	}
-	first.Wait()
+	cache := lease.NewCache[int32](1 << 20)
+	synctest.Test(t, func(t *testing.T) {
+		s := newSource(time.Second)
+		var early, late lease.Lease[int32]
+		go func() { early, _ = cache.Get(t.Context(), "k", s.read) }()
+		time.Sleep(2 * time.Second)
+		go func() { late, _ = cache.Get(t.Context(), "k", s.read) }()
+		synctest.Wait()
+		if s.reads.Load() != 1 {
+			t.Errorf("the late caller does not wait for the read under way: %d reads", s.reads.Load())
+		}
+		close(s.gate)
+		synctest.Wait()
+		if early.Value != 1 || late.Value != 2 {
+			t.Errorf("the callers got reads %d and %d", early.Value, late.Value)
+		}
+	})
 }
 
 func TestFailuresAreNotKept(t *testing.T) {
@@ -82,15 +91,28 @@ func TestFailuresAreNotKept(t *testing.T) {
 }
 
 func TestSizeIsBounded(t *testing.T) {
-	cache, s := lease.NewCache[int32](10_000), newSource(time.Hour)
+	const keys, fit = 400, 10 // Each value has a size of 1000.
+	cache, s := lease.NewCache[int32](fit*1000), newSource(time.Hour)
 	close(s.gate)
-	const keys = 400
-	for i := range 2 * keys {
-		if _, err := cache.Get(t.Context(), fmt.Sprint(i%keys), s.read); err != nil {
-			t.Fatal(err)
+	countHits := func(read func(context.Context) (lease.Lease[int32], error)) (hits int) {
+		for i := range keys {
+			if _, err := cache.Get(t.Context(), fmt.Sprint(i), read); err == nil {
+				hits++
+			}
 		}
+		return hits
 	}
-	if s.reads.Load() == keys {
-		t.Error("forty times the bound was kept")
+	countHits(s.read)
+	miss := func(context.Context) (lease.Lease[int32], error) {
+		return lease.Lease[int32]{}, errors.New("not cached")
+	}
+	// The cache evicts in the background.
+	kept := countHits(miss)
+	for deadline := time.Now().Add(30 * time.Second); kept > fit && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+		kept = countHits(miss)
+	}
+	if kept == 0 || kept > fit {
+		t.Errorf("%d values are kept, where %d fit", kept, fit)
 	}
 }

@@ -29,12 +29,13 @@ type Caller struct {
 	Source string
 }
 
-// turns divides a pool's connections, first come first served.
+// quotas divides a pool's connections, first come first served.
 //
 // Of ten, full reads may hold four and polls two, which leaves four that only searches and
 // lookups use. One subject may hold two, and only one for each source, so that a slow
 // category leaves room for the subject's others. No part is less than one connection.
-type turns struct {
+// The proportions are judgements, not measurements.
+type quotas struct {
 	size        int64
 	connections *semaphore.Weighted
 	background  map[Work]*semaphore.Weighted
@@ -42,9 +43,9 @@ type turns struct {
 	sources     shares
 }
 
-func newTurns(size int) *turns {
+func newQuotas(size int) *quotas {
 	tenths := func(n int) int64 { return int64(max(1, size*n/10)) }
-	return &turns{
+	return &quotas{
 		size:        int64(size),
 		connections: semaphore.NewWeighted(int64(size)),
 		background:  map[Work]*semaphore.Weighted{FullRead: semaphore.NewWeighted(tenths(4)), Poll: semaphore.NewWeighted(tenths(2))},
@@ -53,48 +54,48 @@ func newTurns(size int) *turns {
 	}
 }
 
-// Reserve waits, first come first served, for a turn to run statements of one kind, one
+// Reserve waits, first come first served, for the right to run statements of one kind, one
 // at a time. It fails only when ctx ends. Calling release more than once is harmless.
 func (db *DB) Reserve(ctx context.Context, kind Work) (release func(), err error) {
-	lane := db.turns.background[kind]
-	if err := lane.Acquire(ctx, 1); err != nil {
+	quota := db.quotas.background[kind]
+	if err := quota.Acquire(ctx, 1); err != nil {
 		return nil, context.Cause(ctx)
 	}
-	return sync.OnceFunc(func() { lane.Release(1) }), nil
+	return sync.OnceFunc(func() { quota.Release(1) }), nil
 }
 
-// turn holds the functions that give back what one statement has taken.
-type turn []func()
+// permits holds a function to release each semaphore that one statement has acquired.
+type permits []func()
 
-// take waits for the caller's share, and then for a connection. The turn must be released even after an error.
+// take waits for the caller's share, and then for a connection. The permits must be released even after an error.
 //
-// It returns the context in which the statement is to run. Where the caller's own statements have
-// cost this one over a tenth of its time, that is hurried, which ends with ErrBusy.
-func (t *turns) take(ctx, hurried context.Context, caller Caller) (_ context.Context, taken turn, err error) {
+// It returns the context in which the statement is to run. That is busyCtx if the statement has spent
+// over a tenth of its time behind the caller's own, so that a timeout is blamed on the caller.
+func (q *quotas) take(ctx, busyCtx context.Context, caller Caller) (_ context.Context, taken permits, err error) {
 	if caller != (Caller{}) {
 		start := time.Now()
-		behindSource := t.sources.take(hurried, caller, &taken)
-		behindSubject := t.subjects.take(hurried, Caller{Issuer: caller.Issuer, Subject: caller.Subject}, &taken)
+		behindSource := q.sources.take(busyCtx, caller, &taken)
+		behindSubject := q.subjects.take(busyCtx, Caller{Issuer: caller.Issuer, Subject: caller.Subject}, &taken)
 		deadline, _ := ctx.Deadline()
-		if hurried.Err() != nil || (behindSource || behindSubject) && time.Since(start) > deadline.Sub(start)/10 {
-			ctx = hurried
+		if busyCtx.Err() != nil || (behindSource || behindSubject) && time.Since(start) > deadline.Sub(start)/10 {
+			ctx = busyCtx
 		}
 	}
-	if err := t.connections.Acquire(ctx, 1); err != nil {
+	if err := q.connections.Acquire(ctx, 1); err != nil {
 		return ctx, taken, err
 	}
-	return ctx, append(taken, func() { t.connections.Release(1) }), nil
+	return ctx, append(taken, func() { q.connections.Release(1) }), nil
 }
 
-func (t turn) release() {
-	for _, release := range t {
+func (p permits) release() {
+	for _, release := range p {
 		release()
 	}
 }
 
-// hurry returns a context that ends with ErrBusy a tenth sooner than ctx would. Whoever
+// withBusyDeadline returns a context that ends with ErrBusy a tenth sooner than ctx would. Whoever
 // waits for the same deadline then hears the cause, instead of taking it for an outage.
-func hurry(ctx context.Context) (context.Context, context.CancelFunc) {
+func withBusyDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, limited := ctx.Deadline()
 	if !limited {
 		return context.WithCancel(ctx)
@@ -102,7 +103,7 @@ func hurry(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithDeadlineCause(ctx, deadline.Add(-time.Until(deadline)/10), ErrBusy)
 }
 
-// shares has a semaphore for each caller that holds or awaits a place.
+// shares has a semaphore for each caller that holds one or waits for one.
 type shares struct {
 	size int64
 	mu   sync.Mutex
@@ -110,26 +111,26 @@ type shares struct {
 }
 
 type share struct {
-	places *semaphore.Weighted
-	users  int64
+	slots *semaphore.Weighted
+	users int64
 }
 
-// take adds a place to a turn, unless ctx ends first. It reports whether all places were taken at first.
-func (s *shares) take(ctx context.Context, caller Caller, taken *turn) (waited bool) {
+// take acquires the caller's semaphore, unless ctx ends first. It reports whether it had to wait.
+func (s *shares) take(ctx context.Context, caller Caller, taken *permits) (waited bool) {
 	s.mu.Lock()
 	own := s.held[caller]
 	if own == nil {
-		own = &share{places: semaphore.NewWeighted(s.size)}
+		own = &share{slots: semaphore.NewWeighted(s.size)}
 		s.held[caller] = own
 	}
 	own.users++
 	waited = own.users > s.size
 	s.mu.Unlock()
 
-	err := own.places.Acquire(ctx, 1)
+	err := own.slots.Acquire(ctx, 1)
 	*taken = append(*taken, func() {
 		if err == nil {
-			own.places.Release(1)
+			own.slots.Release(1)
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
