@@ -10,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory"
+	"github.com/dowser-search/dowser/internal/runner/heap"
 	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
@@ -17,7 +18,10 @@ import (
 
 var engineUsers = flag.Int("engine.users", 1_000_000, "in the world of the engine's benchmarks")
 
-var engineWorld = sync.OnceValue(func() *world.World { return world.New(1, *engineUsers) })
+var engineWorld = sync.OnceValue(func() *world.World {
+	heap.Tune() // The binary does so, which also gives its indexes huge pages.
+	return world.New(1, *engineUsers)
+})
 
 func indexWorld(b *testing.B) *records.Service {
 	b.Helper()

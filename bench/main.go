@@ -39,6 +39,7 @@ var scenarios = []scenario{
 	{"docs", "search_docs on each -manual, against the floors and the peers", eachManual(benchDocs)},
 	{"relevance", "the ranking's scores on each -manual, beside the peers'", benchRelevance},
 	{"indexing", "indexing each -manual, against parsing it and opening its artefact", eachManual(benchIndexing)},
+	{"against", "records and the first -manual, beside the binary that -against names", benchAgainst},
 	{"omnibox", "from a keystroke to its painted results, in Chromium", benchOmnibox},
 }
 
@@ -56,6 +57,7 @@ type session struct {
 	chart       string
 	sizes       string
 	manual      string
+	against     string
 
 	generated *world.World
 }
@@ -103,6 +105,7 @@ func (s *session) parse(args []string) ([]scenario, error) {
 	flags.StringVar(&s.sizes, "sizes", "1000,1000000,10000000", "of the worlds for features, in records, with commas between")
 	flags.StringVar(&s.chart, "chart", "", "an SVG file in which to draw the records figures")
 	flags.StringVar(&s.manual, "manual", "", "folders of judged documentation, with commas between")
+	flags.StringVar(&s.against, "against", "", "the absolute path of another dowser binary, such as the last release")
 	flags.Usage = func() {
 		log.SetFlags(0)
 		log.Print("Usage: go run -C bench . [flags] [scenario ...]\n\nScenarios (the first, unless named):")

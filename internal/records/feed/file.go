@@ -57,16 +57,12 @@ func (f *fileSource) look() runner.Change {
 	before := f.seen
 	f.seen, _ = os.Stat(f.options.Path) // Opening the file will say why it is not there.
 	switch {
-	case before == nil && f.seen == nil:
+	case runner.SameFileVersion(before, f.seen):
 		return runner.Unchanged
-	case before == nil || f.seen == nil:
-		return runner.Incomplete
-	case !os.SameFile(before, f.seen):
+	case before != nil && f.seen != nil && !os.SameFile(before, f.seen):
 		return runner.Rewritten // It was renamed into place. If it is being written too, the next look shows that.
-	case before.Size() != f.seen.Size() || !before.ModTime().Equal(f.seen.ModTime()):
-		return runner.Incomplete
 	}
-	return runner.Unchanged
+	return runner.Incomplete
 }
 
 // Load implements runner.Source.
