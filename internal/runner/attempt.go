@@ -23,12 +23,12 @@ const (
 // ErrSilent is wrapped by the error of a load that made no progress for its timeout.
 var ErrSilent = errors.New("the source sent nothing")
 
-var errStuck = errors.New("an earlier load hangs, and cannot be cancelled")
+var errStuck = errors.New("an earlier load or watch hangs, and cannot be cancelled")
 
 // Attempt is the running load, through which a source shows that it is getting on.
 type Attempt struct {
 	// Thorough asks a probe for a real request, where it would otherwise spare
-	// the other side one. It is set for a single load, while the source is failing, and for Monitor.Prove.
+	// the other side one. It is set under Once, on every load during an outage, and for Monitor.Prove.
 	Thorough bool
 
 	count atomic.Int64
@@ -90,6 +90,7 @@ func (m *Monitor) attempt(ctx context.Context) (Result, error) {
 	silence := attempt.longestSilence(ctx, returned, timeout)
 	timedOut := silence >= timeout
 	if timedOut {
+		silence = timeout
 		cancel(fmt.Errorf("%w for %s", ErrSilent, timeout.Round(time.Millisecond)))
 	}
 	if !m.awaitReturn(returned) {
@@ -131,7 +132,7 @@ func (a *Attempt) longestSilence(ctx context.Context, returned <-chan struct{}, 
 func (m *Monitor) adaptTimeout(silence time.Duration, timedOut bool, err error) {
 	least := cmp.Or(m.Timeout, DefaultTimeout)
 	if timedOut || err == nil {
-		m.timeout = max(least, min(2*silence.Truncate(time.Second), MaxTimeout))
+		m.timeout = max(least, min(2*silence, MaxTimeout))
 	}
 }
 

@@ -80,7 +80,8 @@ func (m *Monitor) Prove(ctx context.Context) bool {
 		return !m.Status().Loaded.IsZero()
 	}
 	// A source that is failing gets thorough probes anyway, at the pace of its backoff.
-	if !m.proved.Load() && !m.Status().Failing() {
+	// The first reload may only join a probe that is running, and that is not thorough.
+	for try := 0; try < 2 && !m.proved.Load() && !m.Status().Failing(); try++ {
 		m.proofWanted.Store(true)
 		select {
 		case <-m.Reload(ctx):
@@ -128,14 +129,14 @@ func (m *Monitor) LeftOut(count int, named []string) {
 		return
 	}
 	m.update(func(s *Status) {
-		all := slices.Clone(s.Calls.Named)
+		all := slices.Clone(s.Omitted.Named)
 		for _, row := range named {
 			if !slices.Contains(all, row) {
 				m.log.Warn("source warning", "warning", row)
 				all = append(all, row)
 			}
 		}
-		s.Calls = Omissions{Count: s.Calls.Count + count, Named: all[max(len(all)-omissionsNamed, 0):], Last: time.Now()}
+		s.Omitted = Omissions{Count: s.Omitted.Count + count, Named: all[max(len(all)-omissionsNamed, 0):], Last: time.Now()}
 	})
 }
 

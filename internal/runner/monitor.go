@@ -117,8 +117,8 @@ func (m *Monitor) load(ctx context.Context) (Schedule, error) {
 	shared, err, _ := m.loads.Do("", func() (any, error) {
 		began := time.Now()
 		m.update(func(s *Status) {
-			if s.Pending.IsZero() {
-				s.Pending = began
+			if s.PendingSince.IsZero() {
+				s.PendingSince = began
 			}
 		})
 		result, err := m.attempt(ctx)
@@ -137,7 +137,7 @@ func (m *Monitor) record(result Result, err error, began time.Time) {
 		s.Settled, s.Partial = true, false
 		if err == nil || result.Partial {
 			m.logLoad(s, &result, time.Since(began))
-			s.Result, s.Loaded, s.Pending = result, time.Now(), time.Time{}
+			s.Result, s.Loaded, s.PendingSince = result, time.Now(), time.Time{}
 		}
 		if err != nil {
 			m.logFailure(s, err)
@@ -146,7 +146,7 @@ func (m *Monitor) record(result Result, err error, began time.Time) {
 		} else if m.calls.acceptsProbe() {
 			m.endOutage(s)
 		}
-		s.Calls = s.Calls.unlessOld()
+		s.Omitted = s.Omitted.unlessOld()
 	})
 }
 
@@ -183,7 +183,7 @@ func (m *Monitor) endOutage(s *Status) {
 	s.Outage, m.calls = Outage{}, callHistory{}
 }
 
-// logFailure logs each cause of an outage once.
+// logFailure logs a failure unless it is the same as the one before.
 func (m *Monitor) logFailure(s *Status, err error) {
 	if m.running.Load() && (!s.Failing() || s.Outage.Err.Error() != err.Error()) {
 		m.log.Error("source failed", "error", err)

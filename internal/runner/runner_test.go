@@ -152,7 +152,7 @@ func TestDataExpiresOnceLoadsHaveFailedForMaxAge(t *testing.T) {
 			t.Errorf("lag %s, usable %v", lag, f.Usable())
 		}
 		f.after(2*time.Second, runner.Expired)
-		if !errors.Is(f.Usable(), runner.ErrStale) || len(f.pauses()) != 1 {
+		if !errors.Is(f.Usable(), runner.ErrExpired) || len(f.pauses()) != 1 {
 			t.Errorf("usable %v, after %d more loads", f.Usable(), len(f.pauses()))
 		}
 
@@ -334,5 +334,23 @@ func TestFilesAreReadOnlyOnceTheyAreStill(t *testing.T) {
 				t.Errorf("after %s of whole versions: %v", time.Since(began), err)
 			}
 		}
+	})
+}
+
+func TestAPanicOnAnotherGoroutineCostsOneLoadToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := start(t, runner.Spec{}, func(context.Context) (runner.Result, error) {
+			var workers runner.Group
+			workers.Go(func() { panic("a bug") })
+			workers.Wait()
+			return runner.Result{}, nil
+		})
+		f.after(0, runner.Failed)
+	})
+}
+
+func TestAShortTimeoutGrowsToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start(t, runner.Spec{Timeout: time.Second / 2}, slow(3*time.Second)).after(time.Minute, runner.OK)
 	})
 }

@@ -1,7 +1,8 @@
 // Package runner loads everything that a search depends on, and knows how each
 // of those things is doing.
 //
-// A Source only has to load once and say what it got. That may be a full read
+// Each call of a Source's Load makes one attempt, and says what it got.
+// That may be a full read
 // of a table, a poll for changes, an issuer's keys, or a probe of an API that
 // is asked at each search. The runner does the rest, in the same way for all:
 //
@@ -47,7 +48,7 @@ type Result struct {
 
 	// Lag is how long a removal from the source can take to show in searches.
 	Lag time.Duration
-	// MaxAge is how long this data is served once later loads are failing. Zero is for ever.
+	// MaxAge is how long this data is served, counted from the start of the first load that fails. Zero is for ever.
 	MaxAge time.Duration
 
 	Schedule
@@ -55,8 +56,8 @@ type Result struct {
 
 // Schedule says when to load again.
 type Schedule struct {
-	// Next is the pause until the next load. With zero, only Watch starts one.
-	// The retry of a failure comes no later than this.
+	// Next is the pause until the next load, and zero means that there is no periodic
+	// one. After a failure it also caps the backoff, though never below a second.
 	Next time.Duration
 	// Rest is the shortest pause, which neither a retry nor Watch cuts short.
 	Rest time.Duration
@@ -91,6 +92,6 @@ type Spec struct {
 	After *Monitor
 	// Timeout is how long a load may go without progress. Zero means DefaultTimeout.
 	Timeout time.Duration
-	// MaxBackoff is the longest pause between retries. Zero means the usual one for the Role.
+	// MaxBackoff is the longest pause between retries, before jitter. Zero means the usual one for the Role.
 	MaxBackoff time.Duration
 }

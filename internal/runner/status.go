@@ -9,7 +9,7 @@ import (
 // The reasons for which a source's data may not be served.
 var (
 	ErrNotLoaded = errors.New("the source has not been loaded")
-	ErrStale     = errors.New("reloads have been failing for longer than max_age")
+	ErrExpired   = errors.New("reloads have been failing for longer than max_age")
 )
 
 // State sums up a Status in a few words.
@@ -32,16 +32,16 @@ type Status struct {
 	Result
 	// Loaded is when that load ended. It is zero if there was none.
 	Loaded time.Time
-	// Pending is when the first load since then began. It is zero while the data is known to be current.
-	Pending time.Time
+	// PendingSince is when the first load since then began. It is zero while the data is known to be current.
+	PendingSince time.Time
 	// Settled is set once the first load has ended, well or badly.
 	Settled bool
 	// Outage is the present one. Its Err is nil if there is none.
 	Outage Outage
 	// Past holds the latest outages that have ended, the newest first.
 	Past []Outage
-	// Calls is what a live source's recent answers left out.
-	Calls Omissions
+	// Omitted is what a live source's recent answers left out.
+	Omitted Omissions
 }
 
 // Outage is a run of failures.
@@ -77,7 +77,7 @@ func (s *Status) Usable() error {
 		return ErrNotLoaded
 	}
 	if expires := s.Expires(); !expires.IsZero() && time.Until(expires) < 0 {
-		return ErrStale
+		return ErrExpired
 	}
 	return nil
 }
@@ -87,13 +87,13 @@ func (s *Status) State() State {
 	switch err := s.Usable(); {
 	case !s.Settled:
 		return Loading
-	case errors.Is(err, ErrStale):
+	case errors.Is(err, ErrExpired):
 		return Expired
 	case s.Failing() && (err != nil || s.Role != Copied && !s.Partial):
 		return Failed
 	case s.Failing():
 		return Stale
-	case len(s.Warnings) > 0 || s.Calls.Count > 0:
+	case len(s.Warnings) > 0 || s.Omitted.Count > 0:
 		return Warning
 	}
 	return OK
@@ -106,11 +106,11 @@ func (s *Status) Serving() bool {
 
 // CurrentLag returns how long a removal can take to show at present. It grows while loads fail.
 func (s *Status) CurrentLag() time.Duration {
-	if s.Role != Copied || s.Pending.IsZero() {
+	if s.Role != Copied || s.PendingSince.IsZero() {
 		return s.Lag
 	}
 	if s.Failing() {
-		return s.Lag + time.Since(s.Pending)
+		return s.Lag + time.Since(s.PendingSince)
 	}
-	return max(s.Lag, time.Since(s.Pending))
+	return max(s.Lag, time.Since(s.PendingSince))
 }

@@ -2,14 +2,12 @@ package index
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
@@ -40,25 +38,12 @@ func buildTables(c *catalog, stem stemmer) *tables {
 	return t
 }
 
-// inParallel waits for all workers. If one panics, so does inParallel, on the
-// caller's goroutine, where the load can recover.
 func inParallel(workers int, work func(worker int)) {
-	panics := make(chan string, workers)
-	var group sync.WaitGroup
+	var group runner.Group
 	for worker := range workers {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
-				}
-			}()
-			work(worker)
-		})
+		group.Go(func() { work(worker) })
 	}
 	group.Wait()
-	if len(panics) > 0 {
-		panic(<-panics)
-	}
 }
 
 // collect runs a collector on each worker, over runs of pages that have about equal shares of the

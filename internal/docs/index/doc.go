@@ -28,7 +28,8 @@
 //	offsets  0  512 0 ...             where its text first has the key, for the snippet
 //
 // An impact is one byte. It combines the key's frequency in each field, the length
-// of the text and the section's static prior (weights.go). A stem also has a second
+// of the text and the section's static prior (weights.go). Its lowest bit says whether
+// the posting can make a match, or only adds to a score. A stem also has a second
 // list, of pages, so that a section gains from what the rest of its page says. The
 // arrays hold no pointers, so the garbage collector skips them, and they can be
 // used straight from the bytes of an artefact (tables.go).
@@ -84,5 +85,6 @@
 // The accumulators are 16-bit lanes, four to a machine word (lanes.go). The long lists
 // of common words are also kept in that form, so that step 5 scores four sections with
 // one multiplication, and step 6 compares four with one addition. Neither is an
-// approximation: the answer is that of scoring and sorting every section.
+// approximation: the answer is that of scoring and sorting every section. A section
+// with no score of its own comes last, whatever its page scores.
 package index

@@ -19,7 +19,7 @@ func (p *parsedQuery) addClauses() {
 		case shapeGlyph:
 			p.addGlyphClauses(rest[:n])
 		case shapeWord:
-			p.addNameClauses(rest[:n], n == len(rest))
+			p.addJoinedWordClauses(rest[:n], n == len(rest))
 		}
 		rest = rest[n:]
 	}
@@ -53,10 +53,10 @@ func (p *parsedQuery) addGlyphClauses(run []queryWord) {
 	}
 }
 
-// addNameClauses handles one word, or several that dots or hyphens join. Such a name matches as a
+// addJoinedWordClauses handles one word, or several that dots or hyphens join. Such a run matches as a
 // whole or by all of its parts, but never by only some of them. If it is the last of the query,
 // its last word may also be completed.
-func (p *parsedQuery) addNameClauses(name []queryWord, isLast bool) {
+func (p *parsedQuery) addJoinedWordClauses(name []queryWord, isLast bool) {
 	parts := make([]key, 0, 16)
 	for i := range name {
 		w := &name[i]

@@ -21,6 +21,7 @@ type preview struct{ url, excerpt string }
 
 func (s *searcher) result(section uint32) docs.Result {
 	found, preview := s.index.catalog.sections[section], &s.index.previews[section]
+	// A result's Title is the heading, and its Section is the title of the page.
 	r := docs.Result{Title: found.Heading, Section: s.index.catalog.page(section).Title, Excerpt: preview.excerpt, URL: preview.url}
 	if len(found.Text) > len(r.Excerpt) {
 		if at := s.snippetOffset(section, len(r.Excerpt)); at > 0 && at < len(found.Text) {

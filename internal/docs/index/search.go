@@ -159,6 +159,14 @@ func (s *searcher) isEligible(section uint32) bool {
 	return true
 }
 
+// firstVersion returns the section that stands for all versions of one, where the query names no version.
+func (s *searcher) firstVersion(section uint32) uint32 {
+	for earlier := s.index.editions.earlier; earlier != nil && s.anyVersion && earlier[section] != section; {
+		section = earlier[section]
+	}
+	return section
+}
+
 // fillUnscored fills any places left in s.top with sections that match but have no score.
 // Mostly they match by a completion of the last word that was too rare to get a scoring
 // term. The clauses for those are made here, one at a time and only while places remain.
@@ -178,7 +186,8 @@ func (s *searcher) fillUnscored(limit int) {
 
 func (s *searcher) fillFrom(c clause, limit int) {
 	for _, section := range s.index.postings.ids[c[0].start:c[0].end] {
-		listed := func(r scoredSection) bool { return r.section == section }
+		// A clause that was added just now may match another version of a section that is listed already.
+		listed := func(r scoredSection) bool { return s.firstVersion(r.section) == s.firstVersion(section) }
 		if len(s.top) < limit && s.query.satisfies(c, section) &&
 			!slices.ContainsFunc(s.top, listed) && s.isEligible(section) {
 			s.top = append(s.top, scoredSection{section: section})

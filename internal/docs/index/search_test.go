@@ -251,6 +251,15 @@ func TestOnlyTheTitleMakesAnUnlabelledPageAVersionOfAnother(t *testing.T) {
 	expectOnly(t, Build(pages, nil), "welcome", "Guide", "Help")
 }
 
+func TestARareCompletionListsNoSecondVersion(t *testing.T) {
+	const common = "zorbak zorbel zorbin zorbop zorbuk zorbyx zorbaz zorbez"
+	pages := []docs.Page{page("Guide", "zorbqq"), page("Guide", common), page("Help", common)}
+	pages[0].Version, pages[1].Version, pages[1].URL = "v2", "v1", "v1/guide"
+	if found := Build(pages, nil).Search(docs.Query{Text: "zorb", Limit: 5}); len(found) != 2 {
+		t.Errorf("found %v", found)
+	}
+}
+
 func TestUnlabelledPagesAnswerForAnyLabel(t *testing.T) {
 	x := Build([]docs.Page{page("Quickstart", "")}, nil)
 	if found := x.Search(docs.Query{Text: "quickstart", Limit: 5, Version: "2", Language: "en"}); len(found) != 1 {

@@ -77,7 +77,7 @@ func (v *vocabulary) knownStem(folded string) (key, bool) {
 	return 0, false
 }
 
-// starting returns the range of the words that start with prefix.
+// withPrefix returns the range of the words that start with prefix.
 func (v *vocabulary) withPrefix(prefix string) (first, end int) {
 	first = v.lowerBound(prefix)
 	return first, v.gallop(first, func(word []byte) bool { return string(word[:min(len(word), len(prefix))]) == prefix })

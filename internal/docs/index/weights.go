@@ -20,7 +20,7 @@ const (
 	// The fields from here on add to the score of a section, but cannot make it match.
 
 	fieldID      // an HTML id inside the section
-	fieldKeyword // the page's description, for its first section only
+	fieldKeyword // the page's Keywords, such as its description, for its first section only
 	fieldPath    // the page's path, for its first section only
 	fieldCount
 )

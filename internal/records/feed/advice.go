@@ -53,27 +53,17 @@ func (q *query) advice(ctx context.Context, got counts) []string {
 // softDeleteFilter finds a condition on a column whose name suggests a soft delete.
 var softDeleteFilter = regexp.MustCompile(`(?is)\bwhere\b.*?\b(\w*(?:active|deleted|archived|discarded|removed|enabled|disabled|deactivated|trashed)\w*)`)
 
-// securedTable finds a table of the query on which row-level security applies. PostgreSQL locks a
-// query's tables when it parses it, so pg_locks lists them although the query is never run.
-const securedTable = `with unused as %s
-	select current_user::text, min(c.oid::regclass::text)
-	from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
-	where l.pid = pg_backend_pid() and c.relrowsecurity and row_security_active(c.oid)`
-
 func (q *query) whyEmpty(ctx context.Context) string {
 	const likely = "its table may be empty or truncated, or its conditions may fit no row"
-	if q.db.Dialect != sqldb.Postgres {
-		return likely
-	}
 	release, err := q.db.Reserve(ctx, sqldb.Poll)
 	if err != nil {
 		return likely
 	}
 	defer release()
-	rows, err := q.db.All(ctx, sqldb.Statement{SQL: fmt.Sprintf(securedTable, sqldb.Subquery(q.options.Query))})
-	if err != nil || len(rows) == 0 || rows[0][1].Text == "" {
+	role, tables := q.db.SecuredTables(ctx, sqldb.Statement{SQL: q.options.Query})
+	if len(tables) == 0 {
 		return likely
 	}
 	return fmt.Sprintf("row-level security on the table %s applies to the role %q, and most likely hides them all: "+
-		"give that role a policy that shows every row, or use `live_sql`", rows[0][1].Text, rows[0][0].Text)
+		"give that role a policy that shows every row, or use `live_sql`", tables[0], role)
 }

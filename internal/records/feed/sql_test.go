@@ -329,7 +329,7 @@ func TestABrokenReadKeepsTheIndexUntilMaxAgeAndHeals(t *testing.T) {
 			proxy.Break(c.fault, 40_000)
 			r.awaitFailure("")
 			r.expect("sam", "last")
-			r.await("max_age to pass", func() bool { return errors.Is(r.source.Usable(), runner.ErrStale) })
+			r.await("max_age to pass", func() bool { return errors.Is(r.source.Usable(), runner.ErrExpired) })
 
 			d.Exec(t, "update people set name = 'Pia' where id = 'last'")
 			proxy.Break(dbtest.Healthy, 0)

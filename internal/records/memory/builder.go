@@ -8,7 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/dowser-search/dowser/internal/runner"
 
 	"github.com/dowser-search/dowser/internal/records"
 )
@@ -116,7 +117,7 @@ func (b *builder) build() (*segment, error) {
 
 	s := new(segment)
 	var members multimap
-	var both sync.WaitGroup
+	var both runner.Group
 	both.Go(func() { members = b.scopeRows() })
 	b.layOut(s)
 	both.Wait()

@@ -21,8 +21,8 @@
 //	value prefixes   ad ada ada␣ki
 //	whole            the value, and each of its words
 //
-// A row that contains the query has all of the query's terms. So the rows that
-// have those terms are candidates, and each is then checked against its text.
+// A row that contains the query has all of the query's n-grams. So the rows that
+// have those n-grams are candidates, and each is then checked against its text.
 // That is the one invariant: the terms may let an extra row through, but never
 // drop a match. So terms need not be stored. They are hashed into buckets, each
 // with one posting list, and a collision only adds candidates.
@@ -32,7 +32,8 @@
 // As in a Roaring bitmap, rows are cut into blocks of 65,536, and a list has one
 // container for each block: an array of sorted 16-bit row numbers or, from 4,096
 // rows, a bitset (postings.go, container.go). Each scope id, such as an
-// organization, has a posting list too, which is exact and never hashed (scopes.go).
+// organization, has a posting list too, which is exact and never hashed, and whose
+// containers are bitsets from 512 rows (scopes.go).
 //
 // # One query, step by step
 //
@@ -86,6 +87,6 @@
 // A write (write.go) recognizes unchanged rows by a hash of their content. It gives
 // tombstones to rows that were changed or deleted, builds a small segment of the new
 // rows (builder.go), and swaps in the new snapshot atomically. Small segments are
-// merged as they accumulate. Only a full read rebuilds the first, largest segment,
+// merged as they accumulate. Only a full read rebuilds the first segment,
 // once about a quarter of it has changed.
 package memory

@@ -24,7 +24,7 @@ var (
 	_ records.Store   = (*Index)(nil)
 )
 
-// A snapshot is the index at one moment, its oldest and largest segment first.
+// A snapshot is the index at one moment, its oldest segment first. That is usually the largest too.
 type snapshot []layer
 
 // A layer is a segment together with the tombstones of the rows that were changed or deleted since

@@ -2,7 +2,8 @@ package memory
 
 import (
 	"runtime"
-	"sync"
+
+	"github.com/dowser-search/dowser/internal/runner"
 
 	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/records"
@@ -23,7 +24,7 @@ func (s *segment) indexTerms(scopes map[string]uint32, members multimap) error {
 		next <- block
 	}
 	close(next)
-	var workers sync.WaitGroup
+	var workers runner.Group
 	for range min(runtime.GOMAXPROCS(0), len(blocks)) {
 		workers.Go(func() {
 			indexer := newBlockIndexer(s)
@@ -34,7 +35,7 @@ func (s *segment) indexTerms(scopes map[string]uint32, members multimap) error {
 	}
 	workers.Wait()
 
-	var both sync.WaitGroup
+	var both runner.Group
 	both.Go(func() { s.typos = newTypoIndex(words, s.bloom) })
 	defer both.Wait()
 	var scopeData []uint16

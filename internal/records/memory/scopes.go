@@ -6,7 +6,7 @@ import (
 )
 
 // A scope's container becomes a bitset at this many rows, long before a bitset is the smaller
-// form, because every candidate of the scope's members is looked up in it. The number is a
+// form, because every candidate of a scoped search is tested against it. The number is a
 // judgement.
 const denseScope = 512
 

@@ -147,30 +147,30 @@ func (s *searcher) findSubstring(v *view, needle string) {
 	if !s.required.addSubstring(needle) {
 		return
 	}
-	// The ceiling is the worst grade that can still enter s.top. Lower grades are better.
-	ceiling, from := records.InsideWord, uint32(0)
+	// worstAllowed is the worst grade that can still enter s.top. Lower grades are better.
+	worstAllowed, from := records.InsideWord, uint32(0)
 	if s.top.more {
-		ceiling = s.top.worstGrade()
+		worstAllowed = s.top.worstGrade()
 	}
-	for ceiling >= records.WholeValue {
-		if ceiling < records.InsideWord && !s.required.addAnchor(ceiling) {
+	for worstAllowed >= records.WholeValue {
+		if worstAllowed < records.InsideWord && !s.required.addAnchor(worstAllowed) {
 			return
 		}
-		ceiling, from = s.offerUpTo(v, ceiling, from)
+		worstAllowed, from = s.offerUpTo(v, worstAllowed, from)
 	}
 }
 
-// noGrade is a ceiling that no row can meet.
+// noGrade is a grade that no row can meet.
 const noGrade = records.WholeValue - 1
 
-// offerUpTo offers s.top the candidates, starting at from, whose grade is ceiling or
+// offerUpTo offers s.top the candidates, starting at from, whose grade is worstAllowed or
 // better. It stops as soon as later rows need a better grade than that, and returns
-// the new ceiling and the row to go on from. After the last candidate it returns noGrade.
-func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (records.Grade, uint32) {
+// the new worstAllowed and the row to go on from. After the last candidate it returns noGrade.
+func (s *searcher) offerUpTo(v *view, worstAllowed records.Grade, from uint32) (records.Grade, uint32) {
 	for row := range s.candidates(v, from) {
 		stored := v.row(row)
 		grade := s.Query.Grade(stored.text())
-		if grade > ceiling {
+		if grade > worstAllowed {
 			v.sawFalsePositive = true
 			continue
 		}
@@ -178,7 +178,7 @@ func (s *searcher) offerUpTo(v *view, ceiling records.Grade, from uint32) (recor
 		if !s.top.more {
 			continue // until an id has been left out, any match changes the answer
 		}
-		if needed := s.top.gradeNeededAfter(v.layer, row); needed < ceiling {
+		if needed := s.top.gradeNeededAfter(v.layer, row); needed < worstAllowed {
 			return needed, row + 1
 		}
 	}

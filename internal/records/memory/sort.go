@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"sync"
+
+	"github.com/dowser-search/dowser/internal/runner"
 )
 
 // sort puts rows in the order of their sort keys. It partitions them around the median of a
@@ -27,7 +28,7 @@ func (b *builder) sort(rows []pendingRow, cores int) {
 			lower++
 		}
 	}
-	var half sync.WaitGroup
+	var half runner.Group
 	half.Go(func() { b.sort(rows[:lower], cores/2) })
 	b.sort(rows[lower:], cores-cores/2)
 	half.Wait()

@@ -7,7 +7,7 @@ import (
 
 var errOutOfScope = errors.New("the index chose a record outside the caller's scope, which is a bug")
 
-// verifyTopK returns an error if the search was stopped early, or if a row that it chose is
+// verifyTopK returns an error if the search was cancelled, or if a row that it chose is
 // outside the caller's scope. The second check repeats the intersection's work by simpler means,
 // so that a bug there fails the search instead of leaking a row.
 func (s *searcher) verifyTopK() error {

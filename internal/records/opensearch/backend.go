@@ -139,7 +139,7 @@ func (c *categoryIndex) readState(reply *searchReply) (state, error) {
 	}
 	c.freshUntil.Store(until.UnixNano())
 	if time.Until(until) <= 0 {
-		return st, fmt.Errorf("%w: is `dowser sync` running?", runner.ErrStale)
+		return st, fmt.Errorf("%w: is `dowser sync` running?", runner.ErrExpired)
 	}
 	return st, nil
 }

@@ -35,7 +35,7 @@ func (c sourceCollector) Collect(out chan<- prometheus.Metric) {
 			out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, status.Name)
 		}
 		gauge(sourceSize, float64(status.Size))
-		gauge(sourceLeftOut, float64(status.LeftOut+status.Calls.Count))
+		gauge(sourceLeftOut, float64(status.LeftOut+status.Omitted.Count))
 		gauge(sourceLoaded, float64(max(status.Loaded.Unix(), 0)))
 		gauge(sourceLag, status.CurrentLag().Seconds())
 		gauge(sourceUsable, oneIf(status.Serving()))

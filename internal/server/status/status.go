@@ -120,7 +120,7 @@ func viewOf(s *runner.Status) sourceView {
 	if s.Unit != "" && !s.Loaded.IsZero() {
 		view.Count = humanize.Comma(int64(s.Size)) + " " + english.PluralWord(s.Size, s.Unit, "")
 	}
-	for _, row := range s.Calls.Named {
+	for _, row := range s.Omitted.Named {
 		view.Notes = append(view.Notes, "left out: "+row)
 	}
 	view.UnshownNotes = max(len(view.Notes)-shownWarnings, 0)
