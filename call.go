@@ -2,7 +2,6 @@ package dowser
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -11,12 +10,13 @@ import (
 	"github.com/dowser-search/dowser/internal/fair"
 )
 
-// Caller is whom a call is made for. The zero value is nobody, who finds no
+// Caller is whom a call is made for. The zero value is nobody, who is refused
 // records, and reads the docs only if they are public or the config has no auth.
 type Caller struct {
 	// Claims are those of a token or a session that your program has verified.
 	// Dowser trusts them, and applies the config's rules to them. They need a
-	// "sub", and an "iss" if the config has several issuers.
+	// "sub", and an "iss" if the config has several issuers. A float of 2^53 or more
+	// is refused, since it may be a rounded id: decode JSON with UseNumber.
 	Claims map[string]any
 	// Token is the caller's bearer token. With Claims it is only passed on to the
 	// sources that forward or exchange tokens. Without Claims, Dowser verifies it.
@@ -32,13 +32,21 @@ type Error struct {
 	// RetryAfter is how long to wait before calling again, where waiting will help.
 	RetryAfter time.Duration
 
-	cause *api.Error
+	cause error
 }
 
-func (e *Error) Error() string { return e.cause.Error() }
+func (e *Error) Error() string {
+	if e.cause == nil {
+		return e.Detail
+	}
+	return e.cause.Error()
+}
 
 // Unwrap returns the failure behind the error, if there is one.
-func (e *Error) Unwrap() error { return e.cause.Unwrap() }
+func (e *Error) Unwrap() error { return e.cause }
+
+// ErrClosed is the error of a call to a Service that has been closed.
+var ErrClosed = errors.New("the service is closed")
 
 func publicError(err error) error {
 	if known, ok := errors.AsType[*api.Error](err); ok {
@@ -50,12 +58,14 @@ func publicError(err error) error {
 // identify starts a call. The call has its request id even beside an error.
 func (s *Service) identify(ctx context.Context, caller Caller, needs api.Need, channel api.Channel) (call api.Call, err error) {
 	call = api.NewCall(api.Client{Channel: channel, InProcess: true})
+	if s.app().Closed() {
+		return call, ErrClosed
+	}
 	credentials := api.Credentials{Token: caller.Token}
 	if caller.Claims != nil {
-		// Going through JSON gives rules the same types as a token would, and a copy of their own.
-		credentials.Claims, err = json.Marshal(caller.Claims)
+		credentials.Claims, err = encodeClaims(caller.Claims)
 		if err != nil {
-			return call, fmt.Errorf("the caller's claims: %w", err)
+			return call, api.InvalidToken(fmt.Errorf("the claims cannot be used: %w", err))
 		}
 	}
 	call.Caller, err = s.app().API.Identify(ctx, credentials, needs, call.Client)
@@ -64,6 +74,9 @@ func (s *Service) identify(ctx context.Context, caller Caller, needs api.Need, c
 
 // call identifies the caller, and runs work within their rate limit and their share of the cores.
 func (s *Service) call(ctx context.Context, caller Caller, needs api.Need, work func(context.Context, api.Call) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	a := s.app()
 	if needs == api.NeedsRecords && !a.API.HasRecords() || needs == api.NeedsDocs && !a.API.HasDocs() {
 		return publicError(api.NotFound("The config has nothing for this call to search.", ""))

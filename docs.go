@@ -75,10 +75,10 @@ type Page struct {
 }
 
 // ReadDocs returns a part, counted from 1, of the section that a result's URL
-// names. Without its anchor, the URL names the whole page.
+// names. Without its anchor, the URL names the whole page. Part 0 is the first.
 func (s *Service) ReadDocs(ctx context.Context, caller Caller, url string, part int) (page *Page, err error) {
 	err = s.call(ctx, caller, api.NeedsDocs, func(ctx context.Context, call api.Call) error {
-		r, err := s.app().API.ReadDocs(ctx, call, api.ReadRequest{URL: url, Part: part})
+		r, err := s.app().API.ReadDocs(ctx, call, api.ReadRequest{URL: url, Part: cmp.Or(part, 1)})
 		if err == nil {
 			page = &Page{strings.Clone(r.Title), strings.Clone(r.URL), strings.Clone(r.Markdown), r.Part, r.Parts}
 		}

@@ -71,11 +71,14 @@ func Open(ctx context.Context, path string, options *Options) (*Service, error) 
 
 func (s *Service) app() *app.App { return (*app.Handle)(s).App() }
 
-// Close stops the reloads and ends the connections. Call it once, after the last search.
+// Close stops the reloads and ends the connections. Later calls get [ErrClosed].
 func (s *Service) Close() { s.app().Close() }
 
 // Health returns nil while every source works, and otherwise an error that names each one that is failing.
 func (s *Service) Health() error {
+	if s.app().Closed() {
+		return ErrClosed
+	}
 	var failures []error
 	for _, source := range s.app().Runner.Monitors() {
 		if status := source.Status(); status.Failing() {
@@ -87,7 +90,16 @@ func (s *Service) Health() error {
 
 // Handler returns the routes that `dowser serve` has, such as /mcp and /api/search.
 // It verifies tokens itself, and answers only to the config's public_url and hosts.
-func (s *Service) Handler() http.Handler { return s.app().Server(nil) }
+func (s *Service) Handler() http.Handler {
+	server := s.app().Server(nil)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.app().Closed() {
+			http.Error(w, ErrClosed.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		server.ServeHTTP(w, r)
+	})
+}
 
 // StatusHandler returns the status page, at the root of the handler. It asks for no token, so keep it private.
 func (s *Service) StatusHandler() http.Handler { return s.app().StatusPage() }

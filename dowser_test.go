@@ -94,7 +94,7 @@ func TestAnswersAreThoseOfTheHandler(t *testing.T) {
 			t.Errorf("%s (-handler +call)\n%s", path, diff)
 		}
 	}
-	for _, caller := range []dowser.Caller{member, {Token: token}} {
+	for _, caller := range []dowser.Caller{member, {Token: token}, {Claims: map[string]any{"sub": "u1", "org_ids": []any{json.Number("9007199254740993")}, "iat": 1.8e9}}} {
 		for _, text := range []string{"sam", "samuel", "s", "nobody"} {
 			found, err := service.Search(t.Context(), caller, dowser.Query{Text: text})
 			compare("/api/search?q="+text, found, err)
@@ -141,6 +141,8 @@ func TestRefusals(t *testing.T) {
 		{search(dowser.Caller{Claims: map[string]any{}}), "invalid_token"},
 		{search(dowser.Caller{Claims: map[string]any{"sub": "u2", "banned": true}}), "invalid_token"},
 		{search(dowser.Caller{Claims: map[string]any{"sub": "u2", "iss": "https://stranger.example/"}}), "invalid_token"},
+		{search(dowser.Caller{Claims: map[string]any{"sub": "u2", "org_ids": []any{float64(9007199254740993)}}}), "invalid_token"},
+		{search(dowser.Caller{Claims: map[string]any{"sub": "u2", "org_ids": []string{"a\xfe"}}}), "invalid_token"},
 		{empty, "validation_failed"},
 		{search(member), "rate_limited"},
 	} {
@@ -154,11 +156,14 @@ func TestToolsAreClosedUntilTheHostSaysWhoCalls(t *testing.T) {
 	service, _ := open(t, "")
 	server := mcp.NewServer(&mcp.Implementation{Name: "host"}, nil)
 	service.AddTools(server, dowser.ToolOptions{})
-	for prefix, err := range map[string]error{"member_": nil, "broken_": errors.New("a private cause")} {
+	for prefix, err := range map[string]error{"member_": nil, "broken_": &dowser.Error{Detail: "a private cause"}} {
 		service.AddTools(server, dowser.ToolOptions{Prefix: prefix, Caller: func(context.Context, *mcp.CallToolRequest) (dowser.Caller, error) {
 			return member, err
 		}})
 	}
+	service.AddTools(server, dowser.ToolOptions{Prefix: "panicking_", Caller: func(context.Context, *mcp.CallToolRequest) (dowser.Caller, error) {
+		panic("a private bug")
+	}})
 	ours, theirs := mcp.NewInMemoryTransports()
 	_, err := server.Connect(t.Context(), theirs, nil)
 	must(t, err)
@@ -166,7 +171,7 @@ func TestToolsAreClosedUntilTheHostSaysWhoCalls(t *testing.T) {
 	must(t, err)
 	defer session.Close()
 
-	for name, finds := range map[string]bool{"get_search": false, "broken_get_search": false, "member_get_search": true} {
+	for name, finds := range map[string]bool{"get_search": false, "broken_get_search": false, "panicking_get_search": false, "member_get_search": true} {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: map[string]any{"q": "samira"}})
 		must(t, err)
 		text := result.Content[0].(*mcp.TextContent).Text
@@ -179,6 +184,16 @@ func TestToolsAreClosedUntilTheHostSaysWhoCalls(t *testing.T) {
 		if tool.Name == "member_read_docs" && !strings.Contains(tool.Description, " member_search_docs ") {
 			t.Errorf("%s names a tool that is not there: %s", tool.Name, tool.Description)
 		}
+	}
+}
+
+func TestAClosedServiceAnswersNothing(t *testing.T) {
+	service, token := open(t, "")
+	service.Close()
+	_, err := service.Search(t.Context(), member, dowser.Query{Text: "sam"})
+	status := get(service.Handler(), "/api/search?q=sam", token).Code
+	if !errors.Is(err, dowser.ErrClosed) || !errors.Is(service.Health(), dowser.ErrClosed) || status != http.StatusServiceUnavailable {
+		t.Errorf("got %v, %v and %d", err, service.Health(), status)
 	}
 }
 

@@ -2,6 +2,7 @@ package dowser
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -12,9 +13,11 @@ import (
 // ToolOptions say how the tools join a server.
 type ToolOptions struct {
 	// Prefix goes before each tool's name, as "acme_" makes acme_get_search.
+	// MCP allows letters, digits, "_", "-" and "." there.
 	Prefix string
-	// Caller says who makes a call, usually from request.Extra.TokenInfo. If it is
-	// nil, every call is nobody's. An error refuses the call, and goes only to the log.
+	// Caller says who makes a call, usually from request.Extra.TokenInfo, either of which
+	// may be nil. Without it, every call is nobody's. If it returns an error or
+	// panics, the client gets internal_error, and the cause goes to the log.
 	Caller func(ctx context.Context, request *mcp.CallToolRequest) (Caller, error)
 }
 
@@ -28,9 +31,7 @@ func (s *Service) AddTools(server *mcp.Server, options ToolOptions) {
 		}
 		caller, err := options.Caller(ctx, request)
 		if err != nil {
-			refusal := *api.ErrNoToken
-			refusal.Cause = err
-			return api.NewCall(api.Client{Channel: api.MCP}), &refusal
+			return api.NewCall(api.Client{Channel: api.MCP}), fmt.Errorf("identify the caller: %w", err)
 		}
 		return s.identify(ctx, caller, needs, api.MCP)
 	})

@@ -73,6 +73,9 @@ func New(o Options) *API {
 	return &API{options: o, callers: newCallerCache(), shares: newShares(o.RateLimit)}
 }
 
+// Close stops the goroutine that removes expired tokens.
+func (a *API) Close() { a.callers.StopAllGoroutines() }
+
 // HasRecords reports whether Search may be called.
 func (a *API) HasRecords() bool { return a.options.Records != nil }
 

@@ -57,7 +57,7 @@ func (a *API) Identify(ctx context.Context, credentials Credentials, needs Need,
 		caller, err = a.bearerOf(ctx, credentials.Token, client)
 	}
 	if err == nil && needs == NeedsRecords && caller.identity.DocsOnly {
-		return nil, invalidToken(auth.ErrDocsOnly)
+		return nil, InvalidToken(auth.ErrDocsOnly)
 	}
 	if err == nil {
 		return caller, nil
@@ -68,11 +68,11 @@ func (a *API) Identify(ctx context.Context, credentials Credentials, needs Need,
 func (a *API) vouchedFor(ctx context.Context, credentials Credentials, client Client) (*Caller, error) {
 	id, err := a.options.Verifier.Assume(ctx, credentials.Claims)
 	if err != nil {
-		return nil, invalidToken(err)
+		return nil, InvalidToken(err)
 	}
 	// Callers with no subject would share one rate limit and one lookup. The terminal has only one caller.
 	if id.Subject == "" && client.Channel != Terminal {
-		return nil, invalidToken(errors.New("the claims have no subject (sub)"))
+		return nil, InvalidToken(errors.New("the claims have no subject (sub)"))
 	}
 	id.Token = credentials.Token
 	return &Caller{identity: id, readsDocs: true, share: a.shares.ofSubject(id)}, nil

@@ -107,7 +107,8 @@ var errNotPublic = &Error{
 // CodeInvalidToken is the code of the error that answers a token which was refused.
 const CodeInvalidToken = "invalid_token"
 
-func invalidToken(why error) *Error {
+// InvalidToken answers a token, or claims, that were refused.
+func InvalidToken(why error) *Error {
 	return &Error{
 		Status: http.StatusUnauthorized, Code: CodeInvalidToken, Title: "Invalid token",
 		Detail:   fmt.Sprintf("The bearer token was refused: %v.", why),

@@ -64,7 +64,7 @@ func (a *API) verify(ctx context.Context, token string) (*Caller, error) {
 		return nil, providerUnavailable(err)
 	case err != nil:
 		a.options.Metrics.TokenChecked("refused")
-		return nil, invalidToken(err)
+		return nil, InvalidToken(err)
 	}
 	a.options.Metrics.TokenChecked("accepted")
 	return &Caller{identity: id, readsDocs: true, share: a.shares.ofSubject(id)}, nil

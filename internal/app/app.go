@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/api"
@@ -39,6 +40,7 @@ type App struct {
 	pools   sqldb.Pools
 	feeds   *feed.Factory
 	closers []func()
+	closed  atomic.Bool
 }
 
 // Options say which parts of a config to use, and where to report.
@@ -100,6 +102,7 @@ func New(cfg *config.Config, options Options) (*App, error) {
 		a.openDocs()
 	}
 	a.API = a.newAPI(service)
+	a.closers = append(a.closers, a.API.Close)
 	return a, nil
 }
 
@@ -113,7 +116,13 @@ func (a *App) Start(ctx context.Context) {
 
 // Close stops what Start began, and then releases the connections.
 func (a *App) Close() {
+	if a.closed.Swap(true) {
+		return
+	}
 	for _, release := range slices.Backward(a.closers) {
 		release()
 	}
 }
+
+// Closed reports whether Close has been called, after which no source stays fresh.
+func (a *App) Closed() bool { return a.closed.Load() }

@@ -104,7 +104,7 @@ func (e *Endpoint) tokenFor(ctx context.Context, callerToken string) (string, er
 	case !e.SendsToken():
 		return "", nil
 	case callerToken == "":
-		return "", ErrNeedsToken
+		return "", runner.Excuse(ErrNeedsToken)
 	case e.exchanger != nil:
 		return e.exchanger.exchange(ctx, callerToken)
 	}

@@ -18,12 +18,22 @@ func Add(server *mcp.Server, a *api.API, tools []Tool, identify Identify) {
 }
 
 func (identify Identify) begin(ctx context.Context, request *mcp.CallToolRequest, tool *Tool) (context.Context, api.Call, error) {
-	call, err := identify(ctx, request, tool.needs)
+	call, err := identify.recovering(ctx, request, tool.needs)
 	if err != nil {
 		return ctx, call, err
 	}
 	turn, err := call.Caller.Admit(fair.Call)
 	return fair.WithTurn(ctx, turn), call, err
+}
+
+// recovering keeps a panic of the host's from ending the process, since the SDK runs a call on a goroutine of its own.
+func (identify Identify) recovering(ctx context.Context, request *mcp.CallToolRequest, needs api.Need) (call api.Call, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			call, err = api.NewCall(api.Client{Channel: api.MCP}), api.Panicked(value)
+		}
+	}()
+	return identify(ctx, request, needs)
 }
 
 func (Identify) end(ctx context.Context) { fair.TurnOf(ctx).End() }
