@@ -105,6 +105,7 @@ linters:
           allow:
             - github.com/dowser-search/dowser/internal/docs
             - github.com/dowser-search/dowser/internal/fold
+            - github.com/dowser-search/dowser/internal/outbound$
             - github.com/dowser-search/dowser/internal/runner
           deny:
             - pkg: github.com/dowser-search/dowser

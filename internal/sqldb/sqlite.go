@@ -58,10 +58,12 @@ func openSQLite(address string, _ int) (pool, error) {
 	}
 	escaped := (&url.URL{Path: filepath.ToSlash(filepath.Clean(p.path))}).EscapedPath()
 	name := fmt.Sprintf("file:%s?mode=ro&_pragma=busy_timeout(%d)&_pragma=query_only(1)", escaped, busyTimeout.Milliseconds())
-	if p.db, err = sql.Open("sqlite", name); err != nil {
+	p.db, err = sql.Open("sqlite", name)
+	if err != nil {
 		return nil, err
 	}
-	if p.immutable, err = sql.Open("sqlite", name+"&immutable=1"); err != nil {
+	p.immutable, err = sql.Open("sqlite", name+"&immutable=1")
+	if err != nil {
 		return nil, err
 	}
 	p.db.SetMaxIdleConns(0)

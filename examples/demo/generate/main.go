@@ -138,7 +138,8 @@ func (c *company) claim(name string) bool {
 // pickName makes namesakes rare, where a region has names enough.
 func (c *company) pickName(r region) (given, family word) {
 	for range 10 {
-		if given, family = pick(c, r.given), pick(c, r.family); c.claim(string(given + " " + family)) {
+		given, family = pick(c, r.given), pick(c, r.family)
+		if c.claim(string(given + " " + family)) {
 			break
 		}
 	}

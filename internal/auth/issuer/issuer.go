@@ -47,7 +47,8 @@ func Start() (i *Issuer, stop func(), err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("start issuer: %w", err)
 	}
-	if i, err = New("http://" + listener.Addr().String()); err != nil {
+	i, err = New("http://" + listener.Addr().String())
+	if err != nil {
 		_ = listener.Close()
 		return nil, nil, err
 	}

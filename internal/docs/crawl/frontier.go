@@ -68,7 +68,8 @@ func newCrawl(site *Site, scope scope) *crawl {
 }
 
 func (c *crawl) run(ctx context.Context) (_ []docs.Page, err error) {
-	if c.robots, err = c.fetchRobots(ctx); err != nil {
+	c.robots, err = c.fetchRobots(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("robots.txt: %w", err)
 	}
 	c.client.delay = c.robots.delay

@@ -149,7 +149,8 @@ func (c *crawl) parse(r *resource, t target, answer *response, cost *budget.Page
 var looksLikeHTML = regexp.MustCompile(`(?i)^\x{FEFF}?\s*<(?:!doctype\s+html|html[\s>])`)
 
 func (r *resource) parseHTML(address string, body []byte, contentType string, cost *budget.Page) (err error) {
-	if r.html, err = html.Parse(address, body, contentType, cost); err != nil {
+	r.html, err = html.Parse(address, body, contentType, cost)
+	if err != nil {
 		return err
 	}
 	r.redirect, r.noIndex = r.html.Redirect, r.html.NoIndex
@@ -161,7 +162,8 @@ func (r *resource) parseHTML(address string, body []byte, contentType string, co
 
 func (r *resource) parseAPI(address, text string, cost *budget.Page) {
 	var api *openapi.API
-	if api, r.problems = openapi.Read(noFiles{}, address, text, openapi.Links{Page: address}, cost); api != nil {
+	api, r.problems = openapi.Read(noFiles{}, address, text, openapi.Links{Page: address}, cost)
+	if api != nil {
 		r.pages = api.Pages()
 	}
 }
@@ -177,7 +179,8 @@ func (noFiles) Referenced(string) (string, error) {
 
 func (r *resource) parseSitemap(body []byte, maxBytes int64, cost *budget.Page) error {
 	if unzipped, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
-		if body, err = readAtMost(unzipped, maxBytes); err != nil {
+		body, err = readAtMost(unzipped, maxBytes)
+		if err != nil {
 			return err
 		}
 		cost.Earn(len(body))

@@ -178,7 +178,8 @@ func (r *reading) parse(name string, cost *budget.Page) parsed {
 		}
 	}
 	if format == formatHTML {
-		if file.html, err = html.Parse(r.address(name), data, "", cost); err != nil {
+		file.html, err = html.Parse(r.address(name), data, "", cost)
+		if err != nil {
 			return skip(0, err)
 		}
 		return file

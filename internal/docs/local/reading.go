@@ -41,11 +41,13 @@ func (r *reading) openFolder(site *generator.Site, seen *folder.Snapshot) (err e
 	if site.Route != "" && !strings.HasSuffix(r.site.URL, "/"+site.Route+"/") {
 		r.site.URL = r.site.Address(site.Route + "/")
 	}
-	if r.site.Files, err = folder.Open(filepath.Join(dir, site.Content), seen); err != nil {
+	r.site.Files, err = folder.Open(filepath.Join(dir, site.Content), seen)
+	if err != nil {
 		return err
 	}
 	if site.Project != "" {
-		if r.site.Project, err = folder.Open(site.Project, seen); err != nil {
+		r.site.Project, err = folder.Open(site.Project, seen)
+		if err != nil {
 			return err
 		}
 	}

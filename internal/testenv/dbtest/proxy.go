@@ -93,7 +93,8 @@ func (p *Proxy) relay(client, server net.Conn) {
 			p.hung = append(p.hung, client)
 		}
 		p.mu.Unlock()
-		if carried += n; fault == Healthy || n <= left {
+		carried += n
+		if fault == Healthy || n <= left {
 			if _, failed := client.Write(buffer[:n]); failed != nil || err != nil {
 				return
 			}

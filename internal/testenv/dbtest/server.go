@@ -113,10 +113,12 @@ func start(quit os.Signal, launch func(*Server) error) (*Server, error) {
 	s := &Server{Addr: listener.Addr().String(), quit: quit, reserved: listener}
 	defer func() { _ = listener.Close() }()
 	_, s.port, _ = net.SplitHostPort(s.Addr)
-	if s.dir, err = os.MkdirTemp("", "dowser-db-"); err != nil {
+	s.dir, err = os.MkdirTemp("", "dowser-db-")
+	if err != nil {
 		return nil, err
 	}
-	if err = testenv.HandOver(s.dir); err == nil {
+	err = testenv.HandOver(s.dir)
+	if err == nil {
 		err = launch(s)
 	}
 	if err != nil {

@@ -64,7 +64,8 @@ func newNode(dir string, number, httpPort int, transportPorts []int, heap string
 	}
 	jvm := []byte(quickJVM)
 	if heap != "" {
-		if jvm, err = os.ReadFile(filepath.Join(n.install, "config", "jvm.options")); err != nil {
+		jvm, err = os.ReadFile(filepath.Join(n.install, "config", "jvm.options"))
+		if err != nil {
 			return nil, err
 		}
 		jvm = fmt.Appendf(jvm, "\n-Xms%s\n-Xmx%[1]s\n-XX:-AlwaysPreTouch\n", heap)

@@ -148,7 +148,8 @@ func (s *scanner) read(written, region, lines string, places ...place) excerpt {
 		text, err = place.folder.Referenced(place.name)
 		if err == nil && s.spend(len(text)) {
 			found := s.inSource(file{place.folder, path.Clean(place.name), place.folder.Path(place.name), text})
-			if err = s.site.checkIncluded(found, s.cost); err != nil {
+			err = s.site.checkIncluded(found, s.cost)
+			if err != nil {
 				break
 			}
 			found.text = selectLines(s.selectRegion(text, region), lines)
