@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -164,7 +165,9 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 		s, _, _ := newFixedServer(t, io.Discard, true)
 		synctest.Test(t, func(t *testing.T) {
 			listener := make(pipeListener)
-			go func() { _ = s.Serve(t.Context(), listener, nil, nil) }()
+			var serving sync.WaitGroup
+			serving.Go(func() { _ = s.Serve(t.Context(), listener, nil, nil) })
+			t.Cleanup(serving.Wait)
 			ours, theirs := net.Pipe()
 			listener <- theirs
 			start := time.Now()
