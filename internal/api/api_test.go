@@ -14,6 +14,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/oklog/ulid/v2"
+
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 )
@@ -175,6 +177,16 @@ func TestOnlyTheProgramItselfVouchesForClaims(t *testing.T) {
 	if !errors.Is(err, ErrNoToken) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestRequestIDIsALowerCaseULID(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		id := newRequestID()
+		parsed, err := ulid.ParseStrict(strings.TrimPrefix(id, "req_"))
+		if err != nil || id != "req_"+strings.ToLower(parsed.String()) || !parsed.Timestamp().Equal(time.Now()) || id == newRequestID() {
+			t.Errorf("%s: %v", id, err)
+		}
+	})
 }
 
 func TestMissesAreBounded(t *testing.T) {

@@ -1,8 +1,9 @@
 package api
 
 import (
+	"encoding/binary"
+	"math/rand/v2"
 	"net/netip"
-	"strings"
 
 	"github.com/oklog/ulid/v2"
 )
@@ -44,5 +45,23 @@ type Call struct {
 
 // NewCall starts a call whose caller is not known yet.
 func NewCall(client Client) Call {
-	return Call{RequestID: "req_" + strings.ToLower(ulid.Make().String()), Client: client}
+	return Call{RequestID: newRequestID(), Client: client}
+}
+
+// newRequestID returns "req_" and a lower-case ULID. With ulid.Make, the server's
+// BenchmarkRoute took 3.1 µs instead of 2.6 µs, which is about 1% of a whole search.
+func newRequestID() string {
+	const prefix = "req_"
+	var id ulid.ULID
+	binary.BigEndian.PutUint64(id[:8], ulid.Now()<<16|uint64(rand.N(1<<16)))
+	binary.BigEndian.PutUint64(id[8:], rand.Uint64())
+
+	var text [len(prefix) + ulid.EncodedSize]byte
+	copy(text[:], prefix)
+	digits := text[len(prefix):]
+	_ = id.MarshalTextTo(digits) // This fails only on a buffer of another size.
+	for i := range digits {
+		digits[i] |= 'a' - 'A' // The digits 0 to 9 have this bit already.
+	}
+	return string(text[:])
 }
