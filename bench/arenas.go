@@ -180,7 +180,11 @@ func httpArena(_ context.Context, s *session) (*arena, error) {
 		if strings.HasSuffix(r.URL.RawQuery, "noisy") {
 			time.Sleep(200 * time.Millisecond)
 		}
-		_, _ = w.Write(replies[r.URL.Path[1:]]) // Dowser may have hung up
+		reply, known := replies[r.URL.Path[1:]]
+		if !known { // Dowser's probe asks for a subject that does not exist.
+			reply = []byte("[]")
+		}
+		_, _ = w.Write(reply) // Dowser may have hung up
 	}))
 	a, r, err := s.recordsArena(rows, fmt.Sprintf(`http: {url: "%s/{sub}?q={q}&orgs={scope}", token: none}`, source.URL))
 	a.stop = source.Close

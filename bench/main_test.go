@@ -15,7 +15,7 @@ func TestASmallRunChecksAndMeasures(t *testing.T) {
 		testenv.Missing(t, "Linux", "memory is read from /proc")
 	}
 	var out strings.Builder
-	args := strings.Fields("-users 3000 -time 100ms -connections 2 -sizes 500 -peers postgres -backends live_sql records mcp features fairness")
+	args := strings.Fields("-users 3000 -time 100ms -connections 2 -sizes 500 -peers postgres -backends live_sql,http records mcp features fairness")
 	if err := run(t.Context(), args, &out); err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}
