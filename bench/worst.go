@@ -85,7 +85,7 @@ func hardships(w *world.World, everyday []world.Keystroke) []hardship {
 	wide := hardship{name: "a caller in 5,000 organizations"}
 	orgs := w.Organizations.Rows
 	for i, some := range [][]world.Row{orgs[:min(5000, len(orgs))], orgs[max(len(orgs)-5000, 0):]} {
-		caller := &world.Caller{Subject: "wide-" + strconv.Itoa(i)}
+		caller := &world.Caller{Subject: "wide-" + strconv.Itoa(i), Scope: access.Scope{Field: world.OrgsColumn}}
 		for _, org := range some {
 			caller.Scope.IDs = append(caller.Scope.IDs, org.ID)
 		}

@@ -72,7 +72,7 @@ func (w *World) Keystrokes(role Role, styles []Style, n int) []Keystroke {
 	var keystrokes []Keystroke
 	for len(keystrokes) < n {
 		user := pick(w.random, w.Users.Rows)
-		caller, target := &Caller{user.ID, access.Scope{IDs: user.Orgs}}, *pick(w.random, colleagues[user.Orgs[0]])
+		caller, target := &Caller{user.ID, access.Leaf(OrgsColumn, user.Orgs...)}, *pick(w.random, colleagues[user.Orgs[0]])
 		if role == Staff {
 			caller = &Caller{"staff-" + strconv.Itoa(w.random.IntN(100)), access.Scope{All: true}}
 			target = pick(w.random, zipf(w.random, []*Table{&w.Users, &w.Users, &w.Organizations, &w.Vouchers}, 0.5).Rows)

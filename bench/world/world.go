@@ -18,6 +18,9 @@ type Row struct {
 	Orgs []string
 }
 
+// OrgsColumn is the column that holds a user's organizations.
+const OrgsColumn = "org_ids"
+
 // Table is one category of the world.
 type Table struct {
 	Name string
@@ -85,7 +88,10 @@ func (w *World) Size() int {
 func (t *Table) Records() records.Rows {
 	return func(yield func(*records.Record, error) bool) {
 		for _, row := range t.Rows {
-			rec := records.Record{Card: records.Card{ID: row.ID, Title: row.Title, Subtitle: row.Subtitle}, Scope: row.Orgs}
+			rec := records.Record{Card: records.Card{ID: row.ID, Title: row.Title, Subtitle: row.Subtitle}}
+			for _, org := range row.Orgs {
+				rec.Facets = append(rec.Facets, records.Cell{Column: OrgsColumn, Value: org})
+			}
 			if t.Coded {
 				rec.Codes = []string{row.Title}
 			} else {

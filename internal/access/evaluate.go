@@ -126,7 +126,7 @@ func (e *evaluation) decide(c *category) (Decision, reason) {
 	case len(ids) == 0 && (to.fault || unless.fault):
 		return Decision{Failed: true}, outage
 	}
-	return Decision{Allowed: true, Scope: Scope{IDs: ids}}, bounded
+	return Decision{Allowed: true, Scope: Leaf(c.field, ids...)}, bounded
 }
 
 func (e *evaluation) storefront(product string) Storefront {

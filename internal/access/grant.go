@@ -70,11 +70,3 @@ type Decision struct {
 	Failed bool
 	Scope  Scope
 }
-
-// Scope is the part of a category that a caller sees. The zero value is nothing.
-type Scope struct {
-	// All is set where there is no boundary, the source draws it, or `unless` exempts the caller.
-	All bool
-	// IDs is sorted, and holds no empty string and none twice.
-	IDs []string
-}

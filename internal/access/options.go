@@ -39,6 +39,8 @@ type Category struct {
 	Allow Expr
 	// To gives the ids whose records a caller sees. Unless, which is optional, says who sees every record.
 	To, Unless Expr
+	// Field is the column that holds those ids.
+	Field string
 	// Unscoped says that no rule here limits the records, because there is no boundary or the source draws it.
 	Unscoped bool
 }

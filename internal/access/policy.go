@@ -29,7 +29,7 @@ type caller struct {
 
 // category is one category's rules. to and unless are nil where they were left out.
 type category struct {
-	name              string
+	name, field       string
 	issuers           []string
 	allow, to, unless *expression
 }
@@ -159,6 +159,7 @@ func (c *compiler) category(rules *environment, opts Category) category {
 	}
 	return category{
 		name:    opts.Name,
+		field:   opts.Field,
 		issuers: opts.Issuers,
 		allow:   c.compile(rules, "allow", opts.Allow, &boolShape),
 		to:      c.compile(rules, "scope.to", opts.To, &idsShape),

@@ -63,6 +63,7 @@ func categoryRules(cfg *config.Category) access.Category {
 		Name:     cfg.Name,
 		Issuers:  cfg.Issuers,
 		Allow:    expression(cfg.Allow),
+		Field:    cfg.Scope.Field,
 		To:       expression(cfg.Scope.To),
 		Unless:   expression(cfg.Scope.Unless),
 		Unscoped: cfg.Scope.Kind == config.ScopeNone || cfg.Scope.Kind == config.ScopeSource,

@@ -57,6 +57,7 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 		return records.Category{Backend: cluster, Timeout: a.Config.OpenSearch.Timeout, Source: source}, nil
 	}
 	index := memory.New()
+	a.closers = append(a.closers, index.Close)
 	rows, err := a.openFeed(cfg, index)
 	if err != nil {
 		return records.Category{}, err
@@ -68,10 +69,14 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 func schemaOf(cfg *config.Category) mapping.Schema {
 	fields := &cfg.Fields
 	_, link := cfg.SplitURL()
+	var scope []string
+	if cfg.Scope.Field != "" {
+		scope = []string{cfg.Scope.Field}
+	}
 	return mapping.Schema{
 		ID: fields.ID, Title: fields.Title, Subtitle: fields.Subtitle,
 		Search: fields.Search, Codes: fields.Codes, Metadata: fields.Metadata,
-		Scope: cfg.Scope.Field, Link: link,
+		Scope: scope, Link: link,
 	}
 }
 

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
@@ -45,9 +46,27 @@ func TestAppendCode(t *testing.T) {
 	}
 }
 
+var scripts = rapid.RuneFrom([]rune(" \t´’–ßｶﾞ\u0301\u0308\u200d"), unicode.Latin, unicode.Greek, unicode.Cyrillic,
+	unicode.Devanagari, unicode.Thai, unicode.Hangul, unicode.Katakana, unicode.Cherokee, unicode.Mn, unicode.Sk, unicode.Zs)
+
+func TestReversibleTextGivesBackAnyPartOfTheOriginal(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.StringOfN(rapid.OneOf(scripts, rapid.RuneFrom([]rune("aB \n😀"))), 0, 80, -1).Draw(t, "text")
+		r := Reversibly(s)
+		if strings.TrimSuffix(r.Folded, " ") != Text(s) || r.Original(0, len(r.Folded)) != s {
+			t.Fatalf("%+q folds to %+q and comes back as %+q", s, r.Folded, r.Original(0, len(r.Folded)))
+		}
+		runes := []rune(r.Folded)
+		from := rapid.IntRange(0, len(runes)).Draw(t, "from")
+		to := rapid.IntRange(from, len(runes)).Draw(t, "to")
+		part := r.Original(len(string(runes[:from])), len(string(runes[:to])))
+		if !strings.Contains(s, part) || !strings.Contains(Text(part), strings.TrimSpace(string(runes[from:to]))) {
+			t.Fatalf("%+q of %+q comes back as %+q", string(runes[from:to]), s, part)
+		}
+	})
+}
+
 func TestLearntCharactersFoldAsSpeltOut(t *testing.T) {
-	scripts := rapid.RuneFrom([]rune(" \t´’–ßｶﾞ\u0301\u0308\u200d"), unicode.Latin, unicode.Greek, unicode.Cyrillic,
-		unicode.Devanagari, unicode.Thai, unicode.Hangul, unicode.Katakana, unicode.Cherokee, unicode.Mn, unicode.Sk, unicode.Zs)
 	rapid.Check(t, func(t *rapid.T) {
 		for _, s := range rapid.SliceOfN(rapid.StringOfN(scripts, 0, 4, -1), 50, 50).Draw(t, "texts") {
 			for _, f := range []*normalizer{&full, &accented} {

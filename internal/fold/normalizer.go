@@ -63,6 +63,9 @@ func (n *normalizer) appendUncached(dst []byte, s string) []byte {
 // foldRune returns what r folds to, or needsContext if that is not always the same single
 // character.
 func (n *normalizer) foldRune(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r | asciiLowerBit
+	}
 	if r < utf8.RuneSelf {
 		return r
 	}

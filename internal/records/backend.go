@@ -23,10 +23,26 @@ type BatchBackend interface {
 	SearchBatch(ctx context.Context, searches []*Search) []error
 }
 
-// Search is one category's share of a call. Its scope is never empty.
+// Reader is a backend that can fetch a record by its id.
+type Reader interface {
+	// Read returns the rows that have the id and are in scope, in any order. They may lack Search and Codes.
+	Read(ctx context.Context, r *Read) ([]Record, error)
+}
+
+// Read asks for one record. Its scope is never empty.
+type Read struct {
+	Category string
+	// ID is compared exactly.
+	ID       string
+	Scope    *access.Scope
+	Identity *access.Identity
+}
+
+// Search is one category's share of a call.
 type Search struct {
 	Category string
 	Query    *Query
+	// Scope is what the caller may see, narrowed by their filter. It is never empty.
 	Scope    *access.Scope
 	Identity *access.Identity
 	Answer
@@ -38,7 +54,7 @@ type Answer struct {
 	Hits []Hit
 	// Close holds the close matches. It fills the places that Hits leaves free, up to Cap.
 	Close []Card
-	// More is set where more than Cap records match.
+	// More is set where a match or a close match was left out.
 	More bool
 	// LeftOut is for the operator, and never reaches the caller.
 	LeftOut LeftOut

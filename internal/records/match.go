@@ -7,22 +7,39 @@ import (
 	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// Grade is a tier, with substrings told apart by where they start. Lower is better.
+// Grade is how well a row matches: its tier, and its place within the tier. Lower is better.
 type Grade int8
 
-// A row that has one grade also has each of the following ones, as far as InsideWord.
+// Each grade for the title is followed by the same one for the other searched values.
 const (
-	WholeValue Grade = iota
+	WholeTitle Grade = iota
+	WholeValue
+	StartOfTitle
 	StartOfValue
-	StartOfWord
-	InsideWord
+	WordOfTitle // The match starts where a later word does.
+	WordOfValue
+	InsideTitle
+	InsideValue
+	WordOfLongText
+	InsideLongText
 	NoMatch
 )
 
 // Tier returns the tier in which a row of this grade is listed.
 func (g Grade) Tier() Tier {
-	return [...]Tier{Exact, Prefix, Substring, Substring, Unseen}[g]
+	switch {
+	case g <= WholeValue:
+		return Exact
+	case g <= StartOfValue:
+		return Prefix
+	case g < NoMatch:
+		return Substring
+	}
+	return Unseen
 }
+
+// InTitle reports whether g is one of the grades of a match in the title.
+func (g Grade) InTitle() bool { return g <= InsideTitle && g%2 == 0 }
 
 // Grade returns the query's best match in t.
 func (q *Query) Grade(t Text) Grade {
@@ -35,31 +52,45 @@ func (q *Query) Grade(t Text) Grade {
 
 func (t Text) grade(needle string) Grade {
 	best := NoMatch
-	for at := 0; ; at++ {
+	// opener is where the value that holds the match opens, and no value opens between it and seen.
+	for at, opener, seen := 0, 0, 0; ; at++ {
 		skip := strings.Index(string(t[at:]), needle)
 		if skip < 0 {
 			return best
 		}
 		at += skip
-		switch end := at + len(needle); {
-		case !opensValue(t[at-1]):
-			if before, _ := utf8.DecodeLastRuneInString(string(t[:at])); !fold.InWord(before) {
-				best = min(best, StartOfWord)
+		for back := at - 1; back > seen; back-- {
+			if opensValue(t[back]) {
+				opener = back
+				break
 			}
-			best = min(best, InsideWord)
-		case end == len(t) || opensValue(t[end]):
-			return WholeValue
-		default:
-			best = StartOfValue
 		}
+		seen = at - 1
+		var grade Grade
+		switch end := at + len(needle); {
+		case at > opener+1 && startsWord(string(t), at):
+			grade = WordOfValue
+		case at > opener+1:
+			grade = InsideValue
+		case end < len(t) && !opensValue(t[end]):
+			grade = StartOfValue
+		default:
+			grade = WholeValue
+		}
+		best = min(best, grade-Grade(Kind(t[opener])&InTitle))
 	}
 }
 
-// HasWords reports whether every word of the query occurs in t.
-func (q *Query) HasWords(t Text) bool {
+func startsWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	return !fold.InWord(before)
+}
+
+// HasWords reports whether every word of the query occurs in t or in the long text.
+func (q *Query) HasWords(t Text, long LongText) bool {
 	t = t.WithoutApostrophes()
 	for i := range q.Words {
-		if !t.holds(&q.Words[i]) {
+		if w := &q.Words[i]; !t.holds(w) && !long.findWord(w.Text).found() {
 			return false
 		}
 	}
@@ -67,7 +98,7 @@ func (q *Query) HasWords(t Text) bool {
 }
 
 // HasWordsButForTypo reports whether every word of the query occurs in t but
-// one, which is a typo away from a whole word of it.
+// one, which is a typo away from a whole word of it. Long text takes no part.
 func (q *Query) HasWordsButForTypo(t Text) bool {
 	t = t.WithoutApostrophes()
 	var missing *Word

@@ -3,28 +3,11 @@ package records
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
-	"math"
 	"slices"
-	"unicode/utf8"
-
-	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// AppendOrder appends the key that orders records of one grade: the shorter
-// title, then the title, then the id. The other fields tell apart rows that share an id.
-func (c *Card) AppendOrder(dst []byte) []byte {
-	start := len(dst)
-	dst = fold.Append(append(dst, 0, 0), c.Title)
-	length := min(utf8.RuneCount(dst[start+2:]), math.MaxUint16)
-	binary.BigEndian.PutUint16(dst[start:], uint16(length))
-	for _, part := range [...]string{c.Title, c.ID, c.Subtitle, c.Metadata, c.Link} {
-		dst = append(append(dst, 0), part...)
-	}
-	return dst
-}
-
-// Ranking makes an answer of the rows that a live source sent.
+// Ranking makes an answer of the rows that another system sent. It checks their scope and grades
+// them again, so that every backend answers by the same rules.
 type Ranking struct {
 	search *Search
 	rows   []ranked
@@ -33,38 +16,67 @@ type Ranking struct {
 type ranked struct {
 	Hit
 	grade Grade
-	order []byte
+	text  Text
+	long  LongText
+	// order is the row's AppendOrder, and then its Tiebreak.
+	order    []byte
+	tiebreak uint32
 }
 
 // NewRanking starts the answer to s.
 func NewRanking(s *Search) *Ranking { return &Ranking{search: s} }
 
-// Add takes a row, unless it is out of scope. One that does not match is kept as Unseen.
+// Add takes a row, unless it is out of scope.
 func (r *Ranking) Add(rec *Record) {
-	if !r.inScope(rec) {
+	if !rec.In(r.search.Scope) {
 		return
 	}
 	q := r.search.Query
-	grade := q.Grade(rec.Text())
-	asTyped := slices.ContainsFunc(rec.Search, q.AsTyped) || slices.ContainsFunc(rec.Codes, q.AsTyped)
-	r.rows = append(r.rows, ranked{Hit{rec.Card, grade.Tier(), asTyped}, grade, rec.AppendOrder(nil)})
+	row := ranked{text: rec.Text(), long: rec.FoldLongText(), order: rec.AppendOrder(nil), tiebreak: rec.Tiebreak()}
+	row.grade = q.Grade(row.text)
+	if row.grade == NoMatch {
+		row.grade = q.GradeLongText(row.long)
+	}
+	row.Hit = Hit{Card: rec.Card, Tier: row.grade.Tier(), AsTyped: slices.ContainsFunc(rec.Search, q.AsTyped) || slices.ContainsFunc(rec.Codes, q.AsTyped)}
+	r.rows = append(r.rows, row)
 }
 
-func (r *Ranking) inScope(rec *Record) bool {
-	scope := r.search.Scope
-	return scope.All || slices.ContainsFunc(rec.Scope, func(id string) bool {
-		_, found := slices.BinarySearch(scope.IDs, id)
-		return found
-	})
-}
-
-// Finish sets the search's Hits and More, from the best row of each id.
+// Finish sets the search's Hits and More, from the best row of each id. Rows that do not match come last.
 func (r *Ranking) Finish() {
+	r.sort()
+	r.takeHits(r.rows)
+}
+
+// FinishInOrder is Finish for a source that orders its own rows. Within a tier they stay as they
+// were added. Those whose tier is worse than worst are dropped.
+func (r *Ranking) FinishInOrder(worst Tier) {
+	r.rows = slices.DeleteFunc(r.rows, func(row ranked) bool { return row.Tier > worst })
+	slices.SortStableFunc(r.rows, func(a, b ranked) int { return cmp.Compare(a.Tier, b.Tier) })
+	r.takeHits(r.rows)
+}
+
+// FinishWithClose is Finish for an engine that gives close matches. It may be called again after more rows are added.
+func (r *Ranking) FinishWithClose() {
+	r.sort()
+	hits, _ := slices.BinarySearchFunc(r.rows, NoMatch, func(row ranked, grade Grade) int { return cmp.Compare(row.grade, grade) })
+	r.takeHits(r.rows[:hits])
+	q, answer := r.search.Query, &r.search.Answer
+	r.takeClose(r.rows[hits:], func(row *ranked) bool { return q.HasWords(row.text, row.long) })
+	if len(answer.Hits)+len(answer.Close) == 0 {
+		r.takeClose(r.rows, func(row *ranked) bool { return q.HasWordsButForTypo(row.text) })
+	}
+}
+
+func (r *Ranking) sort() {
 	slices.SortFunc(r.rows, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(a.grade, b.grade), bytes.Compare(a.order, b.order))
+		return cmp.Or(cmp.Compare(a.grade, b.grade), bytes.Compare(a.order, b.order), cmp.Compare(a.tiebreak, b.tiebreak))
 	})
+}
+
+func (r *Ranking) takeHits(rows []ranked) {
 	answer := &r.search.Answer
-	for _, row := range r.rows {
+	answer.Hits, answer.Close, answer.More = answer.Hits[:0], answer.Close[:0], false
+	for _, row := range rows {
 		if answer.Lists(row.ID) {
 			continue
 		}
@@ -72,6 +84,25 @@ func (r *Ranking) Finish() {
 			answer.More = true
 			return
 		}
+		if row.grade >= WordOfLongText {
+			row.Snippet = r.search.Query.Snippet(row.long)
+		}
 		answer.Hits = append(answer.Hits, row.Hit)
+	}
+}
+
+func (r *Ranking) takeClose(rows []ranked, matches func(*ranked) bool) {
+	answer := &r.search.Answer
+	for _, row := range rows {
+		listed := answer.Lists(row.ID) || slices.ContainsFunc(answer.Close, func(c Card) bool { return c.ID == row.ID })
+		if listed || !matches(&row) {
+			continue
+		}
+		if len(answer.Hits)+len(answer.Close) == Cap {
+			answer.More = true
+			return
+		}
+		row.Snippet = r.search.Query.SnippetOfWords(row.text, row.long)
+		answer.Close = append(answer.Close, row.Card)
 	}
 }

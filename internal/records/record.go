@@ -5,6 +5,9 @@ package records
 import (
 	"context"
 	"iter"
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/access"
 )
 
 // Card is what a result shows of a record.
@@ -16,16 +19,32 @@ type Card struct {
 	Metadata string
 	// Link is the result's URL after the start that its category shares, or empty for no URL.
 	Link string
+	// Snippet is the long text around a match that lies only there. A Record has none.
+	Snippet string
 }
 
 // Record is one row of a source. Rows may share an ID; each keeps its own text and scope.
 type Record struct {
 	Card
 	// Search and Codes hold the values to match, as the source gave them, in valid UTF-8.
+	// One that equals Title counts as the title.
 	Search []string
 	Codes  []string
-	// Scope holds the ids of those who may see the row, and no empty string.
-	Scope []string
+	// LongText holds the values of the `text` columns, in the config's order.
+	LongText []Cell
+	// Facets holds the values that scopes and filters compare. None is there twice.
+	Facets []Cell
+	Rank   Rank
+}
+
+// Cell is a value that is not empty, and its column as the config names it. A list gives a cell for each item.
+type Cell struct{ Column, Value string }
+
+// In reports whether a scope holds for the row.
+func (r *Record) In(scope *access.Scope) bool {
+	return scope.Holds(func(leaf *access.Scope) bool {
+		return slices.ContainsFunc(r.Facets, func(c Cell) bool { return c.Column == leaf.Field && leaf.Has(c.Value) })
+	})
 }
 
 // Rows reads a source in full, afresh for each range. A record and its slices

@@ -85,5 +85,5 @@ func (p *part) prepare(query *Query, identity *access.Identity, decision *access
 	} else if p.category.Source != nil {
 		p.err = p.category.Source.Usable()
 	}
-	p.pending = p.err == nil && query != nil && (p.Scope.All || len(p.Scope.IDs) > 0)
+	p.pending = p.err == nil && query != nil && !p.Scope.Empty()
 }

@@ -8,11 +8,10 @@ import (
 	"github.com/dowser-search/dowser/internal/fold"
 )
 
-// Text is all that a record can match on, in one string. Each folded value
-// follows a byte that tells its kind and that UTF-8 never uses, so no match
-// runs from one value into the next:
+// Text is all that a record can match on apart from its long text, in one string. Each folded value
+// follows a byte that tells its kind and that UTF-8 never uses, so no match runs from one value into the next:
 //
-//	‹search›renee kuhn‹search›renee@fern.example‹code›+1 555-0147‹bare code›15550147
+//	‹search, title›renee kuhn‹search›renee@fern.example‹code›+1 555-0147‹bare code›15550147
 type Text string
 
 // Kind is the byte that opens a value in a Text. Values come in this order.
@@ -20,10 +19,16 @@ type Kind byte
 
 // A code that has only letters and digits is held once, as a BareCode.
 const (
-	SearchValue Kind = 0xFF - iota
+	SearchValue Kind = 0xFE - 2*iota
 	CodeValue
 	BareCode
+
+	// InTitle is added to the kind of a value that is the record's title.
+	InTitle Kind = 1
 )
+
+// Is reports whether k is this kind, in the title or not.
+func (k Kind) Is(kind Kind) bool { return k&^InTitle == kind }
 
 func opensValue(b byte) bool { return b >= byte(BareCode) }
 
@@ -32,17 +37,23 @@ func (r *Record) Text() Text { return Text(r.AppendText(nil)) }
 
 // AppendText appends r.Text() to dst.
 func (r *Record) AppendText(dst []byte) []byte {
+	opener := func(kind Kind, value string) byte {
+		if value == r.Title {
+			kind |= InTitle
+		}
+		return byte(kind)
+	}
 	for _, value := range r.Search {
 		if value != "" {
-			dst = fold.Append(append(dst, byte(SearchValue)), value)
+			dst = fold.Append(append(dst, opener(SearchValue, value)), value)
 		}
 	}
 	var buf [64]byte
 	bare := buf[:0]
 	for _, value := range r.Codes {
 		start, bareStart := len(dst), len(bare)
-		dst = fold.Append(append(dst, byte(CodeValue)), value)
-		bare = fold.AppendCode(append(bare, byte(BareCode)), dst[start+1:])
+		dst = fold.Append(append(dst, opener(CodeValue, value)), value)
+		bare = fold.AppendCode(append(bare, opener(BareCode, value)), dst[start+1:])
 		if bytes.Equal(dst[start+1:], bare[bareStart+1:]) {
 			dst = dst[:start]
 		}
@@ -69,10 +80,13 @@ func (t Text) WithoutApostrophes() Text { return Text(dropApostrophes(string(t))
 
 // bareCodes returns the end of t, which holds the codes without their punctuation.
 func (t Text) bareCodes() Text {
-	if at := strings.IndexByte(string(t), byte(BareCode)); at >= 0 {
-		return t[at:]
+	start := len(t)
+	for _, kind := range [...]Kind{BareCode, BareCode | InTitle} {
+		if at := strings.IndexByte(string(t[:start]), byte(kind)); at >= 0 {
+			start = at
+		}
 	}
-	return ""
+	return t[start:]
 }
 
 // WholeWords yields the words against which a typo counts: those of the search
@@ -80,7 +94,7 @@ func (t Text) bareCodes() Text {
 func (t Text) WholeWords() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for kind, value := range t.Values() {
-			if kind != SearchValue {
+			if !kind.Is(SearchValue) {
 				return
 			}
 			for word := range strings.FieldsFuncSeq(value, partsWords) {

@@ -4,6 +4,8 @@ package backendtest
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/access"
@@ -11,31 +13,60 @@ import (
 	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
-// Row is a row of the table that the suite searches. An empty string is a NULL.
+// Row is a row of the table that the suite searches. An empty string is a NULL, and so is the rank 0.
 type Row struct {
 	ID    string   `json:"id"`
 	Name  string   `json:"name"`
 	Email string   `json:"email"`
 	Code  string   `json:"code"`
 	Orgs  []string `json:"orgs"`
+	// PlainSchema leaves out the rest.
+	Owner    string   `json:"owner"`
+	Watchers []string `json:"watchers"`
+	Status   string   `json:"status"`
+	Rank     int64    `json:"rank"`
+	Body     string   `json:"body"`
+	Notes    string   `json:"notes"`
 }
 
 // Category is the name of the category that the suite searches.
 const Category = "people"
 
+// PlainSchema returns the schema of a category that has one scope column, and no rank, filter or long text.
+func PlainSchema() mapping.Schema {
+	return mapping.Schema{ID: "id", Title: "name", Subtitle: "email", Search: []string{"name", "email"}, Codes: []string{"code"}, Scope: []string{"orgs"}}
+}
+
 // Schema returns the schema that maps a Row's columns as Record does.
 func Schema() mapping.Schema {
-	return mapping.Schema{ID: "id", Title: "name", Subtitle: "email", Search: []string{"name", "email"}, Codes: []string{"code"}, Scope: "orgs"}
+	s := PlainSchema()
+	s.Scope, s.Filters = []string{"orgs", "owner", "watchers"}, []string{"status", "orgs"}
+	s.Rank, s.Text = "rank", []string{"body", "notes"}
+	return s
 }
 
 // Record returns the row as a feed would hand it over.
 func (r Row) Record() records.Record {
-	return records.Record{
-		Card:   records.Card{ID: r.ID, Title: r.Name, Subtitle: r.Email},
-		Search: []string{r.Name, r.Email},
-		Codes:  []string{r.Code},
-		Scope:  r.Orgs,
+	rec := records.Record{
+		Card:     records.Card{ID: r.ID, Title: r.Name, Subtitle: r.Email},
+		Search:   []string{r.Name, r.Email},
+		Codes:    []string{r.Code},
+		LongText: slices.Concat(cells("body", r.Body), cells("notes", r.Notes)),
+		Facets:   slices.Concat(cells("orgs", r.Orgs...), cells("owner", r.Owner), cells("watchers", r.Watchers...), cells("status", r.Status)),
 	}
+	if r.Rank != 0 {
+		rec.Rank = records.RankOfInt(r.Rank)
+	}
+	return rec
+}
+
+func cells(column string, values ...string) (filled []records.Cell) {
+	for _, value := range values {
+		if value != "" {
+			filled = append(filled, records.Cell{Column: column, Value: value})
+		}
+	}
+	return filled
 }
 
 // Read returns the rows as a full read.
@@ -61,6 +92,8 @@ type Subject struct {
 	Close bool
 	// Ordered is set where it picks and orders the records of a tier as the scan does.
 	Ordered bool
+	// Plain is set where it has only the columns of PlainSchema, and is no records.Reader.
+	Plain bool
 	// Worlds is how many random tables the scan is compared on.
 	Worlds int
 }
@@ -76,7 +109,9 @@ func Run(t *testing.T, subject Subject) {
 var Staff = access.Scope{All: true}
 
 // Member returns the scope of a member of orgs, which must be sorted.
-func Member(orgs ...string) access.Scope { return access.Scope{IDs: orgs} }
+func Member(orgs ...string) access.Scope { return access.Leaf("orgs", orgs...) }
+
+var tester = &access.Identity{Subject: "tester", Claims: map[string]any{"sub": "tester"}}
 
 // Ask puts a query to a backend as the service would.
 func Ask(backend records.Backend, scope access.Scope, text string) (records.Answer, error) {
@@ -84,11 +119,23 @@ func Ask(backend records.Backend, scope access.Scope, text string) (records.Answ
 		Category: Category,
 		Query:    records.NewQuery(text),
 		Scope:    &scope,
-		Identity: &access.Identity{Subject: "tester", Claims: map[string]any{"sub": "tester"}},
+		Identity: tester,
 	}
-	if s.Query == nil || !scope.All && len(scope.IDs) == 0 {
+	if s.Query == nil || scope.Empty() {
 		return records.Answer{}, nil
 	}
 	err := backend.Search(context.Background(), &s)
 	return s.Answer, err
+}
+
+// Fetch reads a record from a backend as the service would.
+func Fetch(backend records.Backend, scope access.Scope, id string) ([]records.Record, error) {
+	reader, ok := backend.(records.Reader)
+	switch {
+	case !ok:
+		return nil, errors.New("the backend is no records.Reader")
+	case scope.Empty():
+		return nil, nil
+	}
+	return reader.Read(context.Background(), &records.Read{Category: Category, ID: id, Scope: &scope, Identity: tester})
 }

@@ -17,7 +17,7 @@ var table = append(numbered(12, "Crowd", "big"),
 	Row{ID: "us", Name: "Ida", Code: "+1 (202) 555-0147"}, Row{ID: "nbsp", Name: "Ivo", Code: "202\u00a0555\u00a00183"},
 	Row{ID: "v4", Name: "Gift", Code: "WIN-7KQ4-ZP"}, Row{ID: "v5", Name: "Gift", Code: "WIN-7KQ5-ZP"}, Row{ID: "v6", Name: "Gift", Code: "SUMMERSALE"},
 	Row{ID: "accent", Name: "Renée Kühn"}, Row{ID: "eszett", Name: "Weißdorn GmbH"}, Row{ID: "cjk", Name: "林小雨"},
-	Row{ID: "curly", Name: "Niall O’Dwyer"}, Row{ID: "straight", Name: "Una O'Dwyer"},
+	Row{ID: "straight", Name: "Una O'Dwyer"}, Row{ID: "curly", Name: "Niall O’Dwyer"},
 	Row{ID: "underscore", Name: "qa_bot"}, Row{ID: "seven", Name: "qa7bot"},
 	Row{ID: "lindqvist", Name: "Marta", Email: "Lindqvist"}, Row{ID: "okoye", Name: "Marta", Email: "Okoye"},
 	Row{ID: "sam-a", Name: "Sam", Orgs: []string{"a"}}, Row{ID: "sam-b", Name: "Sam B", Orgs: []string{"b", "d"}},
@@ -35,13 +35,15 @@ func numbered(n int, name, org string) []Row {
 }
 
 // A want lists ids in order: close matches after a ~, and a + where there are more.
-var cases = []struct {
+type fixedCase struct {
 	name  string
 	folds bool
 	scope access.Scope
 	query string
 	want  string
-}{
+}
+
+var cases = []fixedCase{
 	{"exact, then prefix, then substring", false, Staff, "acme", "exact prefix inside"},
 	{"ten and a sign of more", false, Member("big"), "crowd", "big-00 big-01 big-02 big-03 big-04 big-05 big-06 big-07 big-08 big-09 +"},
 	{"scope comes before the cap", false, Member("small"), "crowd", "crowd-small"},
@@ -80,10 +82,49 @@ var cases = []struct {
 	{"a typo stays in scope", false, Member("a"), "orphen", ""},
 }
 
+// helpDesk is the table of helpDeskCases, which use the columns that PlainSchema lacks.
+var helpDesk = append(numbered(records.Cap, "Tenth place", "ten"),
+	Row{ID: "cut", Name: "Place tenth"},
+	Row{ID: "li", Name: "Li Ng", Email: "Wayne Enterprises", Rank: 9}, Row{ID: "wayne", Name: "Wayne Thompson", Rank: 1},
+	Row{ID: "unranked", Name: "Refund"}, Row{ID: "none", Name: "Refund a"}, Row{ID: "negative", Name: "Refund bb", Rank: -5},
+	Row{ID: "old", Name: "Refund cc", Rank: 9}, Row{ID: "new", Name: "Refund for March", Rank: 10},
+	Row{ID: "word", Name: "Li", Email: "a refund", Rank: 1}, Row{ID: "inside", Name: "Prerefund", Rank: 2},
+	Row{ID: "body", Name: "Hello", Body: "Dear team,\nplease REFUND me.", Rank: 3}, Row{ID: "body-inside", Name: "Hi", Notes: "nonrefundable", Rank: 99},
+	Row{ID: "jane", Name: "Jane", Body: "She can't sign in at Globex"},
+	Row{ID: "mine", Name: "Ticket 1", Orgs: []string{"a"}, Owner: "me", Status: "open"},
+	Row{ID: "watched", Name: "Ticket 2", Orgs: []string{"a"}, Watchers: []string{"me", "you"}, Status: "closed"},
+	Row{ID: "yours", Name: "Ticket 3", Orgs: []string{"a"}, Owner: "you", Status: "open"},
+	Row{ID: "elsewhere", Name: "Ticket 4", Orgs: []string{"b"}, Owner: "me", Status: "open"},
+	Row{ID: "halves", Name: "Ticket 5", Orgs: []string{"a"}, Body: "secret"}, Row{ID: "halves", Name: "Ticket 5", Orgs: []string{"b"}, Owner: "me"},
+)
+
+var agent = access.AllOf(Member("a"), access.AnyOf(access.Leaf("owner", "me"), access.Leaf("watchers", "me")))
+
+var helpDeskCases = []fixedCase{
+	{"the title before the rank", false, Staff, "wayne", "wayne li"},
+	{"tier, word, title, rank, and long text last", false, Staff, "refund", "unranked new old negative none word inside body body-inside"},
+	{"a phrase over a line break", false, Staff, "team, please", "body"},
+	{"words in the title and the long text", false, Staff, "globex jane", "~jane"},
+	{"no apostrophe in long text", false, Staff, "cant", "~jane"},
+	{"never a typo in long text", false, Staff, "globxe", ""},
+	{"close matches that were cut", false, Staff, "tenth place", "ten-00 ten-01 ten-02 ten-03 ten-04 ten-05 ten-06 ten-07 ten-08 ten-09 +"},
+	{"a tree holds for one row at a time", false, agent, "ticket", "mine watched"},
+	{"a filter narrows it", false, access.AllOf(agent, access.Leaf("status", "open")), "ticket", "mine"},
+	{"a hidden row's text finds nothing", false, Member("b"), "secret", ""},
+}
+
 func (s Subject) runCases(t *testing.T) {
-	backend := s.Open(t, table)
+	s.run(t, table, cases)
+	if !s.Plain {
+		s.run(t, helpDesk, helpDeskCases)
+	}
+}
+
+func (s Subject) run(t *testing.T, rows []Row, cases []fixedCase) {
+	t.Helper()
+	backend := s.Open(t, rows)
 	for _, c := range cases {
-		if c.folds && !s.Folds || strings.Contains(c.want, "~") && !s.Close {
+		if c.folds && !s.Folds || !s.Close && (strings.Contains(c.want, "~") || strings.HasPrefix(c.name, "close")) {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {

@@ -2,18 +2,13 @@ package backendtest
 
 import (
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/records"
 )
 
 var seedFlag = flag.Uint64("backendtest.seed", 0, "replay the random tables of this seed")
@@ -26,11 +21,16 @@ var (
 	plainSeparators = []string{" ", " ", " ", "-", ".", "@", "'", "_", "%", "+", `\`, "*", `"`}
 	allSeparators   = append(slices.Clone(plainSeparators), "’", "–", "\u00a0", "  ")
 	orgs            = []string{"1", "10", "A", "a", "a-b", "b"}
+	statuses        = []string{"open", "open", "Open", "closed", "1", ""}
+	// Most ranks tie. The last two are neighbours that a float64 cannot tell apart.
+	ranks = []int64{0, 0, -3, 1, 2, 10, 1 << 60, 1<<60 + 1}
 )
 
 // Random makes rows, callers and queries that often match one another.
 type Random struct {
 	*rand.Rand
+	// Plain keeps rows and scopes to the columns of PlainSchema.
+	Plain      bool
 	words      []string
 	separators []string
 }
@@ -79,8 +79,25 @@ func (r *Random) Rows(n int) []Row {
 	rows := make([]Row, n)
 	for i := range rows {
 		rows[i] = Row{ID: strconv.Itoa(r.IntN(2 * n)), Name: r.text(1 + r.IntN(3)), Email: r.text(r.IntN(3)), Code: r.text(r.IntN(3)), Orgs: r.orgs()}
+		if !r.Plain {
+			r.fillRest(&rows[i])
+		}
 	}
 	return rows
+}
+
+// fillRest draws owners and watchers from the organizations' ids, so that a mix-up of columns shows.
+func (r *Random) fillRest(row *Row) {
+	row.Owner, row.Watchers, row.Status, row.Rank = pick(r, append(r.orgs(), "")), r.orgs(), pick(r, statuses), pick(r, ranks)
+	if r.IntN(2) == 0 {
+		row.Rank = r.Int64N(1000)
+	}
+	if r.IntN(2) == 0 {
+		row.Body = r.text(r.IntN(1+r.IntN(80))) + pick(r, []string{"", "\n\n"}) + r.text(r.IntN(3))
+	}
+	if r.IntN(5) == 0 {
+		row.Notes = r.text(r.IntN(6))
+	}
 }
 
 // orgs makes the first organizations large and the last small.
@@ -93,19 +110,52 @@ func (r *Random) orgs() []string {
 	return slices.Compact(ids)
 }
 
-// Scope returns the scope of staff, or of a member of some organizations.
+// Scope returns the scope of staff, of a member of some organizations, or a tree that a filter may have narrowed.
 func (r *Random) Scope() access.Scope {
+	if !r.Plain && r.IntN(2) == 0 {
+		return access.AllOf(r.tree(3), r.Filter())
+	}
 	if ids := r.orgs(); len(ids) > 0 {
 		return Member(ids...)
 	}
 	return pick(r, []access.Scope{Staff, Staff, Member(pick(r, orgs))})
 }
 
+func (r *Random) tree(depth int) access.Scope {
+	if depth == 0 || r.IntN(4) == 0 {
+		if r.IntN(12) == 0 {
+			return Staff // This is what `unless` makes of a node.
+		}
+		ids := slices.Compact(slices.Sorted(slices.Values(append(r.orgs(), r.orgs()...))))
+		return access.Leaf(pick(r, Schema().Scope), ids...)
+	}
+	nodes := make([]access.Scope, 2+r.IntN(2))
+	for i := range nodes {
+		nodes[i] = r.tree(depth - 1)
+	}
+	if depth%2 == r.IntN(4)/3 {
+		return access.AnyOf(nodes...)
+	}
+	return access.AllOf(nodes...)
+}
+
+// Filter returns the condition of a filter, which half of the time is none.
+func (r *Random) Filter() access.Scope {
+	return pick(r, []access.Scope{
+		Staff, Staff, Staff, Staff, access.Leaf("status", "open"), access.Leaf("status", "1", "closed"), Member("1"),
+		access.AllOf(Member("1", "10"), access.Leaf("status", "Open", "open")),
+	})
+}
+
 // Query returns something that a person looking for one of the rows might type.
 func (r *Random) Query(rows []Row) string {
 	row := pick(r, rows)
 	value := []rune(pick(r, []string{row.Name, row.Name, row.Email, row.Code}))
-	words := strings.FieldsFunc(row.Name+" "+row.Email+" "+row.Code, func(c rune) bool { return !inWord(c) })
+	if long := []rune(pick(r, []string{row.Body, row.Body, row.Notes, "", ""})); len(long) > 0 {
+		value = long[r.IntN(len(long)):]
+		value = value[:min(len(value), 40)]
+	}
+	words := strings.FieldsFunc(row.Name+" "+row.Email+" "+row.Code+" "+row.Notes, func(c rune) bool { return !inWord(c) })
 	words = append(words, pick(r, r.words))
 	from := r.IntN(len(value) + 1)
 	to := from + r.IntN(len(value)-from+1)
@@ -143,55 +193,4 @@ func (r *Random) mistype(word string) string {
 		slices.Reverse(letters[at:min(at+2, len(letters))])
 	}
 	return string(letters)
-}
-
-func (s Subject) runWorlds(t *testing.T) {
-	for world := range max(s.Worlds, 1) {
-		t.Run(strconv.Itoa(world), func(t *testing.T) {
-			r := NewRandom(t, s.Folds)
-			rows := r.Rows(1 + r.IntN(400))
-			s.Compare(t, r, s.Open(t, rows), rows, 200)
-		})
-	}
-}
-
-// Compare puts random queries to a backend that should hold rows.
-func (s Subject) Compare(t *testing.T, r *Random, backend records.Backend, rows []Row, queries int) {
-	t.Helper()
-	scan, err := NewScan(Read(rows))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for range queries {
-		scope, query := r.Scope(), r.Query(rows)
-		got, err := Ask(backend, scope, query)
-		if err == nil {
-			err = s.Judge(got, scan.Search(scope, query))
-		}
-		if err != nil {
-			t.Fatalf("%+q in %+v: %v", query, scope, err)
-		}
-	}
-}
-
-// Judge says how an answer differs from the right one.
-func (s Subject) Judge(got records.Answer, matches Matches) error {
-	if !s.Close {
-		matches.Close = nil
-	}
-	if !s.Ordered {
-		// Any rows of the right tiers will do, so let the backend's choice go first.
-		matches.Hits = chosenFirst(matches.Hits, got.Hits)
-		slices.SortStableFunc(matches.Hits, func(a, b records.Hit) int { return int(a.Tier) - int(b.Tier) })
-		matches.Close = chosenFirst(matches.Close, got.Close)
-	}
-	if diff := cmp.Diff(matches.Answer(), got, cmpopts.EquateEmpty()); diff != "" {
-		return fmt.Errorf("wrong answer (-scan +backend):\n%s", diff)
-	}
-	return nil
-}
-
-func chosenFirst[T comparable](all, chosen []T) []T {
-	right := slices.DeleteFunc(slices.Clone(chosen), func(c T) bool { return !slices.Contains(all, c) })
-	return append(right, all...)
 }

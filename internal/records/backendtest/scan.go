@@ -21,8 +21,12 @@ type scanRow struct {
 	records.Record
 	title               string
 	search, codes, bare []string
+	// titleValues and titleBare hold those of the values and the bare codes that are the title.
+	titleValues, titleBare []string
 	// literal is search and then codes, without apostrophes.
 	literal []string
+	// long is the folded long text, and longLiteral is that without apostrophes.
+	long, longLiteral []string
 }
 
 // NewScan reads all the rows.
@@ -33,12 +37,24 @@ func NewScan(rows records.Rows) (*Scan, error) {
 			return nil, err
 		}
 		row := scanRow{title: fold.Text(rec.Title), search: mapped(rec.Search, fold.Text), codes: mapped(rec.Codes, fold.Text)}
-		row.Record = records.Record{Card: rec.Card, Search: slices.Concat(rec.Search, rec.Codes), Scope: slices.Clone(rec.Scope)}
+		row.Record = records.Record{Card: rec.Card, Search: slices.Concat(rec.Search, rec.Codes), Rank: rec.Rank}
+		row.Facets, row.LongText = slices.Clone(rec.Facets), slices.Clone(rec.LongText)
+		if slices.Contains(row.Search, rec.Title) {
+			row.titleValues = []string{row.title}
+		}
+		if slices.Contains(rec.Codes, rec.Title) {
+			row.titleBare = []string{lettersAndDigits(row.title)}
+		}
+		for _, cell := range rec.LongText {
+			row.long = append(row.long, fold.Text(cell.Value))
+		}
+		row.longLiteral = mapped(row.long, noApostrophes)
 		row.bare, row.literal = mapped(row.codes, lettersAndDigits), mapped(slices.Concat(row.search, row.codes), noApostrophes)
 		s.rows = append(s.rows, row)
 	}
 	slices.SortFunc(s.rows, func(a, b scanRow) int {
-		return cmp.Or(cmp.Compare(length(a.title), length(b.title)), cmp.Compare(a.title, b.title), cmp.Compare(a.Title, b.Title),
+		return cmp.Or(slices.Compare(b.Rank[:], a.Rank[:]),
+			cmp.Compare(length(a.title), length(b.title)), cmp.Compare(a.title, b.title), cmp.Compare(a.Title, b.Title),
 			cmp.Compare(a.ID, b.ID), cmp.Compare(a.Subtitle, b.Subtitle), cmp.Compare(a.Metadata, b.Metadata), cmp.Compare(a.Link, b.Link))
 	})
 	return &s, nil
@@ -46,8 +62,40 @@ func NewScan(rows records.Rows) (*Scan, error) {
 
 // Matches is every row that a search may give, best first. Rows that share an id are all there.
 type Matches struct {
+	Query string
 	Hits  []records.Hit
 	Close []records.Card
+}
+
+// inScope walks the tree by itself, so that it also checks access.Scope.Holds.
+func (row *scanRow) inScope(scope *access.Scope) bool {
+	switch {
+	case scope.AllOf != nil:
+		return !slices.ContainsFunc(scope.AllOf, func(node access.Scope) bool { return !row.inScope(&node) })
+	case scope.AnyOf != nil:
+		return slices.ContainsFunc(scope.AnyOf, func(node access.Scope) bool { return row.inScope(&node) })
+	}
+	return scope.All || slices.ContainsFunc(row.Facets, func(c records.Cell) bool { return c.Column == scope.Field && slices.Contains(scope.IDs, c.Value) })
+}
+
+// Read returns the rows of an id that are within scope.
+func (s *Scan) Read(scope access.Scope, id string) (rows []records.Record) {
+	for i := range s.rows {
+		if row := &s.rows[i]; row.ID == id && row.inScope(&scope) {
+			rows = append(rows, row.Record)
+		}
+	}
+	return rows
+}
+
+// withText returns the row's card with all of its long text in place of a snippet, which
+// has no one right form. Subject.Judge accepts any fitting part of that.
+func (row *scanRow) withText() records.Card {
+	card := row.Card
+	for _, cell := range row.LongText {
+		card.Snippet += strings.Join(strings.Fields(cell.Value), " ") + "\n"
+	}
+	return card
 }
 
 // Search finds all that matches within scope.
@@ -59,20 +107,32 @@ func (s *Scan) Search(scope access.Scope, text string) Matches {
 	}
 	code := codeOf(query)
 	var visible []*scanRow
-	var byPlace [4][]records.Hit
+	// Each place has the matches in the title, and then the others.
+	var byPlace [nowhere][2][]records.Hit
+	var inLongText [2][]records.Hit
 	for i := range s.rows {
 		row := &s.rows[i]
-		if !scope.All && !slices.ContainsFunc(row.Scope, func(id string) bool { return slices.Contains(scope.IDs, id) }) {
+		if !row.inScope(&scope) {
 			continue
 		}
 		visible = append(visible, row)
 		if place := min(bestPlace(query, row.search), bestPlace(query, row.codes), bestPlace(code, row.bare)); place != nowhere {
 			asTyped := typed != query && anyContains(mapped(row.Search, fold.KeepAccents), typed)
-			byPlace[place] = append(byPlace[place], records.Hit{Card: row.Card, Tier: min(records.Tier(place), records.Substring), AsTyped: asTyped})
+			hits := &byPlace[place][1]
+			if place == min(bestPlace(query, row.titleValues), bestPlace(code, row.titleBare)) {
+				hits = &byPlace[place][0]
+			}
+			*hits = append(*hits, records.Hit{Card: row.Card, Tier: min(records.Tier(place), records.Substring), AsTyped: asTyped})
+		} else if place := bestPlace(query, row.long); place != nowhere {
+			hits := &inLongText[max(place, 2)-2]
+			*hits = append(*hits, records.Hit{Card: row.withText(), Tier: records.Substring})
 		}
 	}
-	m := Matches{Hits: slices.Concat(byPlace[:]...)}
-	if answer := m.Answer(); len(answer.Hits) < records.Cap {
+	m := Matches{Query: query}
+	for _, hits := range append(byPlace[:], inLongText) {
+		m.Hits = slices.Concat(m.Hits, hits[0], hits[1])
+	}
+	if answer := m.Answer(); !answer.More {
 		m.Close = closeMatches(visible, &answer, query)
 	}
 	return m
@@ -91,7 +151,9 @@ func (m Matches) Answer() records.Answer {
 		}
 	}
 	for _, card := range m.Close {
-		if !seen[card.ID] && len(seen) < records.Cap {
+		if !seen[card.ID] && len(seen) == records.Cap {
+			answer.More = true
+		} else if !seen[card.ID] {
 			seen[card.ID], answer.Close = true, append(answer.Close, card)
 		}
 	}
@@ -142,9 +204,13 @@ func closeMatches(rows []*scanRow, answer *records.Answer, query string) []recor
 				missing = append(missing, word)
 			}
 		}
-		if len(missing) == 0 && !answer.Lists(row.ID) {
+		switch {
+		case answer.Lists(row.ID):
+		case len(missing) == 0:
 			whole = append(whole, row.Card)
-		} else if len(missing) == 1 && isTypoOfWordIn(missing[0], row.literal[:len(row.search)]) {
+		case !slices.ContainsFunc(missing, func(word string) bool { return !anyContains(row.longLiteral, word) }):
+			whole = append(whole, row.withText())
+		case len(missing) == 1 && isTypoOfWordIn(missing[0], row.literal[:len(row.search)]):
 			mistyped = append(mistyped, row.Card)
 		}
 	}

@@ -55,7 +55,7 @@ func change(id string, rows ...Row) records.Change {
 }
 
 func randomWrites(t *testing.T, subject Subject, e engine) {
-	r := NewRandom(t, subject.Folds)
+	r := subject.Random(t)
 	rows := r.Rows(300)
 	e.must(e.Replace(t.Context(), Read(rows)))
 	for range 3 + subject.Worlds {
@@ -73,22 +73,27 @@ func randomWrites(t *testing.T, subject Subject, e engine) {
 		} else {
 			e.must(e.Update(t.Context(), changes))
 		}
-		subject.Compare(t, r, e, rows, 50)
+		subject.Compare(t, r, e.Backend, rows, 50)
 	}
 }
 
-// rewrite returns the rows of fresh's id after a delete, a move, an added row or a replacement.
+// rewrite returns the rows of fresh's id after a delete, a move, a touch, an added row or a replacement.
 func rewrite(r *Random, rows []Row, fresh Row) []Row {
 	now := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.ID != fresh.ID })
-	switch r.IntN(4) {
+	switch r.IntN(5) {
 	case 0:
 		return nil
 	case 1:
 		for i := range now {
-			now[i].Orgs = fresh.Orgs
+			now[i].Orgs, now[i].Watchers, now[i].Status = fresh.Orgs, fresh.Watchers, fresh.Status
 		}
 		return now
 	case 2:
+		for i := range now {
+			now[i].Rank = fresh.Rank
+		}
+		return now
+	case 3:
 		return append(now, fresh)
 	default:
 		return []Row{fresh}

@@ -170,9 +170,9 @@ func unwrapFormula(cell string) string {
 
 var rounded = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d\d$`)
 
-// checkCell refuses an id, a code or a scope that a spreadsheet has rounded, and a scope that could be one id or several.
+// checkCell refuses an id, a code, a scope or a filter that a spreadsheet has rounded, and a scope that could be one id or several.
 func checkCell(text string, role mapping.Role) error {
-	const exact = mapping.RoleID | mapping.RoleCode | mapping.RoleScope
+	const exact = mapping.RoleID | mapping.RoleCode | mapping.RoleScope | mapping.RoleFilter
 	if role&exact != 0 && len(text) > 4 && text[len(text)-3] == '+' && rounded.MatchString(text) {
 		return fmt.Errorf("holds %s, a number that a spreadsheet has rounded: format the column as text, and fill it in again", text)
 	}

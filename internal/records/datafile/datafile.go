@@ -72,7 +72,8 @@ type reader struct {
 	// last describes the last good read, and summary this one.
 	last, summary Summary
 
-	idFractions, scopeFractions fractions
+	// fractions has an entry for each of the mapper's columns that has held such an id.
+	fractions map[string]*fractions
 }
 
 // Summary is what a read found besides the records.
@@ -135,8 +136,10 @@ func (r *reader) deliver(fault error) error {
 		return nil
 	}
 	r.summary.good++
-	r.idFractions.note(r.input.line, r.record.ID)
-	r.scopeFractions.note(r.input.line, r.record.Scope...)
+	r.noteFraction(records.Cell{Column: r.mapper.Columns[0], Value: r.record.ID})
+	for _, facet := range r.record.Facets {
+		r.noteFraction(facet)
+	}
 	if !r.emit(&r.record) {
 		return errStopped
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-var mapper = mapping.New(mapping.Schema{ID: "id", Title: "name", Search: []string{"name"}, Scope: "org_ids"})
+var mapper = mapping.New(mapping.Schema{ID: "id", Title: "name", Search: []string{"name"}, Scope: []string{"org_ids"}})
 
 // reload spells each record as id|title|scope, with a space between records.
 func reload(file io.Reader, name string, last *datafile.Summary) (string, datafile.Summary, error) {
@@ -28,7 +28,11 @@ func reload(file io.Reader, name string, last *datafile.Summary) (string, datafi
 	}
 	var rows []string
 	summary, err := datafile.Read(file, name, format, mapper, last, func(r *records.Record) bool {
-		rows = append(rows, r.ID+"|"+r.Title+"|"+strings.Join(r.Scope, "+"))
+		var orgs []string
+		for _, facet := range r.Facets {
+			orgs = append(orgs, facet.Value)
+		}
+		rows = append(rows, r.ID+"|"+r.Title+"|"+strings.Join(orgs, "+"))
 		return true
 	})
 	return strings.Join(rows, " "), summary, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
@@ -15,20 +16,25 @@ type fractions struct {
 	// first is the first such id, on this line.
 	first string
 	line  int
+	// lastLine keeps a row with several of them from being counted twice.
+	lastLine int
 }
 
-// note takes the ids of one row.
-func (f *fractions) note(line int, ids ...string) {
-	for _, id := range ids {
-		whole, found := strings.CutSuffix(id, ".0")
-		if !found || whole == "" || strings.Trim(whole, "-0123456789") != "" {
-			continue
-		}
-		if f.rows == 0 {
-			f.first, f.line = id, line
-		}
-		f.rows++
+func (r *reader) noteFraction(id records.Cell) {
+	whole, found := strings.CutSuffix(id.Value, ".0")
+	if !found || whole == "" || strings.Trim(whole, "-0123456789") != "" {
 		return
+	}
+	if r.fractions == nil {
+		r.fractions = map[string]*fractions{}
+	}
+	f := r.fractions[id.Column]
+	if f == nil {
+		f = &fractions{first: id.Value, line: r.input.line}
+		r.fractions[id.Column] = f
+	}
+	if f.lastLine != r.input.line {
+		f.rows, f.lastLine = f.rows+1, r.input.line
 	}
 }
 
@@ -38,15 +44,23 @@ func (f *fractions) warning(column, effect string) string {
 		column, f.first, f.line, f.rows, effect, strings.TrimSuffix(f.first, ".0"))
 }
 
-// warnOfFractions warns of any such scope id. It warns of record ids only if most
-// are like that, since a few may well be version numbers.
+// warnOfFractions warns of any such scope id. It warns of record ids and filters' values only
+// if most are like that, since a few may well be version numbers.
 func (r *reader) warnOfFractions() {
 	for i, column := range r.mapper.Columns {
-		switch role := r.mapper.Roles[i]; {
-		case role&mapping.RoleScope != 0 && r.scopeFractions.rows > 0:
-			r.summary.Warnings = append(r.summary.Warnings, r.scopeFractions.warning(column, "whose rows are hidden from a caller with the id"))
-		case role&mapping.RoleID != 0 && r.idFractions.rows > r.summary.good/2:
-			r.summary.Warnings = append(r.summary.Warnings, r.idFractions.warning(column, "which results and links will not give as"))
+		var effect string
+		switch f, role := r.fractions[column], r.mapper.Roles[i]; {
+		case f == nil:
+			continue
+		case role&mapping.RoleScope != 0:
+			effect = "whose rows are hidden from a caller with the id"
+		case f.rows <= r.summary.good/2:
+			continue
+		case role&mapping.RoleID != 0:
+			effect = "which results and links will not give as"
+		default:
+			effect = "whose rows do not fit a filter for"
 		}
+		r.summary.Warnings = append(r.summary.Warnings, r.fractions[column].warning(column, effect))
 	}
 }

@@ -22,14 +22,28 @@ func leftOut(bad *mapping.BadRows) []string {
 	return warnings
 }
 
-// emptyColumns warns of a title or a scope column that is empty in every row.
+// emptyColumns warns of a title, scope, filter or rank column that is empty in every row.
 func emptyColumns(schema mapping.Schema, got counts) (warnings []string) {
 	if got.rows == 0 || got.stopped {
 		return nil
 	}
-	if schema.Scope != "" && got.withScope == 0 {
-		warnings = append(warnings, fmt.Sprintf("the scope column %q is empty in every row, "+
-			"so only callers whom `unless` exempts can find any", schema.Scope))
+	for _, column := range schema.Scope {
+		switch {
+		case slices.Contains(got.faceted, column):
+		case len(schema.Scope) == 1:
+			warnings = append(warnings, fmt.Sprintf("the scope column %q is empty in every row, "+
+				"so only callers whom `unless` exempts can find any", column))
+		default:
+			warnings = append(warnings, fmt.Sprintf("the scope column %q is empty in every row, so it lets nobody in", column))
+		}
+	}
+	for _, column := range schema.Filters {
+		if !slices.Contains(got.faceted, column) && !slices.Contains(schema.Scope, column) {
+			warnings = append(warnings, fmt.Sprintf("the filter column %q is empty in every row, so that filter finds nothing", column))
+		}
+	}
+	if schema.Rank != "" && got.withRank == 0 {
+		warnings = append(warnings, fmt.Sprintf("the rank column %q is empty in every row", schema.Rank))
 	}
 	if got.withTitle == 0 {
 		warnings = append(warnings, fmt.Sprintf("the title column %q is empty in every row", schema.Title))

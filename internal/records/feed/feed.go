@@ -5,6 +5,7 @@ package feed
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -50,8 +51,10 @@ type scan func(emit func(*records.Record) bool) error
 // counts is what a full read gave.
 type counts struct {
 	rows int
-	// withTitle and withScope count the rows in which those are not empty.
-	withTitle, withScope int
+	// withTitle and withRank count the rows in which those are not empty.
+	withTitle, withRank int
+	// faceted names the scopes' and filters' columns that some row has a value in.
+	faceted []string
 	// stopped is set if the store ended the read before the last row.
 	stopped bool
 }
@@ -87,7 +90,12 @@ func (c *counts) add(record *records.Record) {
 	if record.Title != "" {
 		c.withTitle++
 	}
-	if len(record.Scope) > 0 {
-		c.withScope++
+	if record.Rank != (records.Rank{}) {
+		c.withRank++
+	}
+	for _, facet := range record.Facets {
+		if !slices.Contains(c.faceted, facet.Column) {
+			c.faceted = append(c.faceted, facet.Column)
+		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 func fileCategory(t *testing.T) File {
 	t.Helper()
-	return File{Path: filepath.Join(t.TempDir(), "people.csv"), Schema: backendtest.Schema(), StartsEmpty: true}
+	return File{Path: filepath.Join(t.TempDir(), "people.csv"), Schema: backendtest.PlainSchema(), StartsEmpty: true}
 }
 
 func save(t *testing.T, path, rows string) {

@@ -39,7 +39,7 @@ func people(t *testing.T, d *dbtest.Database) (now string) {
 }
 
 func sqlCategory(url string, refresh time.Duration, updatedAt string) SQL {
-	return SQL{URL: url, Query: "select * from people", Schema: backendtest.Schema(), Refresh: refresh, UpdatedAt: updatedAt, Deleted: "gone"}
+	return SQL{URL: url, Query: "select * from people", Schema: backendtest.PlainSchema(), Refresh: refresh, UpdatedAt: updatedAt, Deleted: "gone"}
 }
 
 func insert(t *testing.T, d *dbtest.Database, rows ...backendtest.Row) {
@@ -67,7 +67,7 @@ func TestBehaviourOnEachDatabase(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
 		people(t, d)
-		backendtest.Run(t, backendtest.Subject{Folds: true, Close: true, Ordered: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
+		backendtest.Run(t, backendtest.Subject{Plain: true, Folds: true, Close: true, Ordered: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
 			t.Helper()
 			d.Exec(t, "delete from people")
 			insert(t, d, rows...)
@@ -361,14 +361,15 @@ func TestBadRows(t *testing.T) {
 func TestRandomWritesEndEqualToTheTable(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
-		random, now := backendtest.NewRandom(t, true), people(t, d)
+		plain := backendtest.Subject{Plain: true, Folds: true, Close: true, Ordered: true}
+		random, now := plain.Random(t), people(t, d)
 		first := random.Rows(200)
 		insert(t, d, first...)
 		r := run(t, sqlCategory(d.URL, 300*time.Millisecond, "updated_at"))
 
 		var searching sync.WaitGroup
 		done := make(chan struct{})
-		searcher := backendtest.NewRandom(t, true)
+		searcher := plain.Random(t)
 		searching.Go(func() {
 			for {
 				select {
@@ -390,7 +391,7 @@ func TestRandomWritesEndEqualToTheTable(t *testing.T) {
 		r.await("a full read that began after the last write", func() bool { return r.replaces.Load() >= settled })
 		close(done)
 		searching.Wait()
-		backendtest.Subject{Close: true, Ordered: true}.Compare(t, random, r, rows, 300)
+		plain.Compare(t, random, r, rows, 300)
 		if size := r.source.Status().Size; size != len(rows) {
 			t.Errorf("%d rows were read, want %d", size, len(rows))
 		}

@@ -1,6 +1,6 @@
 // Package livehttp searches a category by asking the product's own HTTP API,
-// its data access layer, at each search. The API finds the rows; ranking and
-// the cap happen here, so that they are the same as for every other source.
+// its data access layer, at each search. The API finds the rows and orders them; the
+// tiers, the scope and the cap are applied here, so that they are the same as for every other source.
 package livehttp
 
 import (
@@ -79,21 +79,20 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 		return err
 	}
 	ranking := records.NewRanking(s)
-	// A row that does not match is kept only if the API got the query, as it may then have matched a column that it did not send.
-	gotQuery := b.endpoint.Uses("q")
 	required := mapping.RoleTitle
 	if !s.Scope.All {
 		required |= mapping.RoleScope
 	}
-	bad, err := b.mapRows(slices.Concat(replies...), required, func(record *records.Record) {
-		if gotQuery || s.Query.Grade(record.Text()).Tier() != records.Unseen {
-			ranking.Add(record)
-		}
-	})
+	bad, err := b.mapRows(slices.Concat(replies...), required, ranking.Add)
 	if err != nil {
 		return err
 	}
-	ranking.Finish()
+	// A row that does not match is kept only if the API got the query, as it may then have matched a column that it did not send.
+	worst := records.Substring
+	if b.endpoint.Uses("q") {
+		worst = records.Unseen
+	}
+	ranking.FinishInOrder(worst)
 	s.LeftOut = records.LeftOut{Count: bad.Count, Named: bad.First}
 	return nil
 }

@@ -24,7 +24,7 @@ func open(t *testing.T, path string, handler http.HandlerFunc) records.Backend {
 	server.Config.MaxHeaderBytes = 4 << 10 // net/http allows 4 KiB more
 	server.Start()
 	t.Cleanup(server.Close)
-	return livehttp.New(outbound.New(outbound.Options{URL: server.URL + path}), "/data", backendtest.Schema())
+	return livehttp.New(outbound.New(outbound.Options{URL: server.URL + path}), "/data", backendtest.PlainSchema())
 }
 
 func reply(w http.ResponseWriter, rows []backendtest.Row) {
@@ -33,7 +33,7 @@ func reply(w http.ResponseWriter, rows []backendtest.Row) {
 
 // The API here finds the matching rows in no useful order and ignores the scope, which leaves the rest to the backend.
 func TestBehaviour(t *testing.T) {
-	backendtest.Run(t, backendtest.Subject{Folds: true, Ordered: true, Worlds: 5, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
+	backendtest.Run(t, backendtest.Subject{Folds: true, Plain: true, Worlds: 5, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
 		t.Helper()
 		return open(t, searchPath, func(w http.ResponseWriter, r *http.Request) {
 			query := records.NewQuery(r.FormValue("q"))
@@ -51,6 +51,7 @@ func TestReplies(t *testing.T) {
 		{"a match on a hidden column comes last", searchPath, unmatched, "9007199254740993 1"},
 		{"an API that is not told the query", "/people?orgs={scope}", unmatched, "9007199254740993"},
 		{"an oversize row", searchPath, `{"data": [{"id": 1, "name": "` + strings.Repeat("sam", 9000) + `"}, {"id": 2, "name": "Sam"}]}`, "2"},
+		{"the API's order holds within a tier", searchPath, `{"data": [{"id": 1, "name": "Bosam"}, {"id": 2, "name": "Samuel"}, {"id": 3, "name": "Al Sam"}, {"id": 4, "name": "Sami"}]}`, "2 4 1 3"},
 		{"no rows", searchPath, `{"data": null}`, ""},
 		{"a row with no id", searchPath, `{"data": [{"name": "Sam"}]}`, "error"},
 		{"a renamed title", searchPath, `{"data": [{"id": 1, "full_name": "Sam"}, {"id": 2, "full_name": "Sam"}]}`, "error"},
@@ -74,7 +75,7 @@ func TestReplies(t *testing.T) {
 
 func TestScopeComesBeforeTheRemoteLimit(t *testing.T) {
 	org := func(i int) string { return fmt.Sprintf("6f1c2a9e-0000-4000-8000-%012d", i) }
-	var scope access.Scope
+	scope := access.Scope{Field: "orgs"}
 	for i := range 5000 {
 		scope.IDs = append(scope.IDs, org(i))
 	}

@@ -35,9 +35,9 @@ const (
 )
 
 func category(url, query, role string, by boundary) livesql.Options {
-	c := livesql.Options{URL: url, Query: query, Schema: backendtest.Schema(), Role: role, Timeout: time.Minute, SkipProof: by != byPolicy}
+	c := livesql.Options{URL: url, Query: query, Schema: backendtest.PlainSchema(), Role: role, Timeout: time.Minute, SkipProof: by != byPolicy}
 	if by != byColumn {
-		c.Schema.Scope = ""
+		c.Schema.Scope = nil
 	}
 	return c
 }
@@ -81,7 +81,7 @@ func TestBehaviour(t *testing.T) {
 	d := dbtest.Postgres(t)
 	d.Exec(t, people)
 	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people;", "", byColumn))
-	backendtest.Run(t, backendtest.Subject{Folds: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
+	backendtest.Run(t, backendtest.Subject{Plain: true, Folds: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
 		t.Helper()
 		d.Exec(t, "truncate people")
 		d.Exec(t, "insert into people select id, nullif(name, ''), nullif(email, ''), nullif(code, ''), orgs "+

@@ -2,7 +2,6 @@ package mapping
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -46,36 +45,4 @@ func idText(v tabular.Value) (string, error) {
 		return "", errRounded
 	}
 	return whole, nil
-}
-
-// appendScope appends the ids in a scope value, sorted and without duplicates.
-func appendScope(ids []string, v tabular.Value) ([]string, error) {
-	ids, err := appendIDs(ids, v)
-	if len(ids) > MaxScopeIDs {
-		return ids, errScopeSize
-	}
-	if len(ids) > 1 {
-		slices.Sort(ids)
-		ids = slices.Compact(ids)
-	}
-	return ids, err
-}
-
-func appendIDs(ids []string, v tabular.Value) (_ []string, err error) {
-	switch {
-	case v.Kind == tabular.List:
-		for _, item := range v.Members {
-			ids, err = appendIDs(ids, item)
-			if err != nil {
-				break
-			}
-		}
-	case v.Kind == tabular.Bool || v.Kind == tabular.Object:
-		err = errors.New("must hold an id or a list of ids, as it is the scope field")
-	case v.Text != "":
-		var id string
-		id, err = idText(v)
-		ids = append(ids, id)
-	}
-	return ids, err
 }

@@ -11,7 +11,7 @@ import (
 const (
 	MaxField    = 16 << 10 // bytes in an id, a title, a subtitle or a searched value
 	MaxRow      = 1 << 20  // bytes in a row
-	MaxScopeIDs = 10_000   // ids in a row's scope field
+	MaxScopeIDs = 10_000   // ids in a row's scope field, or values in a filter's
 	maxDepth    = 32       // lists and objects inside one another
 )
 
@@ -20,7 +20,7 @@ var ErrRowSize = fmt.Errorf("the row is %w of %d bytes", tabular.ErrLimit, MaxRo
 
 var (
 	errFieldSize = fmt.Errorf("is %w of %d bytes for a field", tabular.ErrLimit, MaxField)
-	errScopeSize = fmt.Errorf("is %w of %d ids for a scope", tabular.ErrLimit, MaxScopeIDs)
+	errScopeSize = fmt.Errorf("is %w of %d ids for a scope or a filter", tabular.ErrLimit, MaxScopeIDs)
 	errDepth     = fmt.Errorf("is %w of %d levels of nesting", tabular.ErrLimit, maxDepth)
 )
 

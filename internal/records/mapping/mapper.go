@@ -23,6 +23,7 @@ type Mapper struct {
 	// These hold positions in Columns, in the schema's order.
 	searched []int
 	coded    []int
+	long     []int
 	metadata []int
 	link     []linkPart
 
@@ -47,8 +48,18 @@ func New(schema Schema) *Mapper {
 	for _, name := range schema.Codes {
 		m.coded = append(m.coded, m.use(name, RoleCode))
 	}
-	if schema.Scope != "" {
-		m.use(schema.Scope, RoleScope)
+	for _, name := range schema.Text {
+		m.long = append(m.long, m.use(name, RoleText))
+	}
+	if schema.Rank != "" {
+		m.use(schema.Rank, RoleRank)
+	}
+	var faceted []int
+	for _, name := range schema.Scope {
+		faceted = append(faceted, m.use(name, RoleScope))
+	}
+	for _, name := range schema.Filters {
+		faceted = append(faceted, m.use(name, RoleFilter))
 	}
 	for _, name := range schema.Metadata {
 		at := m.use(name, 0)
@@ -57,7 +68,7 @@ func New(schema Schema) *Mapper {
 		}
 	}
 	m.parseLink(schema.Link)
-	for _, list := range [][]int{m.searched, m.coded, m.metadata} {
+	for _, list := range [][]int{m.searched, m.coded, m.long, faceted, m.metadata} {
 		m.asWritten = append(m.asWritten, m.alikeTo(list, list)...)
 	}
 	m.searchesCode = len(m.alikeTo(m.searched, m.coded)) > 0
@@ -100,14 +111,14 @@ func (m *Mapper) Pick(object tabular.Value, row []tabular.Value) error {
 // Map overwrites record, reusing its slices, from a row that starts with the values of Columns.
 // Its errors name a column and never quote a value.
 func (m *Mapper) Map(row []tabular.Value, record *records.Record) error {
-	*record = records.Record{Search: record.Search[:0], Codes: record.Codes[:0], Scope: record.Scope[:0]}
+	*record = records.Record{Search: record.Search[:0], Codes: record.Codes[:0], LongText: record.LongText[:0], Facets: record.Facets[:0]}
 	size := 0
 	for at, role := range m.Roles {
 		size += len(row[at].Text)
 		if size > MaxRow {
 			return ErrRowSize
 		}
-		if err := fill(record, role, row[at]); err != nil {
+		if err := fill(record, m.Columns[at], role, row[at]); err != nil {
 			return m.inColumn(at, err)
 		}
 	}
@@ -122,6 +133,9 @@ func (m *Mapper) Map(row []tabular.Value, record *records.Record) error {
 	}
 	if m.searchesCode {
 		record.Search = withoutCodes(record.Search, record.Codes)
+	}
+	for _, at := range m.long {
+		record.LongText = appendLongText(record.LongText, m.Columns[at], row[at])
 	}
 	// The metadata and the link share one allocation.
 	var scratch [256]byte
@@ -146,7 +160,7 @@ func (m *Mapper) inColumn(at int, err error) error {
 }
 
 // fill sets the parts of a record that come from a single column.
-func fill(record *records.Record, role Role, v tabular.Value) (err error) {
+func fill(record *records.Record, column string, role Role, v tabular.Value) (err error) {
 	if v.Kind >= tabular.Untyped && len(v.Text) > 2*maxDepth {
 		if typed := v.Typed(); typed.Kind >= tabular.List && tooDeep(typed.Text) {
 			return errDepth
@@ -161,8 +175,11 @@ func fill(record *records.Record, role Role, v tabular.Value) (err error) {
 	if role&RoleSubtitle != 0 && err == nil {
 		record.Subtitle, err = displayText(v)
 	}
-	if role&RoleScope != 0 && err == nil {
-		record.Scope, err = appendScope(record.Scope, v.Typed())
+	if role&(RoleScope|RoleFilter) != 0 && err == nil {
+		record.Facets, err = appendFacets(record.Facets, column, role, v)
+	}
+	if role&RoleRank != 0 && err == nil {
+		record.Rank, err = rankOf(v)
 	}
 	return err
 }
@@ -202,6 +219,19 @@ func (m *Mapper) appendMatched(values []string, columns []int, row []tabular.Val
 		}
 	}
 	return values, nil
+}
+
+// appendLongText appends a text, or each text of a list. A cell of a file is free text
+// unless it is a list of strings, so that a message which quotes JSON is read back whole.
+func appendLongText(cells []records.Cell, column string, v tabular.Value) []records.Cell {
+	if strings.HasPrefix(v.Text, `["`) || v.Text == "[]" {
+		v = v.Typed()
+	}
+	var buf [4]string
+	for _, text := range appendLeaves(buf[:0], v) {
+		cells = append(cells, records.Cell{Column: column, Value: text})
+	}
+	return cells
 }
 
 // appendLeaves appends each value inside a list or an object, or else the value itself.

@@ -16,7 +16,7 @@ import (
 
 var mapper = mapping.New(mapping.Schema{
 	ID: "id", Title: "profile.name", Search: []string{"profile.name", "tags"}, Codes: []string{"phones"}, Metadata: []string{"plan"},
-	Scope: "org_ids", Link: "{slug}/users?id={id}",
+	Scope: []string{"org_ids"}, Link: "{slug}/users?id={id}",
 })
 
 func mapObject(m *mapping.Mapper, object string, record *records.Record) error {
@@ -25,6 +25,13 @@ func mapObject(m *mapping.Mapper, object string, record *records.Record) error {
 		return err
 	}
 	return m.Map(row, record)
+}
+
+func cells(column string, values ...string) (all []records.Cell) {
+	for _, value := range values {
+		all = append(all, records.Cell{Column: column, Value: value})
+	}
+	return all
 }
 
 func TestMapObject(t *testing.T) {
@@ -37,12 +44,12 @@ func TestMapObject(t *testing.T) {
 			Card:   records.Card{ID: "a+b &/é", Metadata: noPlan, Link: "x%20y/users?id=a%2Bb%20%26%2F%C3%A9"},
 			Search: []string{"a", "2", "v"}, Codes: []string{"01", "02"},
 		},
-		`{"id": 1, "slug": "..", "org_ids": [7, "7", "007", "", null]}`: {Card: records.Card{ID: "1", Metadata: noPlan}, Scope: []string{"007", "7"}},
-		`{"ID": 1, "_id": 2, "orgIds": "[\"a\"]"}`:                      {Card: records.Card{ID: "1", Metadata: noPlan}, Scope: []string{`["a"]`}},
-		`{"id": 7.0, "slug": "s", "org_ids": [8.00, "8.0", 8.10]}`:      {Card: records.Card{ID: "7", Metadata: noPlan, Link: "s/users?id=7"}, Scope: []string{"8", "8.0", "8.10"}},
+		`{"id": 1, "slug": "..", "org_ids": [7, "7", "007", "", null]}`: {Card: records.Card{ID: "1", Metadata: noPlan}, Facets: cells("org_ids", "007", "7")},
+		`{"ID": 1, "_id": 2, "orgIds": "[\"a\"]"}`:                      {Card: records.Card{ID: "1", Metadata: noPlan}, Facets: cells("org_ids", `["a"]`)},
+		`{"id": 7.0, "slug": "s", "org_ids": [8.00, "8.0", 8.10]}`:      {Card: records.Card{ID: "7", Metadata: noPlan, Link: "s/users?id=7"}, Facets: cells("org_ids", "8", "8.0", "8.10")},
 		`{"id": 1, "org_ids": "", "OrgIDs": "b"}`:                       {Card: records.Card{ID: "1", Metadata: noPlan}},
 	} {
-		got := records.Record{Search: []string{"stale"}, Scope: []string{"stale"}}
+		got := records.Record{Search: []string{"stale"}, Facets: cells("org_ids", "stale")}
 		if err := mapObject(mapper, row, &got); err != nil {
 			t.Errorf("%s: %v", row, err)
 		} else if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {

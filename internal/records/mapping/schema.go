@@ -12,14 +12,20 @@ type Schema struct {
 	Codes []string
 	// Metadata lists the further columns that a result returns.
 	Metadata []string
-	// Scope is the column that holds the ids of those who may see the row.
-	Scope string
+	// Text lists the columns of long text.
+	Text []string
+	// Rank is the column whose number or instant orders the records.
+	Rank string
+	// Scope lists the columns that the leaves of the scope read.
+	Scope []string
+	// Filters lists the columns that a search may be narrowed by.
+	Filters []string
 	// Link is the template of records.Card.Link, with any column as {column}.
 	Link string
 }
 
 // Role is the set of uses that a schema has for a column.
-type Role uint8
+type Role uint16
 
 // The uses of a column. A column that only fills in metadata or the link has none of them.
 const (
@@ -29,4 +35,7 @@ const (
 	RoleSearch
 	RoleCode
 	RoleScope
+	RoleFilter
+	RoleText
+	RoleRank
 )

@@ -1,9 +1,10 @@
 package memory
 
-import "github.com/dowser-search/dowser/internal/records"
-
-// noWord tells requireWords to leave out no word.
-const noWord = -1
+import (
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/memory/gram"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
+)
 
 // findClose fills the places that the hits have left with close matches. These are the rows that
 // contain all words of the query in any order or, if nothing else matched at all, the rows that
@@ -13,111 +14,87 @@ func (s *searcher) findClose() error {
 	for i := range s.views {
 		s.findWords(&s.views[i])
 	}
-	if len(s.Hits) == 0 && len(s.top.entries) == 0 {
-		for i := range s.views {
-			s.findTypos(&s.views[i])
-		}
-	}
-	if err := s.verifyTopK(); err != nil {
-		return err
+	byWords := len(s.Hits)+len(s.top.entries) > 0
+	for i := 0; i < len(s.views) && !byWords; i++ {
+		s.findTypos(&s.views[i])
 	}
 	for i := range s.top.entries {
-		s.Close = append(s.Close, records.Card{})
-		s.top.entries[i].stored().card(&s.Close[i])
+		e := &s.top.entries[i]
+		var card records.Card
+		if err := s.verify(e.layer, e.stored().decode(&card)); err != nil {
+			return err
+		}
+		if byWords {
+			card.Snippet = s.Query.SnippetOfWords(e.stored().text(), s.longText(e.layer, e.stored()))
+		}
+		s.Close = append(s.Close, card)
 	}
-	return nil
+	s.More = s.top.more
+	return s.pacer.err
 }
 
 func (s *searcher) findWords(v *view) {
 	// A query of one word has the same candidates here as it had for hits. If none of those was
 	// rejected, they are all listed already.
-	if s.Query.Words[0].Text == s.Query.Text && !v.sawFalsePositive {
+	if s.Query.Words[0].Text == s.Query.Text && !v.sawFalsePositive || !s.top.admits(0, v.layer, 0) {
 		return
 	}
-	s.required.reset(v.segment)
-	if s.requireWords(noWord) {
-		s.offerClose(v, (*records.Query).HasWords)
+	set := posting.Everything(v.len())
+	for i := 0; i < len(s.Query.Words) && set.Size() > 0 && (v.visible.Size() > values.fewRows || len(v.pages) > 0); i++ {
+		w := &s.Query.Words[i]
+		inLongText := s.lookup.Containing(&v.segment.longText, &s.arena, gram.Anywhere, w.Text, 0)
+		set = s.arena.All(set, s.arena.Any(s.inValues(v, gram.Anywhere, w.Text, w.Code, 0), inLongText))
 	}
+	s.offerClose(v, set, func(row storedRow) bool { return s.Query.HasWords(row.text(), s.longText(v.layer, row)) })
 }
 
-// findTypos supposes each word in turn to be mistyped, and searches for its corrections together
-// with the other words. In a query of three words or more, it first sees whether the other words
-// have any candidate.
+// findTypos supposes each word in turn to be mistyped, and searches for its corrections together with the other words.
 func (s *searcher) findTypos(v *view) {
-	if v.typos.words == "" {
-		return
+	words := s.Query.Words
+	defer s.popSets(0)
+	// s.sets gets the candidates of each word. If two words have none, one correction cannot help.
+	absent := 0
+	for i := 0; i < len(words) && absent < 2 && len(words) > 1; i++ {
+		s.sets = append(s.sets, s.inValues(v, gram.Anywhere, words[i].Text, words[i].Code, 0))
+		if s.sets[i].Size() == 0 {
+			absent++
+		}
 	}
-	for i, word := range s.Query.Words {
-		s.required.reset(v.segment)
-		if !word.Typo {
+	if len(words) == 1 {
+		s.sets = append(s.sets, posting.Set{})
+	}
+	for i := 0; i < len(words) && absent < 2; i++ {
+		asTyped := s.sets[i]
+		if !words[i].Typo || absent == 1 && asTyped.Size() > 0 {
 			continue
 		}
-		possible := s.requireWords(i)
-		if !possible || len(s.Query.Words) > 2 && !s.anyCandidate(v) {
-			continue
-		}
-		s.corrections = v.appendCorrections(s.corrections[:0], word.Text)
-		if len(s.corrections) > 1 && (len(s.required.lists) > 0 || !s.Scope.All) {
-			s.findCorrectionsTogether(v)
-		} else {
-			s.findCorrectionsSeparately(v)
-		}
+		corrected := s.correctionsOf(v, words[i].Text)
+		s.sets[i] = corrected
+		s.offerClose(v, s.arena.All(s.sets...), func(row storedRow) bool { return s.Query.HasWordsButForTypo(row.text()) })
+		s.sets[i] = asTyped
 	}
 }
 
-// findCorrectionsTogether runs one intersection, with the union of the corrections' posting lists.
-// That union includes their hash collisions, so this is for searches in which the other words or
-// the scope will weed those out.
-func (s *searcher) findCorrectionsTogether(v *view) {
-	s.terms = s.terms[:0]
+// correctionsOf returns the candidates that have a whole word which is one typo away from this one.
+func (s *searcher) correctionsOf(v *view, word string) posting.Set {
+	start := len(s.sets)
+	defer s.popSets(start)
+	s.corrections = v.appendCorrections(s.corrections[:0], word)
 	for _, correction := range s.corrections {
-		s.terms = append(s.terms, wholeWordSeed.mixString(correction))
+		s.sets = append(s.sets, v.values.Key(v.key(wholeWord, correction)))
 	}
-	s.required.addAnyOf(0, 0, s.terms...)
-	s.offerClose(v, (*records.Query).HasWordsButForTypo)
-}
-
-// findCorrectionsSeparately runs one intersection for each correction. Each also requires the
-// correction's n-grams, which weed out the hash collisions in its posting list.
-func (s *searcher) findCorrectionsSeparately(v *view) {
-	others := len(s.required.lists)
-	for _, correction := range s.corrections {
-		s.required.lists = s.required.lists[:others]
-		if s.required.add(wholeWordSeed.mixString(correction), 0, 0) && s.required.addSubstring(correction) {
-			s.offerClose(v, (*records.Query).HasWordsButForTypo)
-		}
-	}
-}
-
-// requireWords requires the terms of all words of the query except the one at this index. It
-// returns false if no row can have them.
-func (s *searcher) requireWords(except int) bool {
-	for i := range s.Query.Words {
-		if i != except && !s.required.addWord(&s.Query.Words[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *searcher) anyCandidate(v *view) bool {
-	for range s.candidates(v, 0) {
-		return true
-	}
-	return false
+	return s.arena.Any(s.sets[start:]...)
 }
 
 // offerClose offers s.top the candidates that match and are not hits already. It stops at the
 // first that ranks too low to enter, since all later ones rank lower still.
-func (s *searcher) offerClose(v *view, matches func(*records.Query, records.Text) bool) {
-	for row := range s.candidates(v, 0) {
-		e := rankedRow{row: row, layer: v.layer}
-		if s.top.full() && !s.top.beatsLast(&e) {
+func (s *searcher) offerClose(v *view, set posting.Set, matches func(storedRow) bool) {
+	for row, stored := range s.candidates(v, set, 0) {
+		if !s.top.admits(0, v.layer, row) {
 			return
 		}
-		stored := v.row(row)
-		e.id = stored.id()
-		if !s.Lists(e.id) && matches(s.Query, stored.text()) {
+		e := rankedRow{row: row, layer: v.layer, id: stored.id()}
+		if !s.Lists(e.id) && !s.top.hasBetter(&e) && matches(stored) {
 			s.top.offer(&e)
 		}
 	}

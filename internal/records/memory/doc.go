@@ -1,82 +1,59 @@
 // Package memory is the engine that holds records in the process. It is an
-// inverted index of hashed n-grams, built from immutable segments.
+// inverted index of grams, built from immutable segments.
 //
 // # Rows
 //
 // The rows of a segment are numbered in the order in which an answer lists
-// them: the shorter title first, then by title, then by id. Among rows that
-// match equally well, the first ten found are therefore the best ten, and a
-// search can stop early. A segment lies in a few flat arrays without pointers,
-// which the garbage collector need not scan.
+// them: the larger rank first, then the shorter title, the title and the id.
+// Among rows that match equally well, the first ten found are therefore the best
+// ten, and a search can stop early. A segment is a few flat arrays, with no map
+// and no pointer for each row, so the garbage collector need not scan it.
 //
-// # Terms
+// # Three indexes
 //
-// Each row is indexed under the terms of its folded text (terms.go, indexer.go).
-// For the value "ada king" these are:
+// Each index of a segment gives sets of rows, which package posting combines:
 //
-//	unigrams         a d k i n g ␣
-//	trigrams         ada  da␣  a␣k  ␣ki  kin  ing  ng·    (· is the value's end)
-//	long grams       a third of the 5-grams, sampled by their hash
-//	word prefixes    ad ki
-//	value prefixes   ad ada ada␣ki
-//	whole            the value, and each of its words
+//	facets      for each value of a scope's or a filter's column, exactly the rows that have it
+//	values      for any text, the rows whose searched values may contain it (package gram)
+//	long text   the same for the `text` columns
 //
-// A row that contains the query has all of the query's n-grams. So the rows that
-// have those n-grams are candidates, and each is then checked against its text.
-// That is the one invariant: the terms may let an extra row through, but never
-// drop a match. So terms need not be stored. They are hashed into buckets, each
-// with one posting list, and a collision only adds candidates.
-//
-// # Posting lists
-//
-// As in a Roaring bitmap, rows are cut into blocks of 65,536, and a list has one
-// container for each block: an array of sorted 16-bit row numbers or, from 4,096
-// rows, a bitset (postings.go, container.go). Each scope id, such as an
-// organization, has a posting list too, which is exact and never hashed, and whose
-// containers are bitsets from 512 rows (scopes.go).
+// The last two give candidates, and each is then checked against its text. That is the one
+// invariant: an index of grams may let an extra row through, but never drops a match.
 //
 // # One query, step by step
 //
-// A member of acme searches this segment for "king":
+// An agent who may see acme's rows, if they are hers or unassigned, searches this segment for "king":
 //
-//	row  title         scope       posting lists
-//	0    ada king      acme        kin    0 1 2 3 4
-//	1    kin ming      acme        ing    0 1 2 4
-//	2    king lee      globex      acme   0 1 3 4 5
-//	3    bo kinsella   acme
-//	4    kingsley wu   acme
-//	5    mira okonkwo  acme
+//	row  title         org      assignee     lists
+//	0    ada king      acme     me           kin             0 1 2 3 4
+//	1    kin ming      acme     nobody       ing             0 1 2 4
+//	2    king lee      globex   me           org=acme        0 1 3 4 5
+//	3    bo kinsella   acme     me           assignee=me     0 2 3 4
+//	4    kingsley wu   acme     me           assignee=nobody 1
+//	5    mira okonkwo  acme     you
 //
 // The search takes these steps:
 //
-//  1. Index.Search loads the current snapshot, and searcher.openViews finds the
-//     posting list of acme in each of its segments.
-//  2. requiredLists.addSubstring turns the query into the terms kin and ing. If the
-//     Bloom filter lacked either, there could be no hit, and no list would be read.
-//  3. searcher.candidates orders the lists that are worth reading by their length,
-//     with the scope among them: ing, acme, kin.
-//  4. intersection.takeCandidates takes a batch from the shortest list, 0 1 2 4,
-//     and intersection.filterCandidates keeps those that the others hold: 0 1 4.
-//     Row 2 is outside the scope, so its text is never read.
-//  5. searcher.offerUpTo grades each candidate's text with records.Query.Grade.
-//     Row 0 matches at the start of a word, and row 4 at the start of the value,
-//     which is better. Row 1 is a false positive. The topK ends up with 4, 0.
-//  6. searcher.verifyTopK looks up rows 4 and 0 in the list of acme once more,
-//     without using the intersection, so that a bug there cannot leak a row.
-//  7. There are fewer than ten hits, so searcher.findClose looks for rows that
-//     hold the query's words in any order, and finds no others. Had nothing at all
-//     matched, it would try each word of the typoIndex that is one typo away.
+//  1. searcher.openViews turns the scope into a set of the same shape, for each segment:
+//     all(org=acme, any(assignee=me, assignee=nobody)). No list is read yet.
+//  2. searcher.findAnyGrade looks up the query's grams, which here are kin and ing.
+//  3. searcher.candidates intersects those with the scope. The shortest list gives 0 1 2 4, and the
+//     others keep 0 1 4. Row 2 is outside the scope, so its text is never read.
+//  4. searcher.offer grades each candidate. Row 0 matches at the start of a word, and row 4 at the
+//     start of the title, which is better. Row 1 is a false positive. The topK ends up with 4, 0.
+//  5. The same is done for the long text, as the ten places are not taken.
+//  6. searcher.verify checks the scope once more, against the facets that rows 4 and 0 store
+//     themselves, so that a bug in the sets cannot leak a row.
+//  7. No match was left out, so searcher.findClose looks for rows that hold the query's words in
+//     any order. Had nothing at all matched, it would try each word of the typoIndex that is one typo away.
 //
 // # Stopping early
 //
-// The grades are, from the best: the whole value, the start of a value, the start
-// of a word, and inside a word. Suppose that step 5 has found over ten matches, and
-// that the tenth best is inside a word. Later rows lose ties, so only a better grade
-// can still get in. searcher.findSubstring then also requires an anchor, which is
-// a term that all rows of that grade have (here the word prefix ki), and goes on
-// from the next row. This repeats for a value's prefix and for the whole value, so
-// one pass over the rows serves all grades. No list is ever cut short because of its
-// size, so no answer depends on rows that the caller may not see.
+// Suppose that step 4 has found over ten matches, and that many more seem to follow. Later rows
+// lose ties, so only a better grade can still get in. searcher.findGrade then looks for one grade
+// at a time, from the best, with grams that only such a match has, and stops at the first row that
+// would lose. No list is ever cut short because of its size, so no answer depends on rows that the
+// caller may not see.
 //
 // A search's time goes mostly to cache misses, which is why several steps prefetch
 // or work on a few rows at once. A long search yields its core to others, and stops
@@ -86,7 +63,6 @@
 //
 // A write (write.go) recognizes unchanged rows by a hash of their content. It gives
 // tombstones to rows that were changed or deleted, builds a small segment of the new
-// rows (builder.go), and swaps in the new snapshot atomically. Small segments are
-// merged as they accumulate. Only a full read rebuilds the first segment,
-// once about a quarter of it has changed.
+// rows (builder.go), and swaps in the new snapshot atomically. A new rank is such a
+// change too. Segments are merged as they accumulate, the larger ones in the background (merge.go).
 package memory

@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"iter"
 	"math/bits"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 
@@ -12,15 +14,23 @@ import (
 type Index struct {
 	current atomic.Pointer[snapshot]
 
-	// writing guards pendingUpdates, and lets one writer at a time store a snapshot.
+	// seed keys the hashes of ids, contents and terms, so that no row can be made to collide with others.
+	seed uint64
+
+	// writing guards the fields below, and lets one writer at a time store a snapshot.
 	writing sync.Mutex
 	// pendingUpdates holds, by id, the changes made since the running Replace began, which it must
 	// apply again to its result. It is nil while no Replace is running.
 	pendingUpdates map[string]records.Change
+	// merging is the merge that is running in the background, or nil. mergeErr is why the last one failed.
+	merging  *merge
+	mergeErr error
+	merges   sync.WaitGroup
 }
 
 var (
 	_ records.Backend = (*Index)(nil)
+	_ records.Reader  = (*Index)(nil)
 	_ records.Store   = (*Index)(nil)
 )
 
@@ -37,7 +47,7 @@ type layer struct {
 
 // New returns an empty index.
 func New() *Index {
-	x := new(Index)
+	x := &Index{seed: rand.Uint64()}
 	x.current.Store(new(snapshot))
 	return x
 }
@@ -56,4 +66,20 @@ func (s rowSet) count() (n int) {
 		n += bits.OnesCount64(word)
 	}
 	return n
+}
+
+// without yields the rows of s that other lacks.
+func (s rowSet) without(other rowSet) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for i, word := range s {
+			if other != nil {
+				word &^= other[i]
+			}
+			for ; word != 0; word &= word - 1 {
+				if !yield(uint32(i*64 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -2,38 +2,39 @@ package memory
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A storedRow is a record encoded as seven fields: its folded text, the five strings of its card,
-// and its values that may have accents. A field has one of two forms:
+// A storedRow is a record as fields, in the order in which a search needs them:
 //
-//	varint(2*length)    bytes             a literal
-//	varint(2*length+1)  varint(offset)    a reference to earlier bytes of the row
+//	text                           its folded values
+//	id, title, subtitle            its card
+//	metadata, link
+//	unfolded                       its values that may have accents
+//	rank                           empty where it has none
 //
-// So an email address that is both the subtitle and part of the folded text is stored once.
-type storedRow string
+// A field that repeats earlier bytes refers to them, so an email address that is both the subtitle
+// and part of the text is stored once. That much is the row's body. After it come two things that
+// only its segment can read: a field that locates its long text, and the number of each facet as a varint.
+type storedRow struct{ fields }
 
-func appendStored(dst []byte, rec *records.Record, text []byte) []byte {
+func appendBody(dst []byte, rec *records.Record, text []byte) []byte {
 	start := len(dst)
 	dst = appendField(dst, text)
 	for _, s := range [...]string{rec.ID, rec.Title, rec.Subtitle, rec.Metadata, rec.Link, unfolded(rec)} {
 		if at := bytes.Index(dst[start:], []byte(s)); at > 0 {
-			dst = binary.AppendUvarint(binary.AppendUvarint(dst, 2*uint64(len(s))+1), uint64(at))
+			dst = appendReference(dst, at, len(s))
 		} else {
 			dst = appendField(dst, s)
 		}
 	}
-	return dst
-}
-
-// appendField appends a literal field.
-func appendField[S string | []byte](dst []byte, value S) []byte {
-	return append(binary.AppendUvarint(dst, 2*uint64(len(value))), value...)
+	if rec.Rank == (records.Rank{}) {
+		return appendField(dst, "")
+	}
+	return appendField(dst, rec.Rank[:])
 }
 
 // unfoldedSeparator is a byte that UTF-8 never uses.
@@ -64,54 +65,42 @@ func (s storedRow) id() string {
 	return id
 }
 
-// card fills in c, and returns the row's unfolded values.
-func (s storedRow) card(c *records.Card) (unfolded string) {
+// rest is what a row has after its card.
+type rest struct {
+	unfolded, rank string
+	body           fields
+	longText       fields
+	facets         fields
+}
+
+// decode fills in c, and returns the rest.
+func (s storedRow) decode(c *records.Card) (r rest) {
 	_, next := s.field(0)
 	c.ID, next = s.field(next)
 	c.Title, next = s.field(next)
 	c.Subtitle, next = s.field(next)
 	c.Metadata, next = s.field(next)
 	c.Link, next = s.field(next)
-	unfolded, _ = s.field(next)
-	return unfolded
+	r.unfolded, next = s.field(next)
+	r.rank, next = s.field(next)
+	longText, end := s.field(next)
+	r.body, r.longText, r.facets = s.fields[:next], fields(longText), s.fields[end:]
+	return r
 }
 
-// appendOrder appends the row's sort key.
-func (s storedRow) appendOrder(dst []byte) []byte {
-	var card records.Card
-	s.card(&card)
-	return card.AppendOrder(dst)
-}
+func (s storedRow) rest() rest { return s.decode(new(records.Card)) }
 
-func (s storedRow) hit(q *records.Query, grade records.Grade) records.Hit {
-	hit := records.Hit{Tier: grade.Tier()}
-	values := s.card(&hit.Card)
+// rank returns the bytes of the row's records.Rank, or nothing, which is below them all.
+func (s storedRow) rank() string { return s.rest().rank }
+
+// asTyped reports whether the row holds the query with its accents.
+func (r *rest) asTyped(q *records.Query) bool {
 	if q.Accented() {
-		for value := range strings.SplitSeq(values, unfoldedSeparator) {
-			hit.AsTyped = hit.AsTyped || q.AsTyped(value)
+		for value := range strings.SplitSeq(r.unfolded, unfoldedSeparator) {
+			if q.AsTyped(value) {
+				return true
+			}
 		}
 	}
-	return hit
-}
-
-// field decodes the field that starts at an offset, and returns the offset of the next.
-func (s storedRow) field(at int) (value string, next int) {
-	header, at := s.varint(at)
-	length := header >> 1
-	if header&1 == 0 {
-		return string(s[at : at+length]), at + length
-	}
-	offset, next := s.varint(at)
-	return string(s[offset : offset+length]), next
-}
-
-// varint is binary.Uvarint for a string that is known to be well formed.
-func (s storedRow) varint(at int) (value, next int) {
-	for shift := 0; ; shift += 7 {
-		b := s[at]
-		value, at = value|int(b&0x7f)<<shift, at+1
-		if b < 0x80 {
-			return value, at
-		}
-	}
+	return false
 }

@@ -2,60 +2,42 @@ package memory
 
 import (
 	"context"
-	"iter"
-	"slices"
 	"sync"
 
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/memory/gram"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
 )
 
 // A searcher is the working memory of one search. Searchers are pooled, so that a search allocates
 // next to nothing.
 type searcher struct {
 	*records.Search
-	views []view
-	// scopeSpans and unions are the memory that the views' scope and union slices point into.
-	scopeSpans []span
-	unions     []bitset
+	views  []view
+	top    topK
+	pacer  pacer
+	arena  posting.Arena
+	lookup gram.Lookup
 
-	required     requiredLists
-	intersection intersection
-	top          topK
-	// The rest are buffers, for findTypos, findCorrectionsTogether and verifyTopK.
-	corrections []string
-	terms       []term
-	unverified  []uint32
+	// The rest are buffers. sets is a stack of the operands that are being collected.
+	sets         []posting.Set
+	walked       posting.Set
+	key          []byte
+	cells        []records.Cell
+	passages     records.LongText
+	corrections  []string
+	prefetchSink byte // keeps the compiler from removing the loads that prefetch
 }
-
-// A view is a layer as the caller sees it.
-type view struct {
-	*layer
-	// seesAll is set where the caller may see every row, and the next three fields are unused.
-	seesAll bool
-	// scope has the posting list of each of the caller's scope ids.
-	scope []span
-	// scopeRows is the total length of those lists.
-	scopeRows int
-	// union replaces scope where that has over wideScope lists. It has a bitset for each block.
-	union []bitset
-	// sawFalsePositive is set once the search for hits has rejected a candidate.
-	sawFalsePositive bool
-}
-
-// A scope of more posting lists than this is merged into bitsets once for the search, instead of
-// being read again for each batch of candidates. The number is a judgement.
-const wideScope = 128
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
 
 // Search implements records.Backend.
 func (x *Index) Search(ctx context.Context, search *records.Search) error {
 	s, _ := searchers.Get().(*searcher)
-	s.Search = search
-	s.intersection.pacer = newPacer(ctx)
+	s.Search, s.pacer = search, newPacer(ctx)
 	s.openViews(*x.current.Load())
 	err := s.findHits()
-	if err == nil && len(s.Hits) < records.Cap && len(s.Query.Words) > 0 {
+	if err == nil && !s.More && len(s.Query.Words) > 0 {
 		err = s.findClose()
 	}
 	s.release()
@@ -66,121 +48,42 @@ func (x *Index) Search(ctx context.Context, search *records.Search) error {
 // not keep a replaced segment alive.
 func (s *searcher) release() {
 	s.top.reset(0)
+	s.arena.Reset()
 	clear(s.views)
+	clear(s.cells[:cap(s.cells)])
+	clear(s.passages[:cap(s.passages)])
 	clear(s.corrections[:cap(s.corrections)])
-	s.Search, s.required.segment, s.intersection.layer, s.intersection.pacer = nil, nil, nil, pacer{}
+	s.Search, s.pacer, s.walked = nil, pacer{}, posting.Set{}
 	searchers.Put(s)
 }
 
-// openViews makes a view of each layer in which the caller may see some rows.
-func (s *searcher) openViews(layers snapshot) {
-	s.views, s.scopeSpans, s.unions = s.views[:0], s.scopeSpans[:0], s.unions[:0]
-	for i := range layers {
-		v := view{layer: &layers[i], seesAll: s.Scope.All}
-		if !v.seesAll {
-			first := len(s.scopeSpans)
-			for _, id := range s.Scope.IDs {
-				if !s.intersection.pacer.spend(lookupWork) {
-					return
-				}
-				if list, found := v.scopes[id]; found {
-					s.scopeSpans, v.scopeRows = append(s.scopeSpans, list.span), v.scopeRows+int(list.rows)
-				}
+// longText returns a row's long text, which is valid until the next call. Reading it counts as work.
+func (s *searcher) longText(l *layer, row storedRow) records.LongText {
+	if len(l.pages) == 0 {
+		return nil
+	}
+	entry := l.textOf(row)
+	s.pacer.spend(len(entry.fields))
+	s.passages = entry.appendPassages(s.passages[:0])
+	return s.passages
+}
+
+// Read implements records.Reader.
+func (x *Index) Read(_ context.Context, read *records.Read) (rows []records.Record, _ error) {
+	for _, l := range *x.current.Load() {
+		for row := range l.rowsOf(read.ID) {
+			var rec records.Record
+			r := l.row(row).decode(&rec.Card)
+			rec.Facets = l.facets.appendCells(nil, r)
+			if l.tombstones.has(row) || !rec.In(read.Scope) {
+				continue
 			}
-			v.scope = s.scopeSpans[first:]
-		}
-		if len(v.scope) > wideScope {
-			first := len(s.unions)
-			s.unions = v.postings.appendUnion(s.unions, v.scope)
-			v.scope, v.union = nil, s.unions[first:]
-		}
-		if v.seesAll || v.scopeRows > 0 {
-			s.views = append(s.views, v)
+			copy(rec.Rank[:], r.rank)
+			for _, p := range l.pages.entry(r.longText).appendPassages(nil) {
+				rec.LongText = append(rec.LongText, records.Cell{Column: p.Column, Value: p.Original(0, len(p.Folded))})
+			}
+			rows = append(rows, rec)
 		}
 	}
-}
-
-// candidates yields, in order and starting at from, the rows that the caller may see and that are
-// in the lists of s.required. The scope is one more list to intersect, and takes its place among
-// the others by its length.
-func (s *searcher) candidates(v *view, from uint32) iter.Seq[uint32] {
-	in := &s.intersection
-	in.layer, in.scope, in.union = v.layer, append(in.scope[:0], v.scope...), v.union
-	in.lists = s.required.appendSelected(in.lists[:0])
-	if !v.seesAll && v.union == nil {
-		// A postingList without buckets stands for the scope. If the scope is empty, so is the
-		// intersection.
-		at, _ := slices.BinarySearchFunc(in.lists, v.scopeRows, func(l postingList, size int) int { return l.size - size })
-		in.lists = slices.Insert(in.lists, at, postingList{size: v.scopeRows})
-	}
-	return in.rows(from)
-}
-
-// findHits finds the best rows that contain the query, either as it was typed or, in a code such
-// as a phone number, by its letters and digits alone.
-func (s *searcher) findHits() error {
-	q := s.Query
-	s.top.reset(records.Cap)
-	for i := range s.views {
-		v := &s.views[i]
-		s.findSubstring(v, q.Text)
-		if q.Code != "" && q.Code != q.Text && v.mayHoldCode(q.Code) {
-			s.findSubstring(v, q.Code)
-		}
-	}
-	if err := s.verifyTopK(); err != nil {
-		return err
-	}
-	for i := range s.top.entries {
-		e := &s.top.entries[i]
-		s.Hits = append(s.Hits, e.stored().hit(q, e.grade))
-	}
-	s.More = s.top.more
-	return nil
-}
-
-// findSubstring offers s.top the rows of a view that contain needle. It makes one pass over the
-// rows. Whenever it takes a better grade than before to enter s.top, it also requires that grade's
-// anchor, so that the rest of the pass has fewer candidates.
-func (s *searcher) findSubstring(v *view, needle string) {
-	s.required.reset(v.segment)
-	if !s.required.addSubstring(needle) {
-		return
-	}
-	// worstAllowed is the worst grade that can still enter s.top. Lower grades are better.
-	worstAllowed, from := records.InsideWord, uint32(0)
-	if s.top.more {
-		worstAllowed = s.top.worstGrade()
-	}
-	for worstAllowed >= records.WholeValue {
-		if worstAllowed < records.InsideWord && !s.required.addAnchor(worstAllowed) {
-			return
-		}
-		worstAllowed, from = s.offerUpTo(v, worstAllowed, from)
-	}
-}
-
-// noGrade is a grade that no row can meet.
-const noGrade = records.WholeValue - 1
-
-// offerUpTo offers s.top the candidates, starting at from, whose grade is worstAllowed or
-// better. It stops as soon as later rows need a better grade than that, and returns
-// the new worstAllowed and the row to go on from. After the last candidate it returns noGrade.
-func (s *searcher) offerUpTo(v *view, worstAllowed records.Grade, from uint32) (records.Grade, uint32) {
-	for row := range s.candidates(v, from) {
-		stored := v.row(row)
-		grade := s.Query.Grade(stored.text())
-		if grade > worstAllowed {
-			v.sawFalsePositive = true
-			continue
-		}
-		s.top.offer(&rankedRow{grade: grade, row: row, layer: v.layer, id: stored.id()})
-		if !s.top.more {
-			continue // until an id has been left out, any match changes the answer
-		}
-		if needed := s.top.gradeNeededAfter(v.layer, row); needed < worstAllowed {
-			return needed, row + 1
-		}
-	}
-	return noGrade, 0
+	return rows, nil
 }

@@ -33,24 +33,19 @@ func (s *topK) reset(limit int) {
 	s.entries, s.limit, s.more = s.entries[:0], limit, false
 }
 
-func (s *topK) full() bool { return len(s.entries) == s.limit }
-
 // offer inserts e in its place, unless a better row has its id or the list is full of better rows.
 func (s *topK) offer(e *rankedRow) {
-	for i := range s.entries {
-		if s.entries[i].id == e.id {
-			if !s.before(e, &s.entries[i]) {
-				return
-			}
-			s.entries = slices.Delete(s.entries, i, i+1)
-			break
+	if i := s.placeOf(e.id); i >= 0 {
+		if !s.before(e, &s.entries[i]) {
+			return
 		}
+		s.entries = slices.Delete(s.entries, i, i+1)
 	}
 	at := len(s.entries)
 	for at > 0 && s.before(e, &s.entries[at-1]) {
 		at--
 	}
-	if s.full() {
+	if len(s.entries) == s.limit {
 		s.more = true
 		if at == s.limit {
 			return
@@ -62,22 +57,26 @@ func (s *topK) offer(e *rankedRow) {
 	s.entries[at] = *e
 }
 
-// beatsLast reports whether e ranks before the last entry of a full list.
-func (s *topK) beatsLast(e *rankedRow) bool { return s.before(e, &s.entries[s.limit-1]) }
-
-// gradeNeededAfter returns the worst grade with which a row that follows this one in
-// its layer could enter a full list. If this row would lose a tie with the last entry,
-// so would all that follow it, and they need a better grade than the last entry has.
-func (s *topK) gradeNeededAfter(l *layer, row uint32) records.Grade {
-	tie := rankedRow{grade: s.worstGrade(), row: row, layer: l}
-	if s.beatsLast(&tie) {
-		return tie.grade
-	}
-	return tie.grade - 1
+// admits reports whether a match of this grade in this row could change the answer. If not, no later
+// row of the layer could either. Until an id has been left out, any match does.
+func (s *topK) admits(grade records.Grade, l *layer, row uint32) bool {
+	return !s.more || s.limit > 0 && s.before(&rankedRow{grade: grade, row: row, layer: l}, &s.entries[s.limit-1])
 }
 
-// worstGrade returns the grade of the last entry.
-func (s *topK) worstGrade() records.Grade { return s.entries[len(s.entries)-1].grade }
+// hasBetter reports whether e's id is in the list already, in a place that e would not improve.
+func (s *topK) hasBetter(e *rankedRow) bool {
+	i := s.placeOf(e.id)
+	return i >= 0 && !s.before(e, &s.entries[i])
+}
+
+func (s *topK) placeOf(id string) int {
+	for i := range s.entries {
+		if s.entries[i].id == id {
+			return i
+		}
+	}
+	return -1
+}
 
 // before reports whether a ranks before b. Row numbers give the order within a layer, but rows of
 // different layers must be compared by their sort keys.
@@ -88,6 +87,10 @@ func (s *topK) before(a, b *rankedRow) bool {
 	case a.layer == b.layer:
 		return a.row < b.row
 	}
-	s.keys[0], s.keys[1] = a.stored().appendOrder(s.keys[0][:0]), b.stored().appendOrder(s.keys[1][:0])
+	rowA, rowB := a.stored(), b.stored()
+	if rankA, rankB := rowA.rank(), rowB.rank(); rankA != rankB {
+		return rankA > rankB
+	}
+	s.keys[0], s.keys[1] = a.layer.appendOrder(s.keys[0][:0], rowA), b.layer.appendOrder(s.keys[1][:0], rowB)
 	return bytes.Compare(s.keys[0], s.keys[1]) < 0
 }

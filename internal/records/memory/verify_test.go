@@ -3,12 +3,14 @@ package memory
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
 )
 
 func indexOf(t *testing.T, rows ...backendtest.Row) *Index {
@@ -34,13 +36,16 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 		{"wu sam", true, errOutOfScope},
 	} {
 		s := &searcher{Search: &records.Search{Query: records.NewQuery(c.query), Scope: &scope}}
-		s.intersection.pacer = newPacer(t.Context())
-		s.views = []view{{layer: &(*index.current.Load())[0], seesAll: c.all}}
+		s.pacer = newPacer(t.Context())
+		s.views = []view{{layer: &(*index.current.Load())[0]}}
+		if c.all {
+			s.views[0].visible = posting.Everything(2)
+		}
 		err := s.findHits()
 		if err == nil {
 			err = s.findClose()
 		}
-		if !errors.Is(err, c.want) || len(s.Hits)+len(s.Close) > 0 {
+		if !errors.Is(err, c.want) || slices.ContainsFunc(s.Hits, func(h records.Hit) bool { return h.ID == "2" }) || len(s.Close) > 0 {
 			t.Errorf("%+v: got %v, %v and %v", c, s.Hits, s.Close, err)
 		}
 	}
@@ -63,12 +68,12 @@ func (l *leaving) Err() error {
 func TestASearchStopsWhenItsCallerLeaves(t *testing.T) {
 	rows := make([]backendtest.Row, 500)
 	for i := range rows {
-		rows[i] = backendtest.Row{ID: strconv.Itoa(i), Name: strings.Repeat("the the end ", 80)}
+		rows[i] = backendtest.Row{ID: strconv.Itoa(i), Name: strings.Repeat("the ", 4000)}
 	}
 	index := indexOf(t, rows...)
 	scope, ctx := backendtest.Staff, &leaving{Context: t.Context()}
-	search := &records.Search{Query: records.NewQuery("the the the"), Scope: &scope}
-	if err := index.Search(ctx, search); !errors.Is(err, context.Canceled) || ctx.asked != 3 || len(search.Close) > 0 {
-		t.Errorf("got %d close matches and %v, after asking %d times", len(search.Close), err, ctx.asked)
+	search := &records.Search{Query: records.NewQuery("he"), Scope: &scope}
+	if err := index.Search(ctx, search); !errors.Is(err, context.Canceled) || ctx.asked != 3 || search.More {
+		t.Errorf("got %d hits and %v, after asking %d times", len(search.Hits), err, ctx.asked)
 	}
 }

@@ -3,25 +3,19 @@ package memory
 import (
 	"context"
 	"maps"
-
+	"math"
 	"slices"
 
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
-const (
-	// A segment is rebuilt, together with all later ones, once its tombstones and their
-	// rows come to over a quarter of its live rows. A higher ratio would mean fewer
-	// segments to search and more rebuilding. This one is a judgement.
-	mergeRatio = 4
-	// A build of this many rows leaves enough garbage to be worth returning to the
-	// operating system at once. The number is a judgement.
-	largeBuild = 100_000
-)
+// A build of this many rows leaves enough garbage to be worth returning to the operating system
+// at once. The number is a judgement.
+const largeBuild = 100_000
 
 // Update implements records.Store.
-func (x *Index) Update(_ context.Context, changes []records.Change) error {
+func (x *Index) Update(ctx context.Context, changes []records.Change) error {
 	x.writing.Lock()
 	defer x.writing.Unlock()
 	if x.pendingUpdates != nil {
@@ -29,7 +23,12 @@ func (x *Index) Update(_ context.Context, changes []records.Change) error {
 			x.pendingUpdates[change.ID] = change
 		}
 	}
-	return x.publish(*x.current.Load(), changes)
+	err := x.publish(ctx, *x.current.Load(), changes)
+	if err == nil {
+		// A merge has nobody to report to but the next write.
+		err, x.mergeErr = x.mergeErr, nil
+	}
+	return err
 }
 
 // Replace implements records.Store. It builds from a snapshot without holding the lock, so that
@@ -37,11 +36,12 @@ func (x *Index) Update(_ context.Context, changes []records.Change) error {
 // than the rows that it read.
 func (x *Index) Replace(ctx context.Context, rows records.Rows) error {
 	x.writing.Lock()
+	x.cancelMerge() // If it is still due, the result of this read will have it.
 	before := *x.current.Load()
 	x.pendingUpdates = map[string]records.Change{}
 	x.writing.Unlock()
 
-	after, built, err := before.replaced(ctx, rows)
+	after, built, err := x.replaced(ctx, before, rows)
 	if built >= largeBuild {
 		defer heap.Return()
 	}
@@ -53,21 +53,35 @@ func (x *Index) Replace(ctx context.Context, rows records.Rows) error {
 	if err != nil {
 		return err
 	}
-	return x.publish(after, changes)
+	return x.publish(ctx, after, changes)
 }
 
-// publish applies changes to a snapshot, and makes the result the one that searches see.
-func (x *Index) publish(from snapshot, changes []records.Change) error {
-	next, err := from.updated(changes)
-	if err == nil {
-		x.current.Store(&next)
+// publish gives each change's id exactly the change's rows in a snapshot, and makes the result the one that searches see.
+func (x *Index) publish(ctx context.Context, from snapshot, changes []records.Change) error {
+	e := x.newEdit(from)
+	for _, change := range changes {
+		for i, l := range e.layers {
+			for row := range l.rowsOf(change.ID) {
+				e.markStale(i, row)
+			}
+		}
+		for i := range change.Rows {
+			e.put(&change.Rows[i])
+		}
 	}
-	return err
+	// An update must be quick, so it merges only small layers, and none that a merge is reading.
+	next, err := e.finish(context.WithoutCancel(ctx), x.merging.end(), quickMergeBytes)
+	if err != nil {
+		return err
+	}
+	x.current.Store(&next)
+	x.startMerge(ctx)
+	return nil
 }
 
 // replaced returns a snapshot that holds exactly these rows, and how many rows it had to index.
-func (s snapshot) replaced(ctx context.Context, rows records.Rows) (snapshot, int, error) {
-	e := newEdit(s)
+func (x *Index) replaced(ctx context.Context, before snapshot, rows records.Rows) (snapshot, int, error) {
+	e := x.newEdit(before)
 	for i := range e.layers {
 		for row := range e.layers[i].len() {
 			e.markStale(i, uint32(row))
@@ -82,26 +96,8 @@ func (s snapshot) replaced(ctx context.Context, rows records.Rows) (snapshot, in
 	if err := ctx.Err(); err != nil {
 		return nil, 0, err
 	}
-	next, err := e.finish(0)
+	next, err := e.finish(ctx, 0, math.MaxInt)
 	return next, e.added.len(), err
-}
-
-// updated returns a snapshot in which each change's id has exactly the change's rows.
-func (s snapshot) updated(changes []records.Change) (snapshot, error) {
-	e := newEdit(s)
-	for _, change := range changes {
-		for i, l := range e.layers {
-			for row := range l.rowsOf(change.ID) {
-				e.markStale(i, row)
-			}
-		}
-		for i := range change.Rows {
-			e.put(&change.Rows[i])
-		}
-	}
-	// The first segment is left as it is: rebuilding it takes seconds, and an update must be
-	// quick.
-	return e.finish(1)
 }
 
 // An edit turns one snapshot into the next, by mark and sweep. The rows that a write replaces are
@@ -113,8 +109,8 @@ type edit struct {
 	added  *builder // the rows that no layer has
 }
 
-func newEdit(s snapshot) *edit {
-	return &edit{layers: slices.Clone(s), stale: make([]rowSet, len(s)), added: newBuilder()}
+func (x *Index) newEdit(s snapshot) *edit {
+	return &edit{layers: slices.Clone(s), stale: make([]rowSet, len(s)), added: newBuilder(x.seed)}
 }
 
 func (e *edit) markStale(layer int, row uint32) {
@@ -137,21 +133,13 @@ func (e *edit) put(rec *records.Record) {
 	e.added.add(rec, hash)
 }
 
-// finish gives the stale rows tombstones, and builds a segment of the added rows. Into that
-// segment it merges the oldest layer that mergeRatio says is due, and all layers after it. Layers
-// before firstMergeable are never merged.
-func (e *edit) finish(firstMergeable int) (snapshot, error) {
+// finish gives the stale rows tombstones, and builds a segment of the added rows. Into that segment
+// it merges the layers that are due, as far as they come after first and fit in maxBytes.
+func (e *edit) finish(ctx context.Context, first, maxBytes int) (snapshot, error) {
 	for i := range e.layers {
 		e.layers[i].addTombstones(e.stale[i])
 	}
-	keep, later := len(e.layers), e.added.len()
-	for i, l := range slices.Backward(e.layers) {
-		changed := later + l.len() - l.live // the rows of later layers, and this one's tombstones
-		if i >= firstMergeable && changed*mergeRatio > l.live {
-			keep = i
-		}
-		later += l.live
-	}
+	keep := first + e.layers[first:].firstDue(e.added.len(), maxBytes)
 	for _, l := range e.layers[keep:] {
 		e.added.copyLive(l)
 	}
@@ -159,7 +147,7 @@ func (e *edit) finish(firstMergeable int) (snapshot, error) {
 	if e.added.len() == 0 {
 		return next, nil
 	}
-	built, err := e.added.build()
+	built, err := e.added.build(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -116,7 +116,7 @@ func (c *categorySearch) take(replies []searchReply) error {
 }
 
 func (c *categorySearch) askForCloseMatches() {
-	if !c.askedWords && len(c.search.Hits) < records.Cap {
+	if !c.askedWords && !c.search.More {
 		c.ask(everyWord(c.search.Query))
 	}
 	if !c.askedTypo && len(c.search.Hits)+len(c.search.Close) == 0 {
@@ -129,35 +129,9 @@ func (c *categorySearch) askForCloseMatches() {
 
 // answer grades the rows so far, and checks their scope, by the rules that every engine shares.
 func (c *categorySearch) answer() {
-	var hits, withWords, withTypo []*records.Record
+	ranking := records.NewRanking(c.search)
 	for _, rec := range c.rows {
-		switch text := rec.Text(); {
-		case c.search.Query.Grade(text) != records.NoMatch:
-			hits = append(hits, rec)
-		case c.search.Query.HasWords(text):
-			withWords = append(withWords, rec)
-		case c.search.Query.HasWordsButForTypo(text):
-			withTypo = append(withTypo, rec)
-		}
-	}
-	c.search.Answer = c.best(hits)
-	if len(hits)+len(withWords) == 0 {
-		withWords = withTypo
-	}
-	withWords = slices.DeleteFunc(withWords, func(rec *records.Record) bool { return c.search.Lists(rec.ID) })
-	for _, hit := range c.best(withWords).Hits {
-		if len(c.search.Hits)+len(c.search.Close) < records.Cap {
-			c.search.Close = append(c.search.Close, hit.Card)
-		}
-	}
-}
-
-func (c *categorySearch) best(rows []*records.Record) records.Answer {
-	s := records.Search{Query: c.search.Query, Scope: c.search.Scope}
-	ranking := records.NewRanking(&s)
-	for _, rec := range rows {
 		ranking.Add(rec)
 	}
-	ranking.Finish()
-	return s.Answer
+	ranking.FinishWithClose()
 }

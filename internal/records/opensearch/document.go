@@ -32,7 +32,7 @@ func appendDocument(dst []byte, r *records.Record, packed packedRow, k key, i in
 	folded := r.Text()
 	for kind, value := range folded.Values() {
 		text = append(text, value)
-		if kind == records.BareCode {
+		if kind.Is(records.BareCode) {
 			code = append(code, value)
 		} else if strings.Contains(value, "'") {
 			loose = append(loose, strings.ReplaceAll(value, "'", ""))
@@ -44,7 +44,7 @@ func appendDocument(dst []byte, r *records.Record, packed packedRow, k key, i in
 		}
 	}
 	dst = appendQuoted(append(dst, `{"id":`...), keyword(r.ID))
-	dst = appendField(dst, "scope", r.Scope, keyword)
+	dst = appendField(dst, "scope", facetValues(r), keyword)
 	dst = appendField(dst, "text", text, withStartMark)
 	dst = appendField(dst, "whole_text", text, keyword)
 	dst = appendField(dst, "code", code, withStartMark)
@@ -60,3 +60,10 @@ func appendDocument(dst []byte, r *records.Record, packed packedRow, k key, i in
 
 func withStartMark(value string) string { return startMark + value }
 func unchanged(value string) string     { return value }
+
+func facetValues(r *records.Record) (values []string) {
+	for _, facet := range r.Facets {
+		values = append(values, facet.Value)
+	}
+	return values
+}

@@ -81,7 +81,7 @@ func namesOf(prefix string, c Category) names {
 	// Any change to how the fingerprint is worked out makes every user rebuild their indexes.
 	s := c.Schema
 	columns := fmt.Sprintf("{%q %q %q %q %q %q}", s.ID, s.Title, s.Subtitle, s.Search, s.Codes, s.Metadata)
-	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, columns, s.Scope, s.Link)
+	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, columns, fmt.Sprintf("%q", s.Scope), s.Link)
 	return names{stem, stem + layout}
 }
 

@@ -73,7 +73,7 @@ func TestAliasesStayAsReleased(t *testing.T) {
 	least := mapping.Schema{ID: "id", Title: "name", Search: []string{"name"}}
 	most := mapping.Schema{
 		ID: "id", Title: `Full "Name"`, Subtitle: "e-mail", Search: []string{`Full "Name"`, "é"}, Codes: []string{"phone"},
-		Metadata: []string{"plan", "seats"}, Scope: "org_id", Link: "{id}?org={org_id}",
+		Metadata: []string{"plan", "seats"}, Scope: []string{"org_id"}, Link: "{id}?org={org_id}",
 	}
 	for want, got := range map[string]names{
 		"dowser-users-eb012d40-5ddb39ff":   namesOf("dowser", Category{Name: "users", Schema: least}),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -25,7 +26,11 @@ func appendRow(dst packedRow, r *records.Record) packedRow {
 	for _, field := range [...]string{r.ID, r.Title, r.Subtitle, r.Metadata, r.Link} {
 		dst = append(append(dst, field...), endOfField...)
 	}
-	for _, list := range [...][]string{r.Search, r.Codes, r.Scope} {
+	var facets []string
+	for _, facet := range r.Facets {
+		facets = append(facets, facet.Column, facet.Value)
+	}
+	for _, list := range [...][]string{r.Search, r.Codes, facets} {
 		for _, item := range list {
 			dst = append(append(dst, item...), endOfItem...)
 		}
@@ -45,9 +50,13 @@ func (r packedRow) record() (*records.Record, error) {
 	if len(f) != rowFields {
 		return nil, errBadRow
 	}
+	var facets []records.Cell
+	for pair := range slices.Chunk(splitAfterEach(f[7], endOfItem), 2) {
+		facets = append(facets, records.Cell{Column: pair[0], Value: pair[len(pair)-1]})
+	}
 	return &records.Record{
 		Card:   records.Card{ID: f[0], Title: f[1], Subtitle: f[2], Metadata: f[3], Link: f[4]},
-		Search: splitAfterEach(f[5], endOfItem), Codes: splitAfterEach(f[6], endOfItem), Scope: splitAfterEach(f[7], endOfItem),
+		Search: splitAfterEach(f[5], endOfItem), Codes: splitAfterEach(f[6], endOfItem), Facets: facets,
 	}, nil
 }
 

@@ -114,7 +114,7 @@ func TestOtherFieldsAreRebuiltAndNeverMisread(t *testing.T) {
 	before.load(people("Sam", 1))
 
 	category := suiteCategory()
-	category.Schema.Scope = "teams"
+	category.Schema.Scope = []string{"teams"}
 	after := newRig(t, cfg, category)
 	if _, err := backendtest.Ask(after.backend, backendtest.Member("a"), "sam"); !errors.Is(err, errNotSynced) {
 		t.Errorf("got %v from an index of other fields", err)

@@ -1,0 +1,111 @@
+package fold
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+)
+
+// Reversible is folded text together with what it takes to get the original back. Folding
+// leaves most of a long text alone, so this is little larger than the original.
+type Reversible struct {
+	// Folded is Text of the original, except that it may end in a space.
+	Folded string
+	// Edits lists each place where the two differ. An edit is three varints and some bytes: the
+	// distance from the last edit, its length in Folded, and the original's length and bytes.
+	Edits string
+}
+
+// longestEdit is the length at which an edit stops growing, so that Original widens a range only a little.
+const longestEdit = 32
+
+// Reversibly folds s, which must be valid UTF-8.
+func Reversibly(s string) Reversible {
+	folded := make([]byte, 0, len(s))
+	var edits []byte
+	// The open edit replaced s[from:at] by folded[foldedFrom:]. The last closed one ended at folded[closed].
+	from, foldedFrom, closed := 0, 0, 0
+	closeEdit := func(at, foldedAt int) {
+		if from < at {
+			for _, n := range [...]int{foldedFrom - closed, foldedAt - foldedFrom, at - from} {
+				edits = binary.AppendUvarint(edits, uint64(n))
+			}
+			edits, closed = append(edits, s[from:at]...), foldedAt
+		}
+		from, foldedFrom = at, foldedAt
+	}
+	for at := 0; at < len(s); {
+		foldedAt := len(folded)
+		size := alreadyFolded(s[at:])
+		folded = append(folded, s[at:at+size]...)
+		if size == 0 {
+			folded, size = full.appendCluster(folded, s[at:])
+		}
+		if string(folded[foldedAt:]) == s[at:at+size] {
+			closeEdit(at, foldedAt)
+			from, foldedFrom = at+size, len(folded)
+		} else if at-from >= longestEdit {
+			closeEdit(at, foldedAt)
+		}
+		at += size
+	}
+	closeEdit(len(s), len(folded))
+	return Reversible{string(folded), string(edits)}
+}
+
+// alreadyFolded returns the length of the run of plain ASCII at the start of s that folding leaves
+// as it is. It stops short of the run's last character, which may carry an accent that follows.
+func alreadyFolded(s string) int {
+	n := 0
+	for n < len(s) && s[n] < utf8.RuneSelf && (s[n] < 'A' || s[n] > 'Z') && (s[n] > ' ' || s[n] == ' ' && n > 0 && s[n-1] != ' ') {
+		n++
+	}
+	return max(n-1, 0)
+}
+
+// appendCluster folds the first character of s, with those after it that cannot be folded
+// alone. It returns the number of bytes that it took.
+func (n *normalizer) appendCluster(dst []byte, s string) (_ []byte, size int) {
+	first, firstSize := utf8.DecodeRuneInString(s)
+	for size = firstSize; size < len(s) && s[size] >= utf8.RuneSelf; {
+		r, next := utf8.DecodeRuneInString(s[size:])
+		if n.foldRune(r) != needsContext {
+			break
+		}
+		size += next
+	}
+	if folded := n.foldRune(first); folded != needsContext && size == firstSize {
+		return appendRune(dst, 0, folded), size
+	}
+	for _, r := range n.transform(s[:size]) {
+		dst = appendRune(dst, 0, r)
+	}
+	return dst, size
+}
+
+// Original returns the text that folded to Folded[from:to]. Where an end falls inside an edit, it takes all of that edit.
+func (r Reversible) Original(from, to int) string {
+	var original strings.Builder
+	edits := r.Edits
+	varint := func() int {
+		value, size := binary.Uvarint([]byte(edits[:min(len(edits), binary.MaxVarintLen32)]))
+		edits = edits[size:]
+		return int(value)
+	}
+	for end := 0; edits != ""; {
+		start := end + varint()
+		end = start + varint()
+		length := varint()
+		if start > to || start == to && end > to {
+			break
+		}
+		if end > from || start == from {
+			original.WriteString(r.Folded[min(from, start):start])
+			original.WriteString(edits[:length])
+			from = end
+		}
+		edits = edits[length:]
+	}
+	original.WriteString(r.Folded[from:max(from, to)])
+	return original.String()
+}

@@ -1,0 +1,102 @@
+package memory
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
+)
+
+// A facet's list becomes a bitset from one row in this many, long before that is the smaller form,
+// because every candidate of a scoped search is tested against it. The number is a judgement.
+const sparsestFacetBitset = 128
+
+// A facetIndex has the rows of each value that a scope or a filter can ask for. Unlike a gram's list, these are exact.
+type facetIndex struct {
+	// keys and lists hold each facet's key and list, end to end. ends has where each stops, by the facet's number.
+	keys  string
+	lists []byte
+	ends  []facetEnd
+	// slots finds a number by its key's hash, with open addressing. Numbers count from 1, so that zero is a free slot.
+	slots []uint32
+}
+
+type facetEnd struct{ key, list, rows uint32 }
+
+// keySeparator is a byte that no column's name has, since UTF-8 never uses it.
+const keySeparator = "\xff"
+
+func appendFacetKey(dst []byte, column, value string) []byte {
+	return append(append(append(dst, column...), keySeparator...), value...)
+}
+
+// indexFacets takes the key of each number but zero.
+func (s *segment) indexFacets(keys []string) error {
+	members := newMultimap(len(keys), func(yield func(number, row uint32) bool) {
+		for row := 0; row < s.len() && len(keys) > 1; row++ {
+			for number := range s.row(uint32(row)).rest().facetNumbers {
+				yield(number, uint32(row))
+			}
+		}
+	})
+	f := facetIndex{keys: strings.Join(keys, ""), ends: make([]facetEnd, len(keys)), slots: make([]uint32, 2*len(keys))}
+	for number := uint32(1); int(number) < len(keys); number++ {
+		rows := slices.Compact(members.get(number))
+		f.lists = posting.Append(f.lists, rows, s.len(), sparsestFacetBitset)
+		f.ends[number] = facetEnd{f.ends[number-1].key + uint32(len(keys[number])), uint32(len(f.lists)), uint32(len(rows))}
+	}
+	if uint64(max(len(f.keys), len(f.lists))) > math.MaxUint32 {
+		return ErrTooLarge
+	}
+	for number := uint32(1); int(number) < len(keys); number++ {
+		*f.slot([]byte(keys[number]), s.seed) = number
+	}
+	f.lists = slices.Clone(f.lists) // This drops the room that appending left over.
+	s.facets = f
+	return nil
+}
+
+// slot returns the slot that holds a key's number, or else the one in which it belongs.
+func (f *facetIndex) slot(key []byte, seed uint64) *uint32 {
+	at := int(hashToRange(xxh3.HashSeed(key, seed), len(f.slots)))
+	for f.slots[at] != 0 && f.key(f.slots[at]) != string(key) {
+		at = (at + 1) % len(f.slots)
+	}
+	return &f.slots[at]
+}
+
+func (f *facetIndex) key(number uint32) string {
+	return f.keys[f.ends[number-1].key:f.ends[number].key]
+}
+
+// facetRows returns the rows that have the facet with this key.
+func (s *segment) facetRows(key []byte) posting.Set {
+	f := &s.facets
+	number := *f.slot(key, s.seed)
+	if number == 0 {
+		return posting.Set{}
+	}
+	return posting.Stored(f.lists[f.ends[number-1].list:f.ends[number].list], int(f.ends[number].rows))
+}
+
+func (r rest) facetNumbers(yield func(uint32) bool) {
+	for number, next := 0, 0; next < len(r.facets); {
+		number, next = r.facets.varint(next)
+		if !yield(uint32(number)) {
+			return
+		}
+	}
+}
+
+// appendCells appends a row's facets.
+func (f *facetIndex) appendCells(dst []records.Cell, r rest) []records.Cell {
+	for number := range r.facetNumbers {
+		column, value, _ := strings.Cut(f.key(number), keySeparator)
+		dst = append(dst, records.Cell{Column: column, Value: value})
+	}
+	return dst
+}

@@ -1,0 +1,162 @@
+package gram
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
+	"github.com/dowser-search/dowser/internal/runner"
+	"github.com/dowser-search/dowser/internal/runner/heap"
+)
+
+// ErrTooLarge says that the lists would be longer than their 32-bit offsets can address.
+var ErrTooLarge = errors.New("the index is too large")
+
+// Source is the rows to index. Its functions are called from several goroutines.
+type Source struct {
+	Rows int
+	// Size returns about how many bytes of text a row has. A row of size zero is left out.
+	Size func(row uint32) int
+	// Fill adds a row's text and keys to an empty document.
+	Fill func(row uint32, d *Document)
+	// Prose is set for long text, whose index has to be small and whose rows take long to check.
+	Prose bool
+}
+
+// These constants are judgements.
+const (
+	// The sample has at most one row in eight, and at most this many rows and bytes.
+	sampleShare, sampleRows, sampleBytes = 8, 1 << 13, 2 << 20
+	// A very long row gives the sample only its start, so that there is room for others.
+	sampleSymbolsOfRow = 16 << 10
+	// Rows are inverted in chunks of this many rows or bytes, which bounds a worker's memory.
+	chunkRows, chunkBytes = 1 << 16, 2 << 20
+	maxWorkers            = 8
+	// A list is a bitset where that is the smaller form.
+	sparsestBitset = 8
+)
+
+// Build indexes a source. It fails if ctx ends first.
+func Build(ctx context.Context, source Source) (Index, error) {
+	chunks, filled, bytes := cut(source)
+	if filled == 0 {
+		return Index{}, nil
+	}
+	x := Index{rows: source.Rows, seed: rand.Uint64(), worth: 200 + 2*bytes/filled}
+	x.model = learn(sample(source), float64(filled)/float64(source.Rows), source.Prose)
+	// About every other byte adds a row to a bucket. Long text has fuller buckets, so that a gap fits in one byte.
+	bucketRows := 64
+	if source.Prose {
+		bucketRows = 256
+	}
+	x.heads = make([]head, len(x.model.listed)+bytes/2/min(max(source.Rows/32, 8), bucketRows)+16)
+	x.stripeBits = max(bits.Len(uint(len(x.heads)))-5, 10)
+	x.stripes = make([][]byte, (len(x.heads)-1)>>x.stripeBits+1)
+
+	inParallel(ctx, len(chunks), func() func(int) {
+		v := newInverter(&x)
+		return func(i int) { v.invert(source, &chunks[i]) }
+	})
+	var tooLarge atomic.Bool
+	inParallel(ctx, len(x.stripes), func() func(int) {
+		var buffer []byte
+		return func(i int) {
+			buffer = x.assemble(buffer[:0], i, chunks)
+			x.stripes[i] = append(make([]byte, 0, len(buffer)), buffer...)
+			heap.UseHugePages(x.stripes[i])
+			tooLarge.CompareAndSwap(false, uint64(len(buffer)) > math.MaxUint32)
+		}
+	})
+	if tooLarge.Load() {
+		return Index{}, ErrTooLarge
+	}
+	heap.UseHugePages(x.heads)
+	return x, context.Cause(ctx)
+}
+
+// inParallel does jobs numbered from zero, on several workers, until ctx ends.
+func inParallel(ctx context.Context, jobs int, newWorker func() func(job int)) {
+	var next atomic.Int64
+	var workers runner.Group
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, jobs) {
+		workers.Go(func() {
+			do := newWorker()
+			for job := next.Add(1) - 1; job < int64(jobs) && ctx.Err() == nil; job = next.Add(1) - 1 {
+				do(int(job))
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// A chunk is the rows [from, to), and their part of each list.
+type chunk struct {
+	from, to uint32
+	// stripes holds varints. For each list of a stripe there is its number of rows, and then the gaps between them.
+	stripes [][]byte
+}
+
+// cut divides the rows into chunks, and counts those that have text and their bytes.
+func cut(source Source) (chunks []chunk, filled, bytes int) {
+	inChunk := 0
+	for row := range uint32(source.Rows) {
+		if row == 0 || inChunk >= chunkBytes || row-chunks[len(chunks)-1].from == chunkRows {
+			chunks, inChunk = append(chunks, chunk{from: row}), 0
+		}
+		size := source.Size(row)
+		chunks[len(chunks)-1].to, inChunk, bytes, filled = row+1, inChunk+size, bytes+size, filled+min(size, 1)
+	}
+	return chunks, filled, bytes
+}
+
+// sample takes rows from all over the source. Its choice is random so as not to follow a pattern in the rows.
+func sample(source Source) (documents []Document) {
+	filled, bytes := 0, 0
+	for row := range uint32(source.Rows) {
+		size := source.Size(row)
+		filled, bytes = filled+min(size, 1), bytes+min(size, sampleSymbolsOfRow)
+	}
+	stride, symbols := max(sampleShare, filled/sampleRows, bytes/sampleBytes), 0
+	random := rand.New(rand.NewPCG(uint64(filled), uint64(bytes)))
+	for row := uint32(0); int(row) < source.Rows && len(documents) < 2*sampleRows && symbols < 2*sampleBytes; row++ {
+		if random.IntN(stride) > 0 || source.Size(row) == 0 {
+			continue
+		}
+		var d Document
+		source.Fill(row, &d)
+		d.truncate(sampleSymbolsOfRow)
+		documents, symbols = append(documents, d), symbols+len(d.symbols)
+	}
+	return documents
+}
+
+// assemble appends a stripe's lists, each joined from its parts in the chunks, and fills in their heads.
+func (x *Index) assemble(dst []byte, stripe int, chunks []chunk) []byte {
+	parts := make([][]byte, len(chunks))
+	for i := range chunks {
+		parts[i], chunks[i].stripes[stripe] = chunks[i].stripes[stripe], nil
+	}
+	var rows []uint32
+	for list := stripe << x.stripeBits; list < min((stripe+1)<<x.stripeBits, len(x.heads)); list++ {
+		rows = rows[:0]
+		for i, part := range parts {
+			count, size := binary.Uvarint(part)
+			part = part[size:]
+			for row := chunks[i].from; count > 0; count-- {
+				gap, size := binary.Uvarint(part)
+				row, part = row+uint32(gap), part[size:]
+				rows = append(rows, row)
+			}
+			parts[i] = part
+		}
+		dst = posting.Append(dst, rows, x.rows, sparsestBitset)
+		x.heads[list].end, x.heads[list].rows = uint32(len(dst)), uint32(len(rows))
+	}
+	return dst
+}

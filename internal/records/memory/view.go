@@ -1,0 +1,119 @@
+package memory
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/dowser-search/dowser/internal/access"
+	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
+)
+
+// A view is a layer as one search sees it.
+type view struct {
+	*layer
+	// visible is exactly the rows that are in the search's scope, with or without a tombstone.
+	visible posting.Set
+	// matches is the candidates of the search for hits, and unseen is the first row that it has not covered.
+	matches posting.Set
+	unseen  uint32
+	// sawFalsePositive is set once the search for hits has rejected a candidate.
+	sawFalsePositive bool
+}
+
+// openViews makes a view of each layer in which the caller may see some rows. The newest comes
+// first, since that is where the highest ranks usually are.
+func (s *searcher) openViews(layers snapshot) {
+	s.views = s.views[:0]
+	for i := len(layers) - 1; i >= 0; i-- {
+		if visible := s.rowsIn(layers[i].segment, s.Scope); visible.Size() > 0 {
+			s.views = append(s.views, view{layer: &layers[i], visible: visible})
+		}
+	}
+}
+
+// rowsIn turns a scope into a set of a segment's rows that has the same shape.
+func (s *searcher) rowsIn(segment *segment, scope *access.Scope) posting.Set {
+	start := len(s.sets)
+	defer s.popSets(start)
+	for _, nodes := range [...][]access.Scope{scope.AllOf, scope.AnyOf} {
+		for i := range nodes {
+			rows := s.rowsIn(segment, &nodes[i])
+			s.sets = append(s.sets, rows)
+		}
+	}
+	switch {
+	case scope.All:
+		return posting.Everything(segment.len())
+	case len(scope.AllOf) > 0:
+		return s.arena.All(s.sets[start:]...)
+	case len(scope.AnyOf) > 0:
+		return s.arena.Any(s.sets[start:]...)
+	}
+	for _, id := range scope.IDs {
+		if !s.pacer.spend(lookupWork) {
+			return posting.Set{}
+		}
+		s.key = appendFacetKey(s.key[:0], scope.Field, id)
+		if rows := segment.facetRows(s.key); rows.Size() > 0 {
+			s.sets = append(s.sets, rows)
+		}
+	}
+	return s.arena.AnyList(s.sets[start:], segment.len())
+}
+
+func (s *searcher) popSets(start int) {
+	clear(s.sets[start:])
+	s.sets = s.sets[:start]
+}
+
+// This many rows are prefetched together, so that their cache misses overlap.
+const prefetchBatch = 12
+
+// candidates yields, in order and starting at from, the live rows of a set that the caller may see.
+// Every row that a search looks at comes from here.
+func (s *searcher) candidates(v *view, set posting.Set, from uint32) iter.Seq2[uint32, storedRow] {
+	return func(yield func(uint32, storedRow) bool) {
+		s.walked = s.arena.All(v.visible, set)
+		for rows, work := range s.arena.Windows(&s.walked, from, v.len()) {
+			if !s.pacer.spend(work * candidateWork) {
+				return
+			}
+			for i, row := range rows {
+				if i%prefetchBatch == 0 {
+					s.prefetch(v.segment, rows[i:min(i+prefetchBatch, len(rows))])
+				}
+				if v.tombstones.has(row) {
+					continue
+				}
+				if stored := v.row(row); !s.pacer.spend(lookupWork+len(stored.fields)) || !yield(row, stored) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// prefetch brings the first and the last byte of each row into the cache.
+func (s *searcher) prefetch(segment *segment, rows []uint32) {
+	offsets, data, sum := segment.offsets, segment.rows, byte(0)
+	for _, row := range rows {
+		sum += data[offsets[row]] + data[offsets[row+1]-1]
+	}
+	s.prefetchSink = sum
+}
+
+var errOutOfScope = errors.New("the index chose a record outside the caller's scope, which is a bug")
+
+// verify checks a chosen row's own facets against the scope. That repeats the sets' work by simpler
+// means, so that a bug in them fails the search instead of leaking a row.
+func (s *searcher) verify(l *layer, r rest) error {
+	if s.Scope.All {
+		return nil
+	}
+	s.cells = l.facets.appendCells(s.cells[:0], r)
+	if rec := (records.Record{Facets: s.cells}); !rec.In(s.Scope) {
+		return errOutOfScope
+	}
+	return nil
+}
