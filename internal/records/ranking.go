@@ -67,6 +67,15 @@ func (r *Ranking) FinishWithClose() {
 	}
 }
 
+// GradeToBeat returns, after a finish, the worst grade with which a further row could be among the hits.
+func (r *Ranking) GradeToBeat() Grade {
+	hits := r.search.Hits
+	if len(hits) < Cap {
+		return NoMatch
+	}
+	return r.rows[slices.IndexFunc(r.rows, func(row ranked) bool { return row.ID == hits[Cap-1].ID })].grade
+}
+
 func (r *Ranking) sort() {
 	slices.SortFunc(r.rows, func(a, b ranked) int {
 		return cmp.Or(cmp.Compare(a.grade, b.grade), bytes.Compare(a.order, b.order), cmp.Compare(a.tiebreak, b.tiebreak))

@@ -13,6 +13,7 @@ import (
 
 // pgType says how to read one of PostgreSQL's types from its text form.
 type pgType struct {
+	name    string
 	kind    Type
 	array   bool
 	convert convert
@@ -21,23 +22,23 @@ type pgType struct {
 }
 
 var pgTypes = map[uint32]pgType{
-	pgtype.TextOID:        {convert: asText, isCanonical: anyText},
-	pgtype.NameOID:        {convert: asText, isCanonical: anyText},
-	pgtype.VarcharOID:     {convert: asText, isCanonical: anyText},
-	pgtype.BPCharOID:      {convert: asPadded, isCanonical: isUnpadded},
-	pgtype.BoolOID:        {convert: asBool, isCanonical: anyText},
-	pgtype.Int2OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
-	pgtype.Int4OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
-	pgtype.Int8OID:        {kind: Integer, convert: asInteger, isCanonical: IsInteger},
-	pgtype.NumericOID:     {convert: tabular.FromNumber, isCanonical: IsInteger},
-	pgtype.Float4OID:      {convert: tabular.FromNumber},
-	pgtype.Float8OID:      {convert: tabular.FromNumber},
-	pgtype.UUIDOID:        {kind: UUID, convert: asText, isCanonical: IsUUID},
-	pgtype.JSONOID:        {kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
-	pgtype.JSONBOID:       {kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
-	pgtype.DateOID:        {kind: LocalTime, convert: asText, isCanonical: anyText},
-	pgtype.TimestampOID:   {kind: LocalTime, convert: asLocalTime, isCanonical: anyText},
-	pgtype.TimestamptzOID: {kind: Instant, convert: asInstant, isCanonical: anyText},
+	pgtype.TextOID:        {name: "text", convert: asText, isCanonical: anyText},
+	pgtype.NameOID:        {name: "name", convert: asText, isCanonical: anyText},
+	pgtype.VarcharOID:     {name: "varchar", convert: asText, isCanonical: anyText},
+	pgtype.BPCharOID:      {name: "bpchar", convert: asPadded, isCanonical: isUnpadded},
+	pgtype.BoolOID:        {name: "bool", convert: asBool, isCanonical: anyText},
+	pgtype.Int2OID:        {name: "int2", kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.Int4OID:        {name: "int4", kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.Int8OID:        {name: "int8", kind: Integer, convert: asInteger, isCanonical: IsInteger},
+	pgtype.NumericOID:     {name: "numeric", convert: tabular.FromNumber, isCanonical: IsInteger},
+	pgtype.Float4OID:      {name: "float4", convert: tabular.FromNumber},
+	pgtype.Float8OID:      {name: "float8", convert: tabular.FromNumber},
+	pgtype.UUIDOID:        {name: "uuid", kind: UUID, convert: asText, isCanonical: IsUUID},
+	pgtype.JSONOID:        {name: "json", kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
+	pgtype.JSONBOID:       {name: "jsonb", kind: JSON, convert: tabular.FromJSON, isCanonical: anyText},
+	pgtype.DateOID:        {name: "date", kind: LocalTime, convert: asText, isCanonical: anyText},
+	pgtype.TimestampOID:   {name: "timestamp", kind: LocalTime, convert: asLocalTime, isCanonical: anyText},
+	pgtype.TimestamptzOID: {name: "timestamptz", kind: Instant, convert: asInstant, isCanonical: anyText},
 }
 
 func anyText(string) bool { return true }
@@ -72,7 +73,7 @@ func asInstant(text string) tabular.Value {
 }
 
 func (t pgType) arrayOf() pgType {
-	return pgType{kind: t.kind, array: true, convert: func(text string) tabular.Value { return parseArray(text, t.convert) }}
+	return pgType{name: t.name, kind: t.kind, array: true, convert: func(text string) tabular.Value { return parseArray(text, t.convert) }}
 }
 
 // parseArray turns an array such as {{1,NULL},{"a b",c}} into a JSON list. It is

@@ -199,7 +199,7 @@ func (p *postgres) describe(ctx context.Context, conn *pgconn.PgConn, s Statemen
 		if err != nil {
 			return nil, nil, err
 		}
-		columns[i], converts[i] = Column{field.Name, t.kind, t.array}, t.convert
+		columns[i], converts[i] = Column{field.Name, t.kind, t.array, t.name}, t.convert
 	}
 	return columns, converts, nil
 }
@@ -214,13 +214,14 @@ func (p *postgres) typeOf(ctx context.Context, conn *pgconn.PgConn, oid uint32) 
 		return t, nil
 	}
 	const query = `select case when typtype = 'd' then typbasetype when typcategory = 'A' then typelem else 0 end,
-		typtype <> 'd' and typcategory = 'A', typtype = 'e' from pg_catalog.pg_type where oid = $1`
+		typtype <> 'd' and typcategory = 'A', typtype = 'e', typname from pg_catalog.pg_type where oid = $1`
 	result := conn.ExecParams(ctx, query, encodeArgs([]any{oid}), nil, nil, nil).Read()
 	if result.Err != nil {
 		return pgType{}, result.Err
 	}
 	t := pgType{convert: asText}
 	for _, row := range result.Rows {
+		t.name = string(row[3])
 		inner, err := strconv.ParseUint(string(row[0]), 10, 32)
 		if err == nil && inner != 0 {
 			t, err = p.typeOf(ctx, conn, uint32(inner))
@@ -283,6 +284,13 @@ func oneLine(err error) error {
 		return err
 	}
 	return errors.New(lines[0] + " " + lines[len(lines)-1])
+}
+
+// Denied reports whether PostgreSQL refused a statement for want of a privilege.
+func Denied(err error) bool {
+	const insufficientPrivilege = "42501"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == insufficientPrivilege
 }
 
 // RaisedByQuery reports whether PostgreSQL's error came from the query's own logic, such as a

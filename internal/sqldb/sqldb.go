@@ -65,6 +65,8 @@ type Column struct {
 	// Type is the elements' type where Array is set.
 	Type  Type
 	Array bool
+	// TypeName is PostgreSQL's own name for that type, such as int8 or citext. A domain has that of its base type.
+	TypeName string
 }
 
 // Type groups a database's types, as far as the SQL that Dowser writes must tell them apart.

@@ -13,38 +13,74 @@ import (
 )
 
 // fold returns SQL that does to a value what fold.Text does. It needs no extension, and works in
-// any locale. It runs on every row, so it leaves out the steps that cannot affect a match with
-// this query, and it only trims and lowercases a value that is ASCII, as most are.
+// any locale. It runs on every row, so it leaves out the steps that cannot affect a match with this query.
 func (b *builder) fold(value string) string {
+	return b.foldBy(value, foldTables().stepsFor(b.query.Text))
+}
+
+// foldInFull leaves out no step, as the order of titles needs.
+func (b *builder) foldInFull(value string) string { return b.foldBy(value, &foldTables().allSteps) }
+
+// steps is the part of folding that can be left out.
+type steps struct {
+	// expansions are the letters that fold to two, such as ß.
+	expansions [][2]string
+	// from and to are the arguments of SQL's translate, which is slow on a long list.
+	from, to        string
+	compose, spaces bool
+}
+
+// foldBy only lowercases a value that is ASCII, as most are, and tidies its white space.
+func (b *builder) foldBy(value string, s *steps) string {
 	t := foldTables()
 	value += ` collate "C"`
-	sql, isPlain := b.respell(value), fmt.Sprintf("octet_length(%[1]s) = length(%[1]s)", value)
-	if strings.Contains(b.query.Text, " ") {
-		sql = fmt.Sprintf("regexp_replace(%s, %s, ' ', 'g')", sql, b.text("["+t.spaces+"]+"))
-		isPlain = value + ` !~ '[^ -~]|  '`
+	isASCII, lowered, respelt := fmt.Sprintf("octet_length(%[1]s) = length(%[1]s)", value), "lower("+value+")", b.respell(value, s)
+	if !s.spaces {
+		return fmt.Sprintf("case when %s then btrim(%s, %s) else btrim(%s, %s) end", isASCII, lowered, b.text(" \t\n\v\f\r"), respelt, b.text(t.spaces))
 	}
-	return fmt.Sprintf("case when %s then btrim(lower(%s), %s) else btrim(%s, %s) end",
-		isPlain, value, b.text(" \t\n\v\f\r"), sql, b.text(t.spaces))
+	// The pattern passes over a lone space, since each replacement costs far more than the search for it.
+	untidy := fmt.Sprintf("[%s]{2,}|[%s]", t.spaces, strings.ReplaceAll(t.spaces, " ", ""))
+	return fmt.Sprintf("btrim(case when %s !~ '[^ -~]|  ' then %s else regexp_replace(case when %s then %[2]s else %[4]s end, %s, ' ', 'g') end)",
+		value, lowered, isASCII, respelt, b.text(untidy))
 }
 
 // respell returns SQL that folds case, accents and punctuation, and leaves white space alone.
-func (b *builder) respell(value string) string {
-	t, letters := foldTables(), norm.NFD.String(b.query.Text)
+func (b *builder) respell(value string, s *steps) string {
 	sql := fmt.Sprintf(`normalize(replace(%s, '´', ''''), nfkd)`, value)
-	sql = fmt.Sprintf(`regexp_replace(%s, %s, %s, 'g')`, sql, b.text(t.accents), b.text(`\1\2`))
-	for _, pair := range t.expansions {
-		if strings.ContainsAny(letters, pair[1]) {
-			sql = fmt.Sprintf("replace(%s, '%s', '%s')", sql, pair[0], pair[1])
-		}
+	sql = fmt.Sprintf(`regexp_replace(%s, %s, %s, 'g')`, sql, b.text(foldTables().accents), b.text(`\1\2`))
+	for _, pair := range s.expansions {
+		sql = fmt.Sprintf("replace(%s, '%s', '%s')", sql, pair[0], pair[1])
 	}
 	sql = "lower(" + sql + ")"
-	if from, to := t.respellings(letters); from != "" {
-		sql = fmt.Sprintf("translate(%s, %s, %s)", sql, b.text(from), b.text(to))
+	if s.from != "" {
+		sql = fmt.Sprintf("translate(%s, %s, %s)", sql, b.text(s.from), b.text(s.to))
 	}
-	if utf8.RuneCountInString(letters) < len(letters) {
+	if s.compose {
 		sql = "normalize(" + sql + ", nfc)"
 	}
 	return sql
+}
+
+// startsWord returns the condition that a folded value holds the query at the start of a word.
+//
+// PostgreSQL compiles a pattern that holds the query anew for each search, and a class of all the characters that
+// part words would make that slow. So a fixed pattern first puts a capital, which folded text never has, after those outside ASCII.
+func (b *builder) startsWord(folded string) string {
+	var pattern strings.Builder
+	pattern.WriteString(`(?:^|[\x01-\x2f\x3a-\x60\x7b-\x7f])`)
+	for _, r := range b.query.Text {
+		fmt.Fprintf(&pattern, `\U%08x`, r)
+		if isWideSeparator(r) {
+			pattern.WriteByte('B')
+		}
+	}
+	return fmt.Sprintf(`case when octet_length(%[1]s) = length(%[1]s) then %[1]s else regexp_replace(%[1]s, %s, %s, 'g') end ~ %s`,
+		folded, b.text(foldTables().wideSeparators), b.text(`\&B`), b.text(pattern.String()))
+}
+
+// isWideSeparator reports whether a character outside ASCII parts words. Two letters do, since they fold to an apostrophe.
+func isWideSeparator(r rune) bool {
+	return utf8.RuneSelf <= r && r <= lastFolded && (!fold.InWord(r) || r == 'ʻ' || r == 'ʼ')
 }
 
 // asCode compares the letters and digits of a folded value with the query's.
@@ -57,10 +93,9 @@ func (b *builder) asCode(comparison, folded string) string {
 
 // tables holds what package fold does to each character, found by calling it on each one.
 type tables struct {
-	accents, punctuation string // These are regular expressions.
-	spaces               string
-	// expansions are the letters that fold to two, such as ß.
-	expansions [][2]string
+	accents, punctuation, wideSeparators string // These are regular expressions.
+	spaces                               string
+	allSteps                             steps
 	// sources has, for a folded character, the others that fold to it.
 	sources map[rune][]rune
 }
@@ -68,12 +103,18 @@ type tables struct {
 // lastFolded ends the planes that hold letters with case, marks and punctuation.
 const lastFolded = 0x1FFFF
 
+// commonLetters fold to themselves. SQL's translate looks for each character from the start of its
+// list, so listing these first spares most characters of a title a walk past a thousand others.
+const commonLetters = " abcdefghijklmnopqrstuvwxyz0123456789.,-абвгдежзиклмнопрстуфхцчшщъыьэюяαβγδεζηθικλμνξοπρστυφχψω"
+
 var foldTables = sync.OnceValue(func() *tables {
 	accented := class(func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Greek) })
 	t := &tables{
-		accents:     fmt.Sprintf("(%s)%s+|([еЕ])\u0308", accented, class(func(r rune) bool { return unicode.Is(unicode.Mn, r) })),
-		punctuation: class(func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) + "+",
-		sources:     map[rune][]rune{},
+		accents:        fmt.Sprintf("(%s)%s+|([еЕ])\u0308", accented, class(func(r rune) bool { return unicode.Is(unicode.Mn, r) })),
+		punctuation:    class(func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) + "+",
+		wideSeparators: class(isWideSeparator),
+		allSteps:       steps{from: commonLetters, to: commonLetters, compose: true, spaces: true},
+		sources:        map[rune][]rune{},
 	}
 	for r := range rune(lastFolded) {
 		if unicode.IsSpace(r) {
@@ -83,17 +124,24 @@ var foldTables = sync.OnceValue(func() *tables {
 			continue
 		}
 		if folded := []rune(fold.Text(string(r))); len(folded) > 1 {
-			t.expansions = append(t.expansions, [2]string{string(r), string(folded)})
+			t.allSteps.expansions = append(t.allSteps.expansions, [2]string{string(r), string(folded)})
 		} else if len(folded) == 1 && folded[0] != r {
 			t.sources[folded[0]] = append(t.sources[folded[0]], r)
+			t.allSteps.from, t.allSteps.to = t.allSteps.from+string(r), t.allSteps.to+string(folded)
 		}
 	}
 	return t
 })
 
-// respellings returns the arguments of SQL's translate. That is slow on a long list,
-// so they hold only the characters that fold to one of the query's letters.
-func (t *tables) respellings(letters string) (from, to string) {
+// stepsFor returns the steps that can give one of a folded query's characters.
+func (t *tables) stepsFor(query string) *steps {
+	letters := norm.NFD.String(query)
+	s := &steps{compose: utf8.RuneCountInString(letters) < len(letters), spaces: strings.Contains(query, " ")}
+	for _, pair := range t.allSteps.expansions {
+		if strings.ContainsAny(letters, pair[1]) {
+			s.expansions = append(s.expansions, pair)
+		}
+	}
 	var sources, targets []rune
 	seen := map[rune]bool{}
 	for _, target := range letters {
@@ -105,7 +153,8 @@ func (t *tables) respellings(letters string) (from, to string) {
 			sources, targets = append(sources, source), append(targets, target)
 		}
 	}
-	return string(sources), string(targets)
+	s.from, s.to = string(sources), string(targets)
+	return s
 }
 
 // class returns a regular expression that lists a set of characters, since named classes such as [:alnum:] depend on the locale.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/runner"
@@ -81,15 +82,11 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	if strings.ContainsRune(s.Query.Text, 0) { // No row can match, since PostgreSQL's text cannot hold a NUL.
 		return nil
 	}
-	claims, err := encodeClaims(s.Identity.Claims)
-	if err != nil {
-		return err
-	}
 	// The first statement asks for the best row of one id more than the cap, which tells whether
-	// there are more. If any of those rows is bad, larger windows with every row of each id follow.
-	found, err := b.fetch(ctx, s, v, claims, window{rows: records.Cap + 1, bestOfEachID: true})
+	// there are more. If any of those rows is left out, larger windows with every row of each id follow.
+	found, err := b.fetch(ctx, s, v, window{rows: records.Cap + 1, bestOfEachID: true})
 	for rows := windowGrowth * records.Cap; err == nil && !found.complete; rows *= windowGrowth {
-		found, err = b.fetch(ctx, s, v, claims, window{rows: rows})
+		found, err = b.fetch(ctx, s, v, window{rows: rows})
 	}
 	if err != nil {
 		return err
@@ -106,50 +103,69 @@ const windowGrowth = 10
 type page struct {
 	ranking *records.Ranking
 	bad     mapping.BadRows
-	// complete is set unless a good row could have been pushed out by a bad one.
+	// complete is set unless a good row could have been pushed out by one that was left out.
 	complete bool
 }
 
-func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, claims string, w window) (*page, error) {
-	statement, pattern := searchStatement(b.options.Query, v, b.mapper.Roles, s, w), likePattern(s.Query)
-	statement.Settings = b.settings(claims, pattern)
-	statement.Caller = sqldb.Caller{Issuer: s.Identity.Issuer, Subject: s.Identity.Subject, Source: "category " + s.Category}
-	if !b.options.SkipProof {
-		statement.Unless = b.withoutClaims(pattern, 1)
-	}
-	found, ids := &page{ranking: records.NewRanking(s)}, map[string]bool{}
-	rows, secured := 0, true
-	_, err := b.db.Scan(ctx, statement, func(row []tabular.Value) bool {
+func (b *Backend) fetch(ctx context.Context, s *records.Search, v *verdict, w window) (*page, error) {
+	found, ids, rows := &page{ranking: records.NewRanking(s)}, map[string]bool{}, 0
+	err := b.scanAs(ctx, call{s.Category, s.Identity, likePattern(s.Query)}, b.newBuilder(v, s.Query).search(s, w), func(row []tabular.Value) {
 		rows++
-		secured = secured && row[len(row)-1].Text == "true"
 		if len(ids) > records.Cap {
-			return true
+			return
 		}
 		var record records.Record
 		if err := b.mapper.Map(row, &record); err != nil {
 			found.bad.Add(mapping.WithID(row, err))
-			return true
+		} else if !ids[record.ID] && record.In(s.Scope) {
+			ids[record.ID] = true
+			found.ranking.Add(&record)
 		}
-		ids[record.ID] = true
-		found.ranking.Add(&record)
+	})
+	if w.bestOfEachID {
+		found.complete = len(ids) == rows
+	} else {
+		found.complete = len(ids) > records.Cap || rows < w.rows
+	}
+	return found, err
+}
+
+// call is on whose behalf a statement runs, and the value of its setting dowser.pattern.
+type call struct {
+	category string
+	identity *access.Identity
+	pattern  string
+}
+
+// scanAs runs a statement from builder.withProof as the caller. The rows that it visits may be used only if it succeeds.
+func (b *Backend) scanAs(ctx context.Context, c call, statement sqldb.Statement, visit func(row []tabular.Value)) error {
+	claims, err := encodeClaims(c.identity.Claims)
+	if err != nil {
+		return err
+	}
+	statement.Settings = b.settings(claims, c.pattern)
+	statement.Caller = sqldb.Caller{Issuer: c.identity.Issuer, Subject: c.identity.Subject, Source: "category " + c.category}
+	if !b.options.SkipProof {
+		statement.Unless = b.withoutClaims(c.pattern, 1)
+	}
+	secured := true
+	_, err = b.db.Scan(ctx, statement, func(row []tabular.Value) bool {
+		secured = secured && row[len(row)-1].Text == "true"
+		visit(row)
 		return true
 	})
 	switch {
 	case errors.Is(err, sqldb.ErrRefuted):
-		b.refutedBy.Store(&pattern)
-		return nil, b.disable(errRowsWithoutClaims)
+		b.refutedBy.Store(&c.pattern)
+		return b.disable(errRowsWithoutClaims)
 	case !secured:
-		return nil, b.disable(errUnguarded)
+		return b.disable(errUnguarded)
 	case errors.Is(err, sqldb.ErrBusy):
-		return nil, runner.Excuse(err)
+		return runner.Excuse(err)
 	case sqldb.RaisedByQuery(err):
-		return nil, runner.Doubt(err) // The policy may have failed only on this caller's claims.
-	case w.bestOfEachID:
-		found.complete = found.bad.Count == 0
-	default:
-		found.complete = len(ids) > records.Cap || rows < w.rows
+		return runner.Doubt(err) // The policy may have failed only on this caller's claims.
 	}
-	return found, err
+	return err
 }
 
 // withoutNUL rewrites JSON's escape for NUL. It steps over each escaped backslash, which starts no escape.
@@ -173,15 +189,20 @@ func likePattern(q *records.Query) string {
 // settings returns those of a search's transaction. They end with it, so one
 // caller's claims never reach the next caller on a shared connection.
 func (b *Backend) settings(claims, pattern string) []sqldb.Setting {
-	settings := []sqldb.Setting{
-		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.options.Timeout.Milliseconds(), 1), 10)},
-		{Name: "jit", Value: "off"}, // Compiling a statement can take longer than the whole search should.
-		{Name: "row_security", Value: "on"},
-		{Name: "request.jwt.claims", Value: claims},
-		{Name: "dowser.pattern", Value: pattern},
-	}
+	settings := b.loginSettings(claims, pattern, "on")
 	if b.options.Role != "" {
 		settings = append(settings, sqldb.Setting{Name: "role", Value: b.options.Role})
 	}
 	return settings
+}
+
+// loginSettings is settings without the role.
+func (b *Backend) loginSettings(claims, pattern, rowSecurity string) []sqldb.Setting {
+	return []sqldb.Setting{
+		{Name: "statement_timeout", Value: strconv.FormatInt(max(b.options.Timeout.Milliseconds(), 1), 10)},
+		{Name: "jit", Value: "off"}, // Compiling a statement can take longer than the whole search should.
+		{Name: "row_security", Value: rowSecurity},
+		{Name: "request.jwt.claims", Value: claims},
+		{Name: "dowser.pattern", Value: pattern},
+	}
 }

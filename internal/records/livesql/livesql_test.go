@@ -3,6 +3,7 @@ package livesql_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -76,18 +77,55 @@ func askAs(ctx context.Context, b records.Backend, org, text string) (string, er
 	return backendtest.Summary(s.Answer), err
 }
 
+const helpDesk = `create table people (id text, name text, email text, code text, orgs text[],
+	owner text, watchers text[], status text, rank bigint, body text, notes text)`
+
+// openHelpDesk makes a table that has every column of the suite's rows.
+func openHelpDesk(t *testing.T, d *dbtest.Database, url string) *livesql.Backend {
+	t.Helper()
+	d.Exec(t, helpDesk)
+	c := category(url, "select * from people;", "", byColumn)
+	c.Schema = backendtest.Schema()
+	return mustOpen(t, c)
+}
+
+func insert(t *testing.T, d *dbtest.Database, rows []backendtest.Row) {
+	t.Helper()
+	d.Exec(t, `insert into people select id, nullif(name, ''), nullif(email, ''), nullif(code, ''), orgs,
+		nullif(owner, ''), watchers, status, nullif(rank, 0), nullif(body, ''), notes from json_populate_recordset(null::people, $1::json)`, rows)
+}
+
+var subject = backendtest.Subject{Folds: true, Ordered: true, Worlds: 2}
+
 func TestBehaviour(t *testing.T) {
 	t.Parallel()
-	d := dbtest.Postgres(t)
-	d.Exec(t, people)
-	b := mustOpen(t, category(d.PgBouncer(t, "postgres"), "select * from people;", "", byColumn))
-	backendtest.Run(t, backendtest.Subject{Plain: true, Folds: true, Open: func(t *testing.T, rows []backendtest.Row) records.Backend {
+	d, subject := dbtest.Postgres(t), subject
+	b := openHelpDesk(t, d, d.PgBouncer(t, "postgres"))
+	subject.Open = func(t *testing.T, rows []backendtest.Row) records.Backend {
 		t.Helper()
 		d.Exec(t, "truncate people")
-		d.Exec(t, "insert into people select id, nullif(name, ''), nullif(email, ''), nullif(code, ''), orgs "+
-			"from json_populate_recordset(null::people, $1::json)", rows)
+		insert(t, d, rows)
 		return b
-	}})
+	}
+	backendtest.Run(t, subject)
+}
+
+func TestRandomEditsShowAtOnce(t *testing.T) {
+	t.Parallel()
+	d, r := dbtest.Postgres(t), subject.Random(t)
+	b, rows := openHelpDesk(t, d, d.URL), r.Rows(200)
+	insert(t, d, rows)
+	for range 4 {
+		// Some ids lose their rows, and some gain others.
+		fresh := r.Rows(200)[:40]
+		for _, gone := range fresh[20:] {
+			d.Exec(t, "delete from people where id = $1", gone.ID)
+			rows = slices.DeleteFunc(rows, func(row backendtest.Row) bool { return row.ID == gone.ID })
+		}
+		insert(t, d, fresh[:30])
+		rows = append(rows, fresh[:30]...)
+		subject.Compare(t, r, b, rows, 40)
+	}
 }
 
 func TestFolding(t *testing.T) {

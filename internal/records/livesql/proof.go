@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/internal/runner"
@@ -45,6 +46,9 @@ func (b *Backend) Load(ctx context.Context) (runner.Result, error) {
 	defer cancel()
 	var v verdict
 	v.columns, v.err = b.db.Select(ctx, b.options.Query, b.mapper.Columns, b.settings(noClaims, anyText)...)
+	if rank := b.options.Schema.Rank; v.err == nil && rank != "" {
+		v.err = checkRank(v.columns[slices.Index(b.mapper.Columns, rank)])
+	}
 	if v.err == nil {
 		v.secured, v.err = b.check(ctx)
 	}

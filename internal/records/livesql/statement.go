@@ -1,8 +1,8 @@
 package livesql
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,14 +12,19 @@ import (
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
-// builder writes one search's SQL. Whatever comes from the caller is passed as an argument.
+// builder writes one statement's SQL. Whatever comes from the caller is passed as an argument.
 type builder struct {
-	columns []sqldb.Column
-	roles   []mapping.Role
+	*verdict
+	mapper  *mapping.Mapper
+	options *Options
 	query   *records.Query
 	args    []any
 	// placeholders maps each text that is already among args to its placeholder, such as $1::text.
 	placeholders map[string]string
+}
+
+func (b *Backend) newBuilder(v *verdict, q *records.Query) *builder {
+	return &builder{verdict: v, mapper: b.mapper, options: &b.options, query: q, placeholders: map[string]string{}}
 }
 
 // window says how many of the matching rows a statement selects, and whether it takes only one for each id.
@@ -28,129 +33,116 @@ type window struct {
 	bestOfEachID bool
 }
 
-// searchStatement selects the best rows in scope, by tier. A last column says whether
-// row-level security applied to all of the secured tables when the statement began.
-func searchStatement(query string, v *verdict, roles []mapping.Role, s *records.Search, w window) sqldb.Statement {
-	columns := v.columns
-	b := &builder{columns: columns, roles: roles, query: s.Query, placeholders: map[string]string{}}
-	var aliased, aliases []string
-	var title, subtitle string
-	for i, column := range columns {
-		alias := "c" + strconv.Itoa(i)
-		aliased, aliases = append(aliased, reference(column)+" as "+alias), append(aliases, alias)
-		if roles[i]&mapping.RoleTitle != 0 {
-			title = alias
-		}
-		if roles[i]&mapping.RoleSubtitle != 0 {
-			subtitle = alias
+// search selects the best rows in scope, in the order of records.Grade and then of Record.AppendOrder.
+func (b *builder) search(s *records.Search, w window) sqldb.Statement {
+	var keys, order []string
+	sortBy := func(value, direction string) (alias string) {
+		alias = "k" + strconv.Itoa(len(keys))
+		keys, order = append(keys, value+" as "+alias), append(order, alias+direction)
+		return alias
+	}
+	schema := &b.options.Schema
+	title := shown(b.column(schema.Title))
+	sortBy(b.grade(title), "")
+	if schema.Rank != "" {
+		sortBy(rank(b.column(schema.Rank)), " desc nulls last")
+	}
+	folded := sortBy(b.foldInFull(title), "")
+	order = slices.Insert(order, len(order)-1, "length("+folded+")")
+	sortBy(title, "")
+	id := sortBy(shown(b.columns[0]), "")
+	for _, name := range slices.Concat([]string{schema.Subtitle}, schema.Metadata) {
+		if name != "" {
+			sortBy(shown(b.column(name)), "")
 		}
 	}
-	order := fmt.Sprintf(`tier, length(%[1]s::text), %[1]s::text collate "C", %[2]s::text collate "C"`, title, cmp.Or(subtitle, title))
-	matches := fmt.Sprintf("select %s, case when %s then 0 when %s then 1 else 2 end as tier from %s q where %s and %s",
-		strings.Join(aliased, ", "), b.matches("%s = %s"), b.matches("starts_with(%s, %s)"),
-		sqldb.Subquery(query), b.inScope(s), b.matches("strpos(%s, %s) > 0"))
+	// The offset has each key worked out once.
+	rows := b.rowsWhere(b.inScope(s.Scope)+" and "+b.matches(), keys...) + " offset 0"
+	byOrder := strings.Join(order, ", ")
 	if w.bestOfEachID {
-		matches = fmt.Sprintf(`select distinct on (c0::text collate "C") * from (%s) matches order by c0::text collate "C", %s`, matches, order)
+		rows = fmt.Sprintf("select distinct on (%[1]s) * from (%[2]s) matches order by %[1]s, %[3]s", id, rows, byOrder)
+	}
+	return b.withProof(rows, fmt.Sprintf("order by %s limit %d", byOrder, w.rows))
+}
+
+// read selects the rows of an id that are in scope.
+func (b *builder) read(r *records.Read) sqldb.Statement {
+	return b.withProof(b.rowsWhere(b.hasID(r.ID)+" and "+b.inScope(r.Scope)), "")
+}
+
+// exists selects a row if any has the id.
+func (b *builder) exists(id string) sqldb.Statement {
+	sql := fmt.Sprintf("select 1 from %s q where %s limit 1", sqldb.Subquery(b.options.Query), b.hasID(id))
+	return sqldb.Statement{SQL: sql, Args: b.args}
+}
+
+func (b *builder) hasID(id string) string {
+	if !isText(id) {
+		return "false"
+	}
+	return fmt.Sprintf("%s and %s = %s", b.hasOneOf(b.columns[0], []string{id}), shown(b.columns[0]), b.text(id))
+}
+
+// rowsWhere selects the mapper's columns as c0, c1 and so on, and then the further values.
+func (b *builder) rowsWhere(condition string, further ...string) string {
+	var selected []string
+	for i, column := range b.columns {
+		selected = append(selected, fmt.Sprintf("%s as c%d", reference(column), i))
+	}
+	return fmt.Sprintf("select %s from %s q where %s", strings.Join(append(selected, further...), ", "), sqldb.Subquery(b.options.Query), condition)
+}
+
+// withProof selects the mapper's columns from rows. A last column says whether
+// row-level security applied to all of the secured tables when the statement began.
+func (b *builder) withProof(rows, ending string) sqldb.Statement {
+	var aliases []string
+	for i := range b.columns {
+		aliases = append(aliases, "c"+strconv.Itoa(i))
 	}
 	// The `where` on dowser_proof is always true. It makes the server evaluate the proof before it reads any row.
 	sql := fmt.Sprintf(`with dowser_proof as materialized (select %s as holds)
-		select %s, (select holds from dowser_proof) from (%s) best where (select holds from dowser_proof) is not null
-		order by %s, c0::text collate "C" limit %d`, b.allSecured(v.secured), strings.Join(aliases, ", "), matches, order, w.rows)
+		select %s, (select holds from dowser_proof) from (%s) found where (select holds from dowser_proof) is not null %s`,
+		b.allSecured(), strings.Join(aliases, ", "), rows, ending)
 	return sqldb.Statement{SQL: sql, Args: b.args}
 }
 
 // allSecured asks twice. pg_roles shows the role as it was when the transaction began, before
 // the statement was planned, and row_security_active shows how things are when it runs.
-func (b *builder) allSecured(tables []string) string {
-	if len(tables) == 0 {
+func (b *builder) allSecured() string {
+	if len(b.secured) == 0 {
 		return "true"
 	}
 	conditions := []string{"(select not (rolsuper or rolbypassrls) from pg_catalog.pg_roles where rolname = current_user)"}
-	for _, name := range tables {
-		conditions = append(conditions, fmt.Sprintf("row_security_active(%s)", b.arg(name, "regclass")))
+	for _, name := range b.secured {
+		conditions = append(conditions, fmt.Sprintf("row_security_active(%s::regclass)", b.arg(name)))
 	}
 	return strings.Join(conditions, " and ")
 }
 
-func reference(column sqldb.Column) string { return "q." + sqldb.Postgres.Quote(column.Name) }
+// column returns the query's column for a name in the schema.
+func (b *builder) column(name string) sqldb.Column {
+	return b.columns[slices.Index(b.mapper.Columns, name)]
+}
 
-func (b *builder) arg(value any, sqlType string) string {
+// withRole yields the columns that have any of some roles, each with all of its own.
+func (b *builder) withRole(some mapping.Role) iter.Seq2[sqldb.Column, mapping.Role] {
+	return func(yield func(sqldb.Column, mapping.Role) bool) {
+		for i, role := range b.mapper.Roles {
+			if role&some != 0 && !yield(b.columns[i], role) {
+				return
+			}
+		}
+	}
+}
+
+func (b *builder) arg(value any) string {
 	b.args = append(b.args, value)
-	return fmt.Sprintf("$%d::%s", len(b.args), sqlType)
+	return "$" + strconv.Itoa(len(b.args))
 }
 
 func (b *builder) text(value string) string {
 	if b.placeholders[value] == "" {
-		b.placeholders[value] = b.arg(value, "text")
+		b.placeholders[value] = b.arg(value) + "::text"
 	}
 	return b.placeholders[value]
-}
-
-// matches returns the condition that a comparison of a folded value with the query holds in any
-// searched column. No comparison is a LIKE, so no character of the query is a wildcard.
-func (b *builder) matches(comparison string) string {
-	conditions := []string{"false"}
-	for i, column := range b.columns {
-		if b.roles[i]&(mapping.RoleSearch|mapping.RoleCode) == 0 {
-			continue
-		}
-		conditions = append(conditions, anyValue(column, func(value string) string {
-			folded := b.fold(value)
-			condition := fmt.Sprintf(comparison, folded, b.text(b.query.Text))
-			if b.roles[i]&mapping.RoleCode != 0 && b.query.Code != "" {
-				condition += " or " + b.asCode(comparison, folded)
-			}
-			return condition
-		}))
-	}
-	return "(" + strings.Join(conditions, " or ") + ")"
-}
-
-// anyValue returns SQL that applies a condition to the text of a column's value.
-// For an array or JSON, it is true if any value inside meets the condition.
-func anyValue(column sqldb.Column, condition func(value string) string) string {
-	switch name := reference(column); {
-	case column.Type == sqldb.JSON:
-		return fmt.Sprintf(`exists (select from jsonb_path_query(to_jsonb(%s), 'strict $.**') v
-			where jsonb_typeof(v) not in ('array', 'object') and (%s))`, name, condition("(v #>> '{}')"))
-	case column.Array:
-		return fmt.Sprintf("exists (select from unnest(%s::text[]) v where %s)", name, condition("v"))
-	default:
-		return condition(name + "::text")
-	}
-}
-
-// inScope returns the condition that a row is in the caller's scope. Ids must be equal as text. For
-// integers and UUIDs it drops the ids that are spelt otherwise and compares in that type, so that an index serves.
-func (b *builder) inScope(s *records.Search) string {
-	if s.Scope.All {
-		return "true"
-	}
-	at := slices.IndexFunc(b.roles, func(role mapping.Role) bool { return role&mapping.RoleScope != 0 })
-	if at < 0 {
-		return "false"
-	}
-	column := b.columns[at]
-	sqlType, fits := "text", func(id string) bool { return !strings.ContainsRune(id, 0) }
-	switch column.Type {
-	case sqldb.Integer:
-		sqlType, fits = "bigint", sqldb.IsInteger
-	case sqldb.UUID:
-		sqlType, fits = "uuid", sqldb.IsUUID
-	default:
-	}
-	ids := []any{}
-	for _, id := range s.Scope.IDs {
-		if fits(id) {
-			ids = append(ids, id)
-		}
-	}
-	list := b.arg(ids, sqlType+"[]")
-	switch {
-	case column.Array && column.Type != sqldb.JSON:
-		return fmt.Sprintf("%s::%s[] && %s", reference(column), sqlType, list)
-	case sqlType != "text":
-		return fmt.Sprintf("%s = any(%s)", reference(column), list)
-	}
-	return anyValue(column, func(value string) string { return fmt.Sprintf("%s = any(%s)", value, list) })
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/runner"
 )
@@ -27,8 +28,17 @@ var _ records.BatchBackend = (*Backend)(nil)
 type categoryIndex struct {
 	// header opens each of the category's searches in a _msearch request.
 	header string
+	// scopeColumns are those that the scope reads, as opposed to the filters.
+	scopeColumns []string
+	hasLongText  bool
 	// freshUntil is the time, in Unix nanoseconds, until which the index is known to be fresh.
 	freshUntil atomic.Int64
+}
+
+// isBoundary reports whether a scope has a leaf on a scope's column. Filters alone, such as a status, may leave most of a category.
+func (c *categoryIndex) isBoundary(scope *access.Scope) bool {
+	isBoundary := func(node access.Scope) bool { return c.isBoundary(&node) }
+	return slices.Contains(c.scopeColumns, scope.Field) || slices.ContainsFunc(scope.AllOf, isBoundary) || slices.ContainsFunc(scope.AnyOf, isBoundary)
 }
 
 // Backend returns the one backend for all of these categories.
@@ -36,7 +46,11 @@ func (c *Cluster) Backend(categories []Category) *Backend {
 	b := &Backend{c, map[string]*categoryIndex{}}
 	for _, each := range categories {
 		alias := namesOf(c.options.Prefix, each).alias
-		b.categories[each.Name] = &categoryIndex{header: `{"index":"` + alias + `","allow_partial_search_results":false}` + "\n"}
+		b.categories[each.Name] = &categoryIndex{
+			header:       `{"index":"` + alias + `","allow_partial_search_results":false}` + "\n",
+			scopeColumns: each.Schema.Scope,
+			hasLongText:  len(each.Schema.Text) > 0,
+		}
 	}
 	return b
 }
@@ -46,54 +60,75 @@ func (b *Backend) Search(ctx context.Context, s *records.Search) error {
 	return b.SearchBatch(ctx, []*records.Search{s})[0]
 }
 
-// job is one search of a batch, over all of its round trips.
+// SearchBatch sends all categories' subqueries together. Most searches end after one round trip.
+func (b *Backend) SearchBatch(ctx context.Context, searches []*records.Search) []error {
+	jobs := make([]*job, len(searches))
+	for i, s := range searches {
+		category := b.categories[s.Category]
+		jobs[i] = newJob(category, func() exchange { return newCategorySearch(s, category) })
+	}
+	return b.run(ctx, jobs...)
+}
+
+// An exchange is the round trips that one search, or one read, makes to a category's index.
+type exchange interface {
+	// searches returns how many the next round trip holds. With none the exchange is over.
+	searches() int
+	// appendSearch appends the body of one of those.
+	appendSearch(dst []byte, i int) []byte
+	take(replies []searchReply) error
+}
+
+// A job runs an exchange, and makes sure that the index may be served.
 type job struct {
-	progress *categorySearch
 	category *categoryIndex
+	start    func() exchange
+	progress exchange
 	// needsState is set while the category's state must come with the next reply.
 	needsState bool
 	retried    bool
-	err        *error
+	err        error
 }
 
-// SearchBatch sends all categories' subqueries together. Most searches end after one round trip.
-func (b *Backend) SearchBatch(ctx context.Context, searches []*records.Search) []error {
-	errs := make([]error, len(searches))
-	jobs := make([]*job, len(searches))
-	now := time.Now().UnixNano()
-	for i, s := range searches {
-		c := b.categories[s.Category]
-		jobs[i] = &job{progress: newCategorySearch(s), category: c, needsState: now >= c.freshUntil.Load(), err: &errs[i]}
-	}
-	for len(jobs) > 0 {
+func newJob(category *categoryIndex, start func() exchange) *job {
+	return &job{category: category, start: start, progress: start(), needsState: time.Now().UnixNano() >= category.freshUntil.Load()}
+}
+
+// run has the jobs share their round trips, and returns the outcome of each.
+func (b *Backend) run(ctx context.Context, jobs ...*job) []error {
+	for running := slices.Clone(jobs); len(running) > 0; {
 		var body []byte
 		count := 0
-		for _, j := range jobs {
+		for _, j := range running {
 			body, count = j.appendSearches(body), count+j.searches()
 		}
 		replies, err := b.cluster.searchMany(ctx, body, count)
-		for _, j := range jobs {
-			*j.err = err
+		for _, j := range running {
+			j.err = err
 			if err == nil {
 				count := j.searches()
-				*j.err, replies = j.advance(replies[:count]), replies[count:]
+				j.err, replies = j.advance(replies[:count]), replies[count:]
 			}
 		}
-		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return *j.err != nil || len(j.progress.subqueries) == 0 })
+		running = slices.DeleteFunc(running, func(j *job) bool { return j.err != nil || j.progress.searches() == 0 })
+	}
+	errs := make([]error, len(jobs))
+	for i, j := range jobs {
+		errs[i] = j.err
 	}
 	return errs
 }
 
 func (j *job) searches() int {
 	if j.needsState {
-		return len(j.progress.subqueries) + 1
+		return j.progress.searches() + 1
 	}
-	return len(j.progress.subqueries)
+	return j.progress.searches()
 }
 
 func (j *job) appendSearches(dst []byte) []byte {
-	for _, sub := range j.progress.subqueries {
-		dst = append(j.progress.appendSubquery(append(dst, j.category.header...), sub), '\n')
+	for i := range j.progress.searches() {
+		dst = append(j.progress.appendSearch(append(dst, j.category.header...), i), '\n')
 	}
 	if j.needsState {
 		dst = append(append(dst, j.category.header...), stateSearch...)
@@ -106,7 +141,7 @@ func (j *job) appendSearches(dst []byte) []byte {
 func (j *job) advance(replies []searchReply) error {
 	var err error
 	if j.needsState {
-		_, err = j.category.readState(&replies[len(j.progress.subqueries)])
+		_, err = j.category.readState(&replies[j.progress.searches()])
 		j.needsState = err != nil
 	}
 	if err == nil {
@@ -116,7 +151,7 @@ func (j *job) advance(replies []searchReply) error {
 	case err == nil:
 		return nil
 	case !j.retried && statusOf(err) != http.StatusTooManyRequests:
-		j.progress, j.retried = newCategorySearch(j.progress.search), true
+		j.progress, j.retried = j.start(), true
 		return nil
 	case isNotFound(err):
 		return errNotSynced

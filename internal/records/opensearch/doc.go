@@ -7,23 +7,26 @@
 // organization's rows never move another's answers.
 //
 // Take a member of the organization 7 who types "Samuel". Dowser folds that to
-// "samuel", and sends one search that is filtered by scope 7, with a clause for
-// each tier:
+// "samuel", and sends one search that is filtered by the facet org_id 7, with these clauses:
 //
-//	exact      the keyword "samuel" in whole_text
-//	prefix     the phrase Asa-sam-amu-mue-uel in text, where A marks a value's start
-//	substring  the phrase sam-amu-mue-uel in text
+//	exact               the keyword "samuel" in whole
+//	start of the title  the phrase Asa-sam-amu-mue-uel in title, where A marks a value's start
+//	substring           the phrase sam-amu-mue-uel in title or in other
 //
 // A fourth clause finds close matches. A row scores by the best clause that it
-// matches, and the shorter title wins a tie. The eleven best rows come back
-// packed in a doc value, and Dowser grades them again by the rules of package
-// records. Only if none matches does a second round trip allow for a typo.
+// matches, and the larger rank, then the shorter title, wins a tie. The eleven best rows come
+// back packed in a doc value, and Dowser grades them again by the rules of package records.
+//
+// That is the answer if they are all the matches, or if ten start the title. Otherwise a second
+// round trip has a clause for each grade that could displace one of them, such as Bsa-sam-amu-mue-uel,
+// where B marks a word's start. Long text is searched only while places are free, and a typo is allowed only if nothing matches.
 //
 //	layout.go    the names of indexes, and their mapping
 //	document.go  a row as a document, with key.go for its id and packedrow.go for its payload
-//	query.go     a query as clauses
+//	query.go     a query and a scope as clauses
 //	answer.go    which clauses a search sends, and the answer that it makes of the replies
+//	read.go      the rows of one id
 //	backend.go   several categories' searches in one round trip
-//	store.go     Replace and Update, by way of patch.go and rebuild.go
+//	store.go     Replace and Update, by way of patch.go, difference.go and rebuild.go
 //	sync.go      a feed run into a store, with state.go for what it tells `dowser serve`
 package opensearch

@@ -104,13 +104,13 @@ func TestAllCategoriesShareARoundTripAndFailAlone(t *testing.T) {
 		searches = append(searches, &records.Search{Category: name, Query: records.NewQuery("sam"), Scope: &backendtest.Staff})
 	}
 	r := newRig(t, cfg, categories[0])
-	r.load(people("Sam", 10))
-	newRig(t, cfg, categories[1]).load(people("Sam", 11))
+	r.load(people("Sam", 11))
+	newRig(t, cfg, categories[1]).load(append(people("Sam", 11), backendtest.Row{ID: "exact", Name: "Sam"}))
 	backend := r.Backend(categories)
 
 	r.must(errors.Join(backend.SearchBatch(t.Context(), searches[:2])...))
-	if trips.Load() != 1 || searches[0].More || !searches[1].More {
-		t.Errorf("%d round trips, and more is %t and %t", trips.Load(), searches[0].More, searches[1].More)
+	if trips.Load() != 1 || searches[0].Lists("exact") || !searches[1].Lists("exact") {
+		t.Errorf("%d round trips gave %v and %v", trips.Load(), searches[0].Answer, searches[1].Answer)
 	}
 	if errs := backend.SearchBatch(t.Context(), searches); errs[0] != nil || errs[1] != nil || !errors.Is(errs[2], errNotSynced) {
 		t.Errorf("got %v, want only the last to fail", errs)

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,20 +18,31 @@ func quote(s string) string { return string(appendQuoted(nil, s)) }
 
 func jsonArray(items []string) string { return "[" + strings.Join(items, ",") + "]" }
 
-func appendField(dst []byte, name string, values []string, encode func(string) string) []byte {
+func appendField(dst []byte, name string, values []string) []byte {
 	if len(values) == 0 {
 		return dst
 	}
-	return appendList(append(append(append(dst, `,"`...), name...), `":`...), values, encode)
+	return appendList(appendName(dst, name), values)
 }
 
-func appendList(dst []byte, values []string, encode func(string) string) []byte {
+func appendBinary(dst []byte, name string, value []byte) []byte {
+	if len(value) == 0 {
+		return dst
+	}
+	return append(base64.StdEncoding.AppendEncode(append(appendName(dst, name), '"'), value), '"')
+}
+
+func appendName(dst []byte, name string) []byte {
+	return append(append(append(dst, `,"`...), name...), `":`...)
+}
+
+func appendList(dst []byte, values []string) []byte {
 	dst = append(dst, '[')
 	for i, value := range values {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = appendQuoted(dst, encode(value))
+		dst = appendQuoted(dst, value)
 	}
 	return append(dst, ']')
 }

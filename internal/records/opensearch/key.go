@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
-	"unicode/utf8"
+	"strings"
+
+	"github.com/dowser-search/dowser/internal/records"
 )
 
 // A key is a document's _id: a hash of its record's id, followed by a hash of its
@@ -43,9 +45,20 @@ func (k key) checksum(i index) int64 {
 	return int64(binary.BigEndian.Uint32(sum[:]))
 }
 
-// rank orders a tier: the shorter title first, then by hash, so that every replica gives the same ten.
-func (k key) rank(title string) int64 {
-	return int64(min(utf8.RuneCountInString(title), 255))<<55 | int64(binary.BigEndian.Uint64(k[len(idHash{}):])>>9)
+// longestOrder is how many bytes of a row's order count. It is a judgement: enough for a title of 500 letters and its id.
+const longestOrder = 1 << 10
+
+// order returns the keyword that sorts the rows of one grade. It ends in a hash of the row, so no two are equal.
+func (k key) order(r *records.Record) string {
+	order := r.AppendOrder(make([]byte, 0, 256))
+	order = append(append(order[:min(len(order), longestOrder)], 0), k[len(idHash{}):][:8]...)
+	// A keyword must be UTF-8. Taking each byte as a character keeps their order.
+	var text strings.Builder
+	text.Grow(2 * len(order))
+	for _, b := range order {
+		text.WriteRune(rune(b))
+	}
+	return text.String()
 }
 
 func (k key) appendText(dst []byte) []byte { return base64.RawURLEncoding.AppendEncode(dst, k[:]) }

@@ -13,22 +13,25 @@ import (
 
 // format must rise with any change to what a row becomes, folding included.
 // TestFormatCoversTheDocument fails until it does.
-const format = 1
+const format = 2
 
 // indexTemplate takes the numbers of shards and replicas. The index is sorted by
-// `rank`, so a search for one tier stops at its eleventh match. No write is
+// `order`, so a search for one grade stops at its eleventh match. No write is
 // visible until it asks for a refresh. The fields are:
 //
-//	text, code              n-grams of every folded value, and of the codes without their punctuation
-//	whole_text, whole_code  the same values as keywords, for exact matches
-//	loose                   n-grams of the values that had apostrophes, without them
+//	title, other            n-grams of the folded values that are the title, and of the other searched values
+//	title_code, other_code  n-grams of the codes among those, without their punctuation
+//	whole                   the values of those four fields as keywords, for exact matches
+//	long                    n-grams of the folded long text
+//	loose, long_loose       n-grams of the words that had apostrophes, without them
 //	word                    each whole word, for typos
-//	id, scope               the record's id and its scope ids
-//	rank, bucket, checksum  numbers that come from the document's key
-//	row                     the packedRow
+//	id, facet               the record's id, and the values that scopes and filters compare
+//	order                   the row's place within a grade
+//	bucket, checksum        numbers that come from the document's key
+//	row, row_text           the two parts of the packedRow
 const indexTemplate = `{
 "settings": {
-  "index": {"number_of_shards": %d, "number_of_replicas": %d, "refresh_interval": -1, "sort.field": "rank"},
+  "index": {"number_of_shards": %d, "number_of_replicas": %d, "refresh_interval": -1, "sort.field": "order"},
   "analysis": {
     "tokenizer": {
       "trigrams": {"type": "ngram", "min_gram": 3, "max_gram": 3},
@@ -38,13 +41,15 @@ const indexTemplate = `{
   "dynamic": "strict",
   "_source": {"enabled": false},
   "properties": {
-    "text": ` + gramField + `, "code": ` + gramField + `, "loose": ` + gramField + `,
-    "whole_text": ` + termField + `, "whole_code": ` + termField + `, "word": ` + termField + `,
-    "id": ` + termField + `, "scope": ` + termField + `,
-    "rank":     {"type": "long", "index": false},
+    "title": ` + gramField + `, "title_code": ` + gramField + `,
+    "other": ` + gramField + `, "other_code": ` + gramField + `, "loose": ` + gramField + `,
+    "long": ` + gramField + `, "long_loose": ` + gramField + `,
+    "whole": ` + termField + `, "word": ` + termField + `, "id": ` + termField + `, "facet": ` + termField + `,
+    "order":    {"type": "keyword", "index": false},
     "bucket":   {"type": "integer"},
     "checksum": {"type": "long", "index": false},
-    "row":      {"type": "binary", "doc_values": true}}}}`
+    "row":      {"type": "binary", "doc_values": true},
+    "row_text": {"type": "binary", "doc_values": true}}}}`
 
 const (
 	gramField = `{"type": "text", "analyzer": "trigrams", "norms": false,
@@ -79,9 +84,7 @@ func namesOf(prefix string, c Category) names {
 	// The hash tells "Users" from "users", and the prefix a-b with the category c from a with b-c.
 	stem := fmt.Sprintf("%s-%.40s-%s-", prefix, notInName.ReplaceAllString(strings.ToLower(c.Name), "_"), fingerprint(prefix, c.Name))
 	// Any change to how the fingerprint is worked out makes every user rebuild their indexes.
-	s := c.Schema
-	columns := fmt.Sprintf("{%q %q %q %q %q %q}", s.ID, s.Title, s.Subtitle, s.Search, s.Codes, s.Metadata)
-	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, columns, fmt.Sprintf("%q", s.Scope), s.Link)
+	layout := fingerprint(fmt.Sprint(format), unicode.Version, indexTemplate, fmt.Sprintf("%q", c.Schema))
 	return names{stem, stem + layout}
 }
 

@@ -26,7 +26,7 @@ type rig struct {
 }
 
 func suiteCategory() Category {
-	return Category{Name: backendtest.Category, Schema: backendtest.PlainSchema()}
+	return Category{Name: backendtest.Category, Schema: backendtest.Schema()}
 }
 
 func newConfig(t *testing.T) Options {
@@ -66,7 +66,7 @@ func (r *rig) expect(query, want string) {
 	}
 }
 
-var subject = backendtest.Subject{Plain: true, Folds: true, Close: true, Worlds: 3}
+var subject = backendtest.Subject{Folds: true, Close: true, Ordered: true, Worlds: 3}
 
 func TestBackend(t *testing.T) {
 	cfg := newConfig(t)

@@ -11,14 +11,13 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// A larger difference than these allow is rebuilt, not patched. They are a judgement, meant
-// to keep a patch's memory small and its writes to one request.
+// A larger difference than these allow is rebuilt, not patched. They are a judgement, meant to bound
+// a patch's memory and yet have room for a rank that changes whenever a row is touched.
 const (
-	maxComparedRows = 500_000
-	maxWrites       = 10_000
-	maxRowBytes     = 4 << 20
-	// maxRequestBytes is well under the 100 MB that OpenSearch takes by default.
-	maxRequestBytes = 24 << 20
+	maxComparedRows = 2_000_000
+	// A patch may write a quarter of the rows, within these bounds.
+	fewWrites, maxWrites = 10_000, 100_000
+	maxRowBytes          = 64 << 20
 )
 
 var errTooDifferent = errors.New("too many rows differ for a patch")
@@ -27,7 +26,7 @@ var errTooDifferent = errors.New("too many rows differ for a patch")
 // to add up their checksums by bucket, and has the cluster do the same. If any sums
 // differ, it reads the rows again, and compares those buckets document by document.
 func (s *Store) patch(ctx context.Context, i index, rows records.Rows) error {
-	differing, err := s.differingBuckets(ctx, i, rows)
+	differing, size, err := s.differingBuckets(ctx, i, rows)
 	if err != nil {
 		return err
 	}
@@ -38,19 +37,17 @@ func (s *Store) patch(ctx context.Context, i index, rows records.Rows) error {
 		if err != nil {
 			return err
 		}
-		if err := d.read(rows, differing); err != nil {
+		if err := d.read(rows, differing, min(max(size/4, fewWrites), maxWrites)); err != nil {
+			return err
+		}
+	}
+	for _, keys := range d.requests() {
+		if err := s.writeUnlessPending(ctx, i, &d, keys); err != nil {
 			return err
 		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	newer := map[idHash]bool{}
-	for id := range s.pending {
-		newer[hashID(id)] = true
-	}
-	if err := s.write(ctx, i, &d, newer); err != nil {
-		return err
-	}
 	if err := s.apply(ctx, i, slices.Collect(maps.Values(s.pending))); err != nil {
 		return err
 	}
@@ -64,6 +61,18 @@ func (s *Store) patch(ctx context.Context, i index, rows records.Rows) error {
 	return nil
 }
 
+// writeUnlessPending leaves out the ids that an Update has changed since the read. It
+// holds off updates for one request at a time, so that a large patch does not stall the polls.
+func (s *Store) writeUnlessPending(ctx context.Context, i index, d *difference, keys []key) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	newer := map[idHash]bool{}
+	for id := range s.pending {
+		newer[hashID(id)] = true
+	}
+	return s.write(ctx, i, d, slices.DeleteFunc(keys, func(k key) bool { return newer[k.idHash()] }))
+}
+
 type bucketSum struct {
 	Bucket int `json:"key"`
 	Rows   int `json:"doc_count"`
@@ -72,15 +81,15 @@ type bucketSum struct {
 	} `json:"sum"`
 }
 
-// differingBuckets returns, in order, the buckets in which an index differs from rows.
-func (s *Store) differingBuckets(ctx context.Context, i index, rows records.Rows) ([]int, error) {
+// differingBuckets returns, in order, the buckets in which an index differs from rows, and how many rows it holds.
+func (s *Store) differingBuckets(ctx context.Context, i index, rows records.Rows) (differing []int, size int, _ error) {
 	if err := s.cluster.refresh(ctx, i); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	reply, err := s.cluster.search(ctx, i, fmt.Sprintf(
 		`{"size":0,"aggs":{"by_bucket":{"terms":{"field":"bucket","size":%d},"aggs":{"sum":{"sum":{"field":"checksum"}}}}}}`, buckets))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	balance, held := make([]int64, buckets), make([]int, buckets)
 	for _, b := range reply.Aggregations.Buckets.Buckets {
@@ -90,7 +99,7 @@ func (s *Store) differingBuckets(ctx context.Context, i index, rows records.Rows
 	var previous key
 	for rec, err := range rows {
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		// A join may give one row several times, and the index holds it once.
 		packed = appendRow(packed[:0], rec)
@@ -99,45 +108,21 @@ func (s *Store) differingBuckets(ctx context.Context, i index, rows records.Rows
 			previous = k
 		}
 	}
-	var differing []int
 	total := 0
 	for bucket := range buckets {
+		size += held[bucket]
 		if balance[bucket] != 0 {
 			differing, total = append(differing, bucket), total+held[bucket]
 		}
 	}
 	if total > maxComparedRows {
-		return nil, errTooDifferent
+		return nil, 0, errTooDifferent
 	}
-	return differing, nil
-}
-
-// difference compares some documents of an index with the rows that they should hold.
-type difference struct {
-	// held has the documents, each true once it is known to be wanted.
-	held map[key]bool
-	// missing has the rows that no document holds.
-	missing      map[key]packedRow
-	missingBytes int
-}
-
-// want notes that the index should hold a record.
-func (d *difference) want(rec *records.Record) {
-	packed := appendRow(nil, rec)
-	k := keyOf(rec.ID, packed)
-	if _, ok := d.held[k]; ok {
-		d.held[k] = true
-	} else if d.missing[k] == nil {
-		if d.missing == nil {
-			d.missing = map[key]packedRow{}
-		}
-		d.missing[k] = packed
-		d.missingBytes += len(packed)
-	}
+	return differing, size, nil
 }
 
 // read calls want for the rows in the differing buckets, and leaves in held only the documents to delete.
-func (d *difference) read(rows records.Rows, differing []int) error {
+func (d *difference) read(rows records.Rows, differing []int, writes int) error {
 	for rec, err := range rows {
 		if err != nil {
 			return err
@@ -146,41 +131,13 @@ func (d *difference) read(rows records.Rows, differing []int) error {
 			continue
 		}
 		d.want(rec)
-		if len(d.missing) > maxWrites || d.missingBytes > maxRowBytes {
+		if len(d.missing) > writes || d.missingBytes > maxRowBytes {
 			return errTooDifferent
 		}
 	}
 	maps.DeleteFunc(d.held, func(_ key, wanted bool) bool { return wanted })
-	if len(d.held) > maxWrites {
+	if len(d.held) > writes {
 		return errTooDifferent
 	}
 	return nil
-}
-
-// write deletes the unwanted documents and adds the missing ones, except for the ids in newer,
-// which an Update has changed since. Deletes go first, so that a write that stops
-// half way leaves a row missing rather than in its old scope.
-func (s *Store) write(ctx context.Context, i index, d *difference, newer map[idHash]bool) error {
-	b := &batch{index: i}
-	for k, wanted := range d.held {
-		if !wanted && !newer[k.idHash()] {
-			b.delete(k)
-		}
-	}
-	for k, packed := range d.missing {
-		rec, err := packed.record()
-		if err != nil {
-			return err
-		}
-		if !newer[k.idHash()] {
-			b.put(rec, packed, k)
-		}
-		if len(b.body) > maxRequestBytes {
-			if err := s.cluster.send(ctx, b, true); err != nil {
-				return err
-			}
-			b = &batch{index: i}
-		}
-	}
-	return s.cluster.send(ctx, b, true)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 )
 
@@ -29,12 +30,35 @@ func atLeast(n int, clauses []clause) clause {
 }
 
 // oneOf matches a keyword field exactly.
-func oneOf(field string, values ...string) clause {
-	return `{"terms":{"` + field + `":` + string(appendList(nil, values, keyword)) + `}}`
+func oneOf(field string, keywords []string) clause {
+	return `{"terms":{"` + field + `":` + string(appendList(nil, keywords)) + `}}`
 }
 
-// contains matches a substring of one value of an n-gram field.
-func contains(field, part string) clause {
+func mapped[T any](items []T, f func(T) string) []string {
+	results := make([]string, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}
+
+func hasID(ids ...string) clause { return oneOf("id", mapped(ids, keyword)) }
+
+// inScope matches the rows of a scope that is not All.
+func inScope(scope *access.Scope) clause {
+	node := func(node access.Scope) clause { return inScope(&node) }
+	switch {
+	case len(scope.AllOf) > 0:
+		return allOf(mapped(scope.AllOf, node)...)
+	case len(scope.AnyOf) > 0:
+		return anyOf(mapped(scope.AnyOf, node)...)
+	}
+	return oneOf("facet", mapped(scope.IDs, func(id string) string { return keywordOf(scope.Field, id) }))
+}
+
+// contains matches a part of one value of an n-gram field. The part follows mark, which may be empty.
+func contains(field, mark, part string) clause {
+	part = mark + markWords(part)
 	switch length := utf8.RuneCountInString(part); {
 	case length < 3:
 		return `{"term":{"` + field + `.short":` + quote(part) + `}}`
@@ -44,52 +68,93 @@ func contains(field, part string) clause {
 	return `{"match_phrase":{"` + field + `":` + quote(part) + `}}`
 }
 
-// textOrCode looks for text in every value. If dropping its punctuation gives
-// a different code, it also looks for that among the codes.
-func textOrCode(text, code string, match func(field, value string) clause) clause {
-	if code == "" || code == text {
-		return match("text", text)
+// eachSpelling calls match with each field and what to look for there. That is text in
+// every value and, if dropping its punctuation gives a different code, that code among the codes.
+func eachSpelling(text, code string, fields []valueField, match func(field, value string) string) (results []string) {
+	for _, field := range fields {
+		results = append(results, match(field.text, text))
+		if code != "" && code != text {
+			results = append(results, match(field.code, code))
+		}
 	}
-	return anyOf(match("text", text), match("code", code))
+	return results
 }
 
-func exact(q *records.Query) clause {
-	return textOrCode(q.Text, q.Code, func(field, value string) clause { return oneOf("whole_"+field, value) })
+func isWhole(q *records.Query, fields ...valueField) clause {
+	return oneOf("whole", eachSpelling(q.Text, q.Code, fields, keywordOf))
 }
 
-func prefix(q *records.Query) clause {
-	return textOrCode(q.Text, q.Code, func(field, value string) clause { return contains(field, withStartMark(value)) })
+func holds(mark, text, code string, fields ...valueField) []clause {
+	return eachSpelling(text, code, fields, func(field, part string) clause { return contains(field, mark, part) })
 }
 
-func substring(q *records.Query) clause { return textOrCode(q.Text, q.Code, contains) }
+func exact(q *records.Query) clause { return isWhole(q, titleField, otherField) }
 
-func hasWord(w records.Word) clause {
-	return anyOf(textOrCode(w.Text, w.Code, contains), contains("loose", w.Text))
+func substring(q *records.Query) clause {
+	return anyOf(holds("", q.Text, q.Code, titleField, otherField)...)
 }
 
-// everyWord matches the rows that hold each of the query's words. It need not match rows that substring does.
-func everyWord(q *records.Query) clause {
-	if q.Words[0].Text == q.Text {
-		return contains("loose", q.Text)
+// ofGrade matches every row of a grade, and no row of a worse one.
+func ofGrade(q *records.Query, grade records.Grade) clause {
+	field := otherField
+	if grade.InTitle() {
+		field = titleField
 	}
-	each := make([]clause, len(q.Words))
-	for i, w := range q.Words {
-		each[i] = hasWord(w)
+	switch grade {
+	case records.WholeTitle, records.WholeValue:
+		return isWhole(q, field)
+	case records.StartOfTitle, records.StartOfValue:
+		return anyOf(holds(startMark, q.Text, q.Code, field)...)
+	case records.WordOfTitle, records.WordOfValue:
+		return contains(field.text, wordMark, q.Text) // A code without its punctuation is all one word.
+	case records.InsideTitle, records.InsideValue:
+		return anyOf(holds("", q.Text, q.Code, field)...)
+	case records.WordOfLongText:
+		return contains("long", wordMark, q.Text)
+	default:
+		return contains("long", "", q.Text)
 	}
-	return allOf(each...)
+}
+
+func hasWord(w records.Word, longText bool) clause {
+	places := append(holds("", w.Text, w.Code, titleField, otherField), withoutApostrophes(w, longText)...)
+	if longText {
+		places = append(places, contains("long", "", w.Text))
+	}
+	return anyOf(places...)
+}
+
+func withoutApostrophes(w records.Word, longText bool) []clause {
+	if longText {
+		return []clause{contains("loose", "", w.Text), contains("long_loose", "", w.Text)}
+	}
+	return []clause{contains("loose", "", w.Text)}
+}
+
+// everyWord matches the rows that hold each of the query's words. It need not match
+// those that hold the whole query. It is empty where there can be no close match.
+func everyWord(q *records.Query, longText bool) clause {
+	switch {
+	case len(q.Words) == 0:
+		return ""
+	case q.Words[0].Text == q.Text:
+		return anyOf(withoutApostrophes(q.Words[0], longText)...)
+	}
+	return allOf(mapped(q.Words, func(w records.Word) clause { return hasWord(w, longText) })...)
 }
 
 // oneTypo matches rows that have every word but for one typo. It is empty where no word can have one.
 func oneTypo(q *records.Query) clause {
 	var required, withoutTypo []clause
 	for _, w := range q.Words {
+		asTyped := hasWord(w, false)
 		if !w.Typo {
-			required = append(required, hasWord(w))
+			required = append(required, asTyped)
 			continue
 		}
 		// The default rewrite would keep only the 50 nearest words of all organizations.
 		near := `{"fuzzy":{"word":{"value":` + quote(w.Text) + `,"fuzziness":1,"transpositions":true,"rewrite":"constant_score"}}}`
-		required, withoutTypo = append(required, anyOf(hasWord(w), near)), append(withoutTypo, hasWord(w))
+		required, withoutTypo = append(required, anyOf(asTyped, near)), append(withoutTypo, asTyped)
 	}
 	switch len(withoutTypo) {
 	case 0:

@@ -4,10 +4,28 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/records"
 )
 
-// rowsOnly spares OpenSearch from counting matches and from unpacking stored fields.
-const rowsOnly = `"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["row"]`
+// These spare OpenSearch from counting matches and from unpacking stored fields.
+const (
+	rowsOnly         = `"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["row"]`
+	rowsWithLongText = `"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["row","row_text"]`
+)
+
+func appendRowsOnly(dst []byte, longText bool) []byte {
+	if longText {
+		return append(dst, rowsWithLongText...)
+	}
+	return append(dst, rowsOnly...)
+}
+
+// page returns the members of a search for the next matches after an `order`, which is empty for the first page.
+func page(matching clause, size int, after string) string {
+	return fmt.Sprintf(`"size":%d,"sort":["order"],"search_after":[%s],"query":%s`, size, quote(after), matching)
+}
 
 // The filter leaves out an error's reason, which may quote the query.
 const searchManyPath = "/_msearch?filter_path=responses.status,responses.error.type,responses.timed_out,responses._shards,responses.hits.hits.fields"
@@ -34,10 +52,11 @@ type shards struct {
 }
 
 type hit struct {
-	Key    key      `json:"_id"`
-	Rank   [1]int64 `json:"sort"`
+	Key    key       `json:"_id"`
+	Order  [1]string `json:"sort"`
 	Fields struct {
-		Row [1]packedRow `json:"row"`
+		Row      [1]packedRow `json:"row"`
+		LongText [1]packedRow `json:"row_text"`
 	} `json:"fields"`
 }
 
@@ -56,9 +75,26 @@ func (r *searchReply) rows() ([]packedRow, error) {
 	}
 	rows := make([]packedRow, len(r.Hits.Hits))
 	for i := range rows {
-		rows[i] = r.Hits.Hits[i].Fields.Row[0]
+		fields := &r.Hits.Hits[i].Fields
+		rows[i] = slices.Concat(fields.Row[0], fields.LongText[0])
 	}
 	return rows, r.checkComplete()
+}
+
+// records is rows, unpacked.
+func (r *searchReply) records() ([]records.Record, error) {
+	rows, err := r.rows()
+	if err != nil {
+		return nil, err
+	}
+	found := make([]records.Record, len(rows))
+	for i, packed := range rows {
+		found[i], err = packed.record()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
 }
 
 // searchMany sends count searches in one round trip.
@@ -90,17 +126,17 @@ func (c *Cluster) search(ctx context.Context, i index, body string) (*searchRepl
 
 // keys returns the keys of the documents that match, each mapped to false.
 func (c *Cluster) keys(ctx context.Context, i index, matching clause) (map[key]bool, error) {
-	const page = 10_000 // This is the most that OpenSearch returns by default.
+	const size = 10_000 // This is the most that OpenSearch returns by default.
 	keys := map[key]bool{}
-	for after := int64(-1); ; {
-		reply, err := c.search(ctx, i, fmt.Sprintf(`{"track_total_hits":false,"size":%d,"sort":["rank"],"search_after":[%d],"query":%s}`, page, after, matching))
+	for after := ""; ; {
+		reply, err := c.search(ctx, i, `{"track_total_hits":false,`+page(matching, size, after)+`}`)
 		if err != nil {
 			return nil, err
 		}
 		for _, hit := range reply.Hits.Hits {
-			keys[hit.Key], after = false, hit.Rank[0]
+			keys[hit.Key], after = false, hit.Order[0]
 		}
-		if len(reply.Hits.Hits) < page {
+		if len(reply.Hits.Hits) < size {
 			return keys, nil
 		}
 	}

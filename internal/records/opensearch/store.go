@@ -112,7 +112,7 @@ func (s *Store) apply(ctx context.Context, i index, changes []records.Change) er
 		for n, change := range chunk {
 			ids[n] = change.ID
 		}
-		held, err := s.cluster.keys(ctx, i, oneOf("id", ids...))
+		held, err := s.cluster.keys(ctx, i, hasID(ids...))
 		if err != nil {
 			return err
 		}
@@ -122,8 +122,10 @@ func (s *Store) apply(ctx context.Context, i index, changes []records.Change) er
 				d.want(&change.Rows[n])
 			}
 		}
-		if err := s.write(ctx, i, &d, nil); err != nil {
-			return err
+		for _, keys := range d.requests() {
+			if err := s.write(ctx, i, &d, keys); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

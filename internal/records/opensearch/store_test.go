@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/records/mapping"
 )
 
 func people(name string, count int) []backendtest.Row {
@@ -43,7 +45,7 @@ func TestAFullReadWritesOnlyWhatDiffers(t *testing.T) {
 		}
 		return 0, nil
 	}), suiteCategory())
-	rows := people("Sam", maxWrites+100)
+	rows := people("Sam", fewWrites+100)
 	rows = append(rows, rows[0], rows[7])
 	r.load(rows)
 	first, _ := r.onlyIndex()
@@ -109,19 +111,53 @@ func TestTwoSyncsAtOnce(t *testing.T) {
 }
 
 func TestOtherFieldsAreRebuiltAndNeverMisread(t *testing.T) {
-	cfg := newConfig(t)
-	before := newRig(t, cfg, suiteCategory())
-	before.load(people("Sam", 1))
-
-	category := suiteCategory()
-	category.Schema.Scope = []string{"teams"}
-	after := newRig(t, cfg, category)
-	if _, err := backendtest.Ask(after.backend, backendtest.Member("a"), "sam"); !errors.Is(err, errNotSynced) {
-		t.Errorf("got %v from an index of other fields", err)
+	cfg, category := newConfig(t), suiteCategory()
+	newRig(t, cfg, category).load(people("Sam", 1))
+	for name, change := range map[string]func(*mapping.Schema){
+		"scope":   func(s *mapping.Schema) { s.Scope = s.Scope[:2] },
+		"filters": func(s *mapping.Schema) { s.Filters = nil },
+		"rank":    func(s *mapping.Schema) { s.Rank = "seen_at" },
+		"text":    func(s *mapping.Schema) { s.Text = s.Text[1:] },
+	} {
+		change(&category.Schema)
+		after := newRig(t, cfg, category)
+		_, searchErr := backendtest.Ask(after.backend, backendtest.Member("a"), "sam")
+		_, readErr := backendtest.Fetch(after.backend, backendtest.Member("a"), "0")
+		if !errors.Is(searchErr, errNotSynced) || !errors.Is(readErr, errNotSynced) {
+			t.Errorf("got %v and %v from an index of another %s", searchErr, readErr, name)
+		}
+		after.load(people("Sam", 2))
+		after.expect("sam", "0 1")
+		after.onlyIndex()
 	}
-	after.load(people("Sam", 2))
-	after.expect("sam", "0 1")
-	after.onlyIndex()
+}
+
+func TestChangedRanksArePatchedAndNoRowGoesMissing(t *testing.T) {
+	cfg := newConfig(t)
+	direct, rows := newRig(t, cfg, suiteCategory()), people("Sam", 12)
+	for i := range rows {
+		rows[i].Body = strings.Repeat(" ", requestBytes/5)
+	}
+	direct.load(rows)
+	before, _ := direct.onlyIndex()
+	var bulks atomic.Int32
+	r := newRig(t, behind(t, cfg, func(r *http.Request, _ []byte, _ func([]byte) []byte) (int, []byte) {
+		if isBulk(r) {
+			bulks.Add(1)
+			if keys, err := direct.keys(r.Context(), before, `{"exists":{"field":"bucket"}}`); err != nil || len(keys) != len(rows) {
+				t.Errorf("between two writes the index has %d rows, %v", len(keys), err)
+			}
+		}
+		return 0, nil
+	}), suiteCategory())
+	for i := range rows {
+		rows[i].Rank = int64(1 + i)
+	}
+	r.load(rows)
+	if now, _ := r.onlyIndex(); now != before || bulks.Load() < 2 {
+		t.Errorf("%d requests wrote to %s, want several to %s", bulks.Load(), now, before)
+	}
+	r.expect("sam", "11 10 9 8 7 6 5 4 3 2 +")
 }
 
 func TestSettingsFollowTheConfig(t *testing.T) {
