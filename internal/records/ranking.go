@@ -17,7 +17,8 @@ type ranked struct {
 	Hit
 	grade Grade
 	text  Text
-	long  LongText
+	// long is folded only where text does not match.
+	long LongText
 	// order is the row's AppendOrder, and then its Tiebreak.
 	order    []byte
 	tiebreak uint32
@@ -32,9 +33,10 @@ func (r *Ranking) Add(rec *Record) {
 		return
 	}
 	q := r.search.Query
-	row := ranked{text: rec.Text(), long: rec.FoldLongText(), order: rec.AppendOrder(nil), tiebreak: rec.Tiebreak()}
+	row := ranked{text: rec.Text(), order: rec.AppendOrder(nil), tiebreak: rec.Tiebreak()}
 	row.grade = q.Grade(row.text)
 	if row.grade == NoMatch {
+		row.long = rec.FoldLongText()
 		row.grade = q.GradeLongText(row.long)
 	}
 	row.Hit = Hit{Card: rec.Card, Tier: row.grade.Tier(), AsTyped: slices.ContainsFunc(rec.Search, q.AsTyped) || slices.ContainsFunc(rec.Codes, q.AsTyped)}

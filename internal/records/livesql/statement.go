@@ -51,10 +51,12 @@ func (b *builder) search(s *records.Search, w window) sqldb.Statement {
 	order = slices.Insert(order, len(order)-1, "length("+folded+")")
 	sortBy(title, "")
 	id := sortBy(shown(b.columns[0]), "")
-	for _, name := range slices.Concat([]string{schema.Subtitle}, schema.Metadata) {
-		if name != "" {
-			sortBy(shown(b.column(name)), "")
-		}
+	// The rest tells apart rows that share an id.
+	if schema.Subtitle != "" {
+		sortBy(shown(b.column(schema.Subtitle)), "")
+	}
+	for _, name := range schema.Metadata {
+		sortBy(reference(b.column(name))+`::text collate "C"`, "")
 	}
 	// The offset has each key worked out once.
 	rows := b.rowsWhere(b.inScope(s.Scope)+" and "+b.matches(), keys...) + " offset 0"

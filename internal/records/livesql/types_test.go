@@ -109,6 +109,15 @@ func TestTitlesOfListsAndJSONCountAsShown(t *testing.T) {
 	}
 }
 
+func TestMetadataChoosesAmongAnIDsRows(t *testing.T) {
+	t.Parallel()
+	const query = `select 1 as id, 'Sam' as name, role, '"\u0000"'::json as extra from unnest(array['owner', 'admin', null]) role`
+	b := mustOpen(t, over(dbtest.Postgres(t), query, mapping.Schema{Metadata: []string{"role", "extra"}}))
+	if answer, err := backendtest.Ask(b, backendtest.Staff, "sam"); err != nil || len(answer.Hits) != 1 || !strings.Contains(answer.Hits[0].Metadata, "admin") {
+		t.Errorf("got %v, %v", answer, err)
+	}
+}
+
 func TestIndexesServeScopesAndReads(t *testing.T) {
 	t.Parallel()
 	d := dbtest.Postgres(t)
