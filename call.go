@@ -29,6 +29,8 @@ type Error struct {
 	Code string
 	// Detail may be shown to the caller.
 	Detail string
+	// AllowedValues lists what the first invalid argument may be, where the config limits it, as for a filter.
+	AllowedValues []string
 	// RetryAfter is how long to wait before calling again, where waiting will help.
 	RetryAfter time.Duration
 
@@ -50,7 +52,10 @@ var ErrClosed = errors.New("the service is closed")
 
 func publicError(err error) error {
 	if known, ok := errors.AsType[*api.Error](err); ok {
-		return &Error{Code: known.Code, Detail: known.Detail, RetryAfter: time.Duration(known.RetryAfter) * time.Second, cause: known}
+		return &Error{
+			Code: known.Code, Detail: known.Detail, AllowedValues: known.AllowedValues,
+			RetryAfter: time.Duration(known.RetryAfter) * time.Second, cause: known,
+		}
 	}
 	return err
 }

@@ -78,6 +78,32 @@ func get(handler http.Handler, path, token string) *httptest.ResponseRecorder {
 	return w
 }
 
+func TestFilterAndReadRecord(t *testing.T) {
+	service, token := open(t, `  - {name: notes, allow: "true", scope: {field: org, to: caller.orgs}, file: users.csv,
+     fields: {id: id, title: id, text: [name], filters: [{field: id, values: [typo, other]}]}}`)
+	found, err := service.Search(t.Context(), member, dowser.Query{Text: "sam", Filter: map[string][]string{"id": {"typo", "other"}}})
+	must(t, err)
+	if last := found.Results[len(found.Results)-1]; len(found.Results) != 11 || last.Snippet != "Samual <b>" || !cmp.Equal(found.Unfiltered, []string{"users"}) {
+		t.Errorf("got %+v", found)
+	}
+	_, err = service.Search(t.Context(), member, dowser.Query{Text: "sam", Filter: map[string][]string{"id": {"1"}}})
+	if refusal, ok := errors.AsType[*dowser.Error](err); !ok || !cmp.Equal(refusal.AllowedValues, []string{"typo", "other"}) {
+		t.Errorf("a value outside the filter's gave %#v", err)
+	}
+
+	record, err := service.ReadRecord(t.Context(), member, "notes", "typo", 0)
+	must(t, err)
+	var served dowser.FullRecord
+	must(t, json.Unmarshal(get(service.Handler(), "/api/records/read?type=notes&id=typo", token).Body.Bytes(), &served))
+	if record.Text["name"] != "Samual <b>" || !cmp.Equal(record, &served) {
+		t.Errorf("got %+v, and the handler gives %+v", record, served)
+	}
+	_, err = service.ReadRecord(t.Context(), member, "notes", "other", 0)
+	if refusal, ok := errors.AsType[*dowser.Error](err); !ok || refusal.Code != "not_found" {
+		t.Errorf("another organization's record gave %v", err)
+	}
+}
+
 func TestAnswersAreThoseOfTheHandler(t *testing.T) {
 	service, token := open(t, "")
 	decode := func(encoded []byte) (object map[string]any) {

@@ -21,7 +21,8 @@ type ToolOptions struct {
 	Caller func(ctx context.Context, request *mcp.CallToolRequest) (Caller, error)
 }
 
-// AddTools adds search_docs and read_docs to a server if the config has docs, and get_search if it has categories.
+// AddTools adds search_docs and read_docs to a server if the config has docs, get_search
+// if it has categories, and read_record if any of those has text.
 func (s *Service) AddTools(server *mcp.Server, options ToolOptions) {
 	catalog := s.app().Catalog()
 	catalog.Prefix = options.Prefix

@@ -68,7 +68,7 @@ func BenchmarkSearch(b *testing.B) {
 			var body []byte
 			// The stride keeps one person's keystrokes apart, as other people's would.
 			for i := 0; b.Loop(); i = (i + 6151) % len(keystrokes) {
-				response := service.Search(b.Context(), &grants[i], keystrokes[i].Query, "")
+				response := service.Search(b.Context(), &grants[i], records.Request{Text: keystrokes[i].Query})
 				body = wire.AppendRecords(body[:0], response)
 				response.Release()
 			}

@@ -32,7 +32,7 @@ func TestCheckFails(t *testing.T) {
 		"{claims: {sub: u1, orgs: [a, b]}, search: stone sam, never: users/2}": `found users/2, which it never should`,
 		"{claims: {sub: u1, orgs: [a]}, search: sam, finds: vouchers/7}":       "this caller may not search vouchers",
 		"{docs: retry, finds: 'https://docs.example/err'}":                     `FAILED       dowser.yaml:12: docs "retry": did not find`,
-		"{claims: {sub: u1, orgs: [b]}, search: s, never: users/2}":            `not checked  dowser.yaml:12: search "s": a query that is under 2`,
+		"{claims: {sub: u1, orgs: [a]}, search: s, never: users/2}":            `not checked  dowser.yaml:12: search "s": a query that is under 2`,
 	} {
 		p.write("dowser.yaml", shopRules+"expect: "+expectation)
 		out := p.run("check")

@@ -108,14 +108,15 @@ func decodeOK[T any](t testing.TB, r reply) T {
 
 // answer is what get_search returns.
 type answer struct {
-	Results                []result
-	CloseMatches           []result `json:"close_matches"`
-	Searched, Failed, More []string
+	Results                            []result
+	CloseMatches                       []result `json:"close_matches"`
+	Searched, Failed, More, Unfiltered []string
+	Hint                               string
 }
 
 type result struct {
-	ID, Type, Title, Subtitle, URL string
-	Metadata                       map[string]any
+	ID, Type, Title, Subtitle, URL, Snippet string
+	Metadata                                map[string]any
 }
 
 // ids names each result as category/id.

@@ -32,6 +32,7 @@ func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
 	t.Parallel()
 	shop := newSignShop(t, oneCallAnHour)
 	shop.write("dowser.yaml", strings.Replace(shop.read("dowser.yaml"), "file: users.csv", "file: users.csv\n    url: https://console.signs.example/{id}", 1))
+	shop.write("dowser.yaml", strings.Replace(shop.read("dowser.yaml"), "metadata: [plan]", "metadata: [plan], text: [domain], filters: [plan]", 1))
 	shop.write("vouchers.csv", "wrong,columns\n")
 	s := shop.serve()
 	description := decode[apiDescription](t, strings.ReplaceAll(s.get("/openapi.json", "").body, "#/components/schemas/", "#/$defs/"))
@@ -65,6 +66,10 @@ func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
 		{"GET /api/search?q=sam", fresh(), "", 200},
 		{"POST /api/search", fresh(), `{"q": "admin acme"}`, 200},
 		{"POST /api/search", fresh(), `{`, 400},
+		{"GET /api/search?q=big.example&filter.plan=pro", fresh(), "", 200},
+		{"GET /api/search?filter.colour=red", fresh(), "", 422},
+		{"GET /api/records/read?type=organizations&id=o1", fresh(), "", 200},
+		{"POST /api/records/read", fresh(), `{"type": "users", "id": "u1"}`, 404},
 		{"GET /api/search", "", "", 401},
 		{"GET /api/search", shop.nobody, "", 429},
 		{"GET /api/docs/search?query=slow", fresh(), "", 200},
@@ -85,7 +90,8 @@ func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
 		}
 	}
 	same(t, untried, nil)
-	contains(t, bodies, `"failed"`, `"more"`, `"close_matches"`, `"url":"https://console`, `"snippet"`, `"key"`, `"retry_after"`, `"errors"`)
+	contains(t, bodies, `"failed"`, `"more"`, `"close_matches"`, `"url":"https://console`, `"snippet"`, `"key"`, `"retry_after"`, `"errors"`,
+		`"unfiltered"`, `"allowed_values"`, `"snippet":"big.example"`)
 }
 
 func (d *apiDescription) check(t *testing.T, method, route string, r reply) error {

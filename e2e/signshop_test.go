@@ -87,10 +87,10 @@ type toolReply struct {
 // toolCaller calls a tool in one of the ways that there are.
 type toolCaller func(t *testing.T, token, tool string, args arguments) toolReply
 
-// eachWay serves the shop, and runs a test over REST, each revision of MCP on HTTP, and stdio.
-func (shop *signShop) eachWay(t *testing.T, test func(*testing.T, *server, toolCaller)) {
+// eachWay serves the project, and runs a test over REST, each revision of MCP on HTTP, and stdio.
+func (p *project) eachWay(t *testing.T, test func(*testing.T, *server, toolCaller)) {
 	t.Helper()
-	s := shop.serve()
+	s := p.serve()
 	overMCP := func(revision string) toolCaller {
 		return func(t *testing.T, token, tool string, args arguments) toolReply {
 			t.Helper()
@@ -105,11 +105,7 @@ func (shop *signShop) eachWay(t *testing.T, test func(*testing.T, *server, toolC
 			return toolReply{r.status != http.StatusOK, r.body}
 		},
 		"GET": func(t *testing.T, token, tool string, args arguments) toolReply {
-			query := url.Values{}
-			for name, value := range args {
-				query.Set(name, fmt.Sprint(value))
-			}
-			r := request(t, http.MethodGet, s.url+toolRoutes[tool]+"?"+query.Encode(), token, "")
+			r := request(t, http.MethodGet, s.url+toolRoutes[tool]+"?"+asQuery(args).Encode(), token, "")
 			return toolReply{r.status != http.StatusOK, r.body}
 		},
 		"bare":       overMCP(""),
@@ -117,7 +113,7 @@ func (shop *signShop) eachWay(t *testing.T, test func(*testing.T, *server, toolC
 		"2026-07-28": overMCP("2026-07-28"),
 		"stdio": func(t *testing.T, token, tool string, args arguments) toolReply {
 			if sessions[token] == nil {
-				sessions[token] = shop.stdio(token)
+				sessions[token] = p.stdio(token)
 			}
 			called, err := sessions[token].CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: args})
 			must(t, err)
@@ -128,7 +124,27 @@ func (shop *signShop) eachWay(t *testing.T, test func(*testing.T, *server, toolC
 	}
 }
 
-var toolRoutes = map[string]string{"get_search": "/api/search", "search_docs": "/api/docs/search", "read_docs": "/api/docs/read"}
+var toolRoutes = map[string]string{
+	"get_search": "/api/search", "read_record": "/api/records/read", "search_docs": "/api/docs/search", "read_docs": "/api/docs/read",
+}
+
+// asQuery writes an object's members as NAME.MEMBER, and a list as its key repeated.
+func asQuery(args arguments) url.Values {
+	query := url.Values{}
+	for name, value := range args {
+		switch value := value.(type) {
+		case arguments:
+			for member, values := range asQuery(value) {
+				query[name+"."+member] = values
+			}
+		case []string:
+			query[name] = value
+		default:
+			query.Set(name, fmt.Sprint(value))
+		}
+	}
+	return query
+}
 
 // carriesTypes reports whether the running way can send an argument that is not text.
 func carriesTypes(t *testing.T) bool { return !strings.HasSuffix(t.Name(), "/GET") }
@@ -182,7 +198,8 @@ type apiFailure struct {
 		Code, Title, Detail, Recovery, Pointer string
 		Errors                                 []struct{ Pointer, Detail string }
 		Status                                 int
-		RequestID                              string `json:"request_id"`
+		AllowedValues                          []string `json:"allowed_values"`
+		RequestID                              string   `json:"request_id"`
 	}
 }
 

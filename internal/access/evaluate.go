@@ -14,7 +14,7 @@ import (
 	"github.com/dowser-search/dowser/internal/fair"
 )
 
-// MaxIDs is the most ids that a caller's scope may hold.
+// MaxIDs is the most ids that a leaf of a caller's scope may hold.
 const MaxIDs = 50_000
 
 // Grant evaluates every rule for an identity. It calls the lookup only if a rule needs it.
@@ -67,13 +67,21 @@ type evaluation struct {
 }
 
 // ruleKey is the same for rules that must give the same outcome.
-type ruleKey struct{ name, source string }
+type ruleKey struct{ shape, source string }
 
 // outcome is a value or a CEL error.
 type outcome struct {
 	value ref.Val
 	// fault marks an error that an outage may have caused, rather than the claims.
 	fault bool
+}
+
+// ids returns those that a `to` gave. An error gives none.
+func (o outcome) ids() []string {
+	if set, ok := o.value.(*textSet); ok {
+		return set.texts
+	}
+	return nil
 }
 
 func (p *Policy) evaluate(ctx context.Context, id *Identity) *evaluation {
@@ -96,6 +104,9 @@ const (
 	outage
 )
 
+// isFailure reports whether the decision could not be made.
+func (r reason) isFailure() bool { return r == tooManyIDs || r == outage }
+
 func (e *evaluation) decide(c *category) (Decision, reason) {
 	if e.caller == nil || !c.accepts(e.id.Issuer) {
 		return Decision{}, otherIssuer
@@ -105,28 +116,11 @@ func (e *evaluation) decide(c *category) (Decision, reason) {
 		return Decision{Failed: true}, outage
 	case allow.value != types.True:
 		return Decision{}, notAllowed
-	case c.to == nil:
+	case c.scope == nil:
 		return Decision{Allowed: true, Scope: Scope{All: true}}, unbounded
 	}
-	var unless outcome
-	if c.unless != nil {
-		unless = e.rule(c.unless)
-	}
-	if unless.value == types.True {
-		return Decision{Allowed: true, Scope: Scope{All: true}}, exempt
-	}
-	to := e.rule(c.to)
-	var ids []string
-	if set, ok := to.value.(*textSet); ok {
-		ids = set.texts
-	}
-	switch {
-	case len(ids) > MaxIDs:
-		return Decision{Failed: true}, tooManyIDs
-	case len(ids) == 0 && (to.fault || unless.fault):
-		return Decision{Failed: true}, outage
-	}
-	return Decision{Allowed: true, Scope: Leaf(c.field, ids...)}, bounded
+	scope, why := e.scopeOf(c.scope)
+	return Decision{Allowed: !why.isFailure(), Failed: why.isFailure(), Scope: scope}, why
 }
 
 func (e *evaluation) storefront(product string) Storefront {
@@ -147,7 +141,7 @@ func (e *evaluation) storefront(product string) Storefront {
 }
 
 func (e *evaluation) rule(x *expression) outcome {
-	key := ruleKey{x.name, x.Source}
+	key := ruleKey{x.shape.name, x.Source}
 	result, ok := e.rules[key]
 	if !ok {
 		result = e.run(x)

@@ -34,15 +34,20 @@ type Step struct {
 
 // Verdict is a category's Decision, with the reasons for it.
 type Verdict struct {
-	Name    string   `json:"name"`
-	Allowed bool     `json:"allowed"`
-	Failed  bool     `json:"failed,omitempty"`
-	All     bool     `json:"all,omitempty"`
-	IDs     []string `json:"ids,omitempty"`
+	Name    string `json:"name"`
+	Allowed bool   `json:"allowed"`
+	Failed  bool   `json:"failed,omitempty"`
+	All     bool   `json:"all,omitempty"`
+	// IDs is set where the caller's scope comes down to a single leaf.
+	IDs []string `json:"ids,omitempty"`
 	// Reason is a phrase for people.
 	Reason string `json:"reason"`
-	// Rules lists those that were evaluated, in order. The last one decided.
+	// Rules lists those that the decision took, in order.
 	Rules []Step `json:"rules"`
+	// Scope has every node of the config's scope, needed or not. It is nil where there is none, or `allow` is not true.
+	Scope *Node `json:"scope,omitempty"`
+	// Within is the Decision's scope.
+	Within Scope `json:"-"`
 }
 
 // Explain evaluates the rules as Grant does, and keeps each step.
@@ -58,18 +63,27 @@ func (p *Policy) Explain(ctx context.Context, id *Identity) *Explanation {
 		}
 	}
 	for i := range p.categories {
-		rules := []Step{}
-		e.trace = func(x *expression, result outcome) { rules = append(rules, x.step(result)) }
-		decision, why := e.decide(&p.categories[i])
-		out.Categories = append(out.Categories, Verdict{
-			Name: p.categories[i].name, Allowed: decision.Allowed, Failed: decision.Failed,
-			All: decision.Scope.All, IDs: decision.Scope.IDs, Reason: why.phrase(decision), Rules: rules,
-		})
+		out.Categories = append(out.Categories, e.verdict(&p.categories[i]))
 	}
 	return out
 }
 
-func (r reason) phrase(d Decision) string {
+func (e *evaluation) verdict(c *category) Verdict {
+	rules := []Step{}
+	e.trace = func(x *expression, result outcome) { rules = append(rules, x.step(result)) }
+	decision, why := e.decide(c)
+	e.trace = nil
+	v := Verdict{
+		Name: c.name, Allowed: decision.Allowed, Failed: decision.Failed, All: decision.Scope.All, IDs: decision.Scope.IDs,
+		Reason: why.phrase(c, &decision.Scope), Rules: rules, Within: decision.Scope,
+	}
+	if c.scope != nil && why != otherIssuer && e.rule(c.allow).value == types.True {
+		v.Scope = new(e.node(c.scope))
+	}
+	return v
+}
+
+func (r reason) phrase(c *category, scope *Scope) string {
 	switch r {
 	case otherIssuer:
 		return "the category does not accept this issuer"
@@ -79,14 +93,23 @@ func (r reason) phrase(d Decision) string {
 		return "allow is true and no rule here limits the scope"
 	case exempt:
 		return "scope.unless exempts the caller"
-	case tooManyIDs:
-		return fmt.Sprintf("scope.to gives over %d ids", MaxIDs)
 	case outage:
 		return "the lookup failed"
-	case bounded:
+	case tooManyIDs, bounded:
 	}
-	if len(d.Scope.IDs) == 0 {
-		return "scope.to gives no ids"
+	subject := "scope.to gives"
+	if c.scope.to == nil {
+		subject = "a leaf that it needs gives"
+	}
+	switch {
+	case r == tooManyIDs:
+		return fmt.Sprintf("%s over %d ids", subject, MaxIDs)
+	case scope.Empty():
+		return subject + " no ids"
+	case scope.All:
+		return "an unless inside the scope exempts the caller"
+	case c.scope.to == nil:
+		return "the leaves give those ids"
 	}
 	return "scope.to gives those ids"
 }

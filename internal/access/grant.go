@@ -42,15 +42,17 @@ func (g *Grant) Size() (size int) {
 	}
 	const header, entry = 16, 96
 	size = entry * len(g.Categories)
-	counted := map[*string]bool{} // Categories with the same rule share their ids.
+	counted := map[*string]bool{} // Leaves with the same rule share their ids.
 	for _, decision := range g.Categories {
-		ids := decision.Scope.IDs
-		if len(ids) == 0 || counted[&ids[0]] {
-			continue
-		}
-		counted[&ids[0]] = true
-		for _, id := range ids {
-			size += header + len(id)
+		for leaf := range decision.Scope.Leaves() {
+			size += entry
+			if counted[&leaf.IDs[0]] {
+				continue
+			}
+			counted[&leaf.IDs[0]] = true
+			for _, id := range leaf.IDs {
+				size += header + len(id)
+			}
 		}
 	}
 	return size
@@ -66,7 +68,7 @@ type Storefront struct {
 // Decision says whether, and how far, a category may be searched. The zero value closes it.
 type Decision struct {
 	Allowed bool
-	// Failed marks a category that no rule refused, but which is closed because the lookup failed or gave over MaxIDs ids.
+	// Failed marks a category that no rule refused, but whose scope is unknown: the lookup failed, or a leaf has over MaxIDs ids.
 	Failed bool
 	Scope  Scope
 }

@@ -30,17 +30,26 @@ type Caller struct {
 	LookupArgs []Expr
 }
 
-// Category is the rules of one category. It needs Allow, and either To or Unscoped.
+// Category is the rules of one category. It needs Allow, and either Scope or Unscoped.
 type Category struct {
 	Name string
 	// Issuers lists those whose callers may search the category. If it is empty, all may.
 	Issuers []string
 	// Allow says who may search the category.
 	Allow Expr
-	// To gives the ids whose records a caller sees. Unless, which is optional, says who sees every record.
-	To, Unless Expr
-	// Field is the column that holds those ids.
-	Field string
+	// Scope says which of its records they see.
+	Scope ScopeRule
 	// Unscoped says that no rule here limits the records, because there is no boundary or the source draws it.
 	Unscoped bool
+}
+
+// ScopeRule is a condition on a row. It is a leaf, with Field and To, or has one of All and Any.
+type ScopeRule struct {
+	// To gives the ids of which the column Field must hold one.
+	Field string
+	To    Expr
+	// All holds where each of its rules does, and Any where at least one does.
+	All, Any []ScopeRule
+	// Unless is optional. Where it is true, the rule holds for every row.
+	Unless Expr
 }

@@ -27,11 +27,12 @@ type caller struct {
 	args   []*expression
 }
 
-// category is one category's rules. to and unless are nil where they were left out.
+// category is one category's rules.
 type category struct {
-	name, field       string
-	issuers           []string
-	allow, to, unless *expression
+	name    string
+	issuers []string
+	allow   *expression
+	scope   *scopeRule // nil where no rule limits the records
 }
 
 func (c *category) accepts(issuer string) bool {
@@ -92,7 +93,7 @@ func (p *Policy) expressionsOf(issuer string) []*expression {
 	expressions := slices.Clone(p.callers[issuer].keys)
 	for _, c := range p.categories {
 		if c.accepts(issuer) {
-			expressions = append(expressions, c.allow, c.to, c.unless)
+			expressions = c.scope.appendExpressions(append(expressions, c.allow))
 		}
 	}
 	return expressions
@@ -153,18 +154,15 @@ func (c *compiler) caller(opts Caller) *caller {
 }
 
 func (c *compiler) category(rules *environment, opts Category) category {
-	// A `to` that was forgotten must not pass for a category with no boundary.
-	if opts.Allow.Source == "" || opts.Unscoped != (opts.To.Source == "") {
+	compiled := category{name: opts.Name, issuers: opts.Issuers, allow: c.compile(rules, "allow", opts.Allow, &boolShape)}
+	// A scope that was forgotten must not pass for a category with no boundary.
+	if opts.Allow.Source == "" || opts.Unscoped == opts.Scope.isWhole() {
 		c.problems = append(c.problems, fmt.Errorf("category %s needs both `allow` and a whole `scope`", opts.Name))
 	}
-	return category{
-		name:    opts.Name,
-		field:   opts.Field,
-		issuers: opts.Issuers,
-		allow:   c.compile(rules, "allow", opts.Allow, &boolShape),
-		to:      c.compile(rules, "scope.to", opts.To, &idsShape),
-		unless:  c.compile(rules, "scope.unless", opts.Unless, &boolShape),
+	if !opts.Unscoped {
+		compiled.scope = c.scope(rules, "scope", opts.Scope)
 	}
+	return compiled
 }
 
 const noLookup = "`lookup` is read, but there is no `caller.lookup`"

@@ -38,7 +38,10 @@ func (r rules) options(t testing.TB, lookup access.Lookup) access.Options {
 		caller.Keys[name] = at(3, source)
 	}
 	return access.Options{Product: "Acme", Callers: []access.Caller{caller}, Categories: []access.Category{
-		{Name: "users", Allow: at(6, r.allow), To: at(7, scope["to"]), Unless: at(7, scope["unless"]), Unscoped: scope == nil},
+		{
+			Name: "users", Allow: at(6, r.allow), Unscoped: scope == nil,
+			Scope: access.ScopeRule{Field: scope["field"], To: at(7, scope["to"]), Unless: at(7, scope["unless"])},
+		},
 	}}
 }
 
@@ -202,7 +205,7 @@ func TestLookup(t *testing.T) {
 		{"negated", "!caller.admin", "none", `{}`, "closed", "failed", 1},
 		{"absorbed", "caller.admin || caller.staff", "none", `{"staff": true}`, "all", "all", 1},
 		{"beside another error", "caller.staff || caller.admin", "none", `{}`, "all", "failed", 1},
-		{"unless alone, with ids left", "true", "{field: org, to: caller.orgs, unless: caller.admin}", `{"orgs": "a"}`, "all", "[a]", 1},
+		{"unless alone, with ids left", "true", "{field: org, to: caller.orgs, unless: caller.admin}", `{"orgs": "a"}`, "all", "failed", 1},
 		{"unless alone, with none left", "true", "{field: org, to: caller.orgs, unless: caller.admin}", `{}`, "all", "failed", 1},
 		{"null is an error", "true", `{field: org, to: 'lookup.filter(m, m.until != "").map(m, m.org_id)'}`, `{}`, "[]", "failed", 1},
 		{"has on a row", "true", `{field: org, to: 'lookup.filter(m, !has(m.until)).map(m, m.org_id)'}`, `{}`, "[1]", "failed", 1},
@@ -302,7 +305,7 @@ func TestIssuersDoNotShareClaims(t *testing.T) {
 			{Issuer: "https://customers.example", Keys: map[string]access.Expr{"orgs": {Source: "claims.org"}}},
 		},
 		Categories: []access.Category{
-			{Name: "users", Allow: yes, To: access.Expr{Source: "caller.orgs"}, Unless: access.Expr{Source: "caller.staff"}},
+			{Name: "users", Allow: yes, Scope: access.ScopeRule{Field: "org", To: access.Expr{Source: "caller.orgs"}, Unless: access.Expr{Source: "caller.staff"}}},
 			{Name: "others", Allow: access.Expr{Source: "!caller.staff"}, Unscoped: true},
 			{Name: "listed", Allow: yes, Issuers: []string{"https://staff.example"}, Unscoped: true},
 		},

@@ -1,6 +1,9 @@
 package access
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Scope is the part of a category that a caller sees, as a condition on one row. It is a
 // tree, and each node has just one of its four forms. The zero value holds for no row.
@@ -84,4 +87,20 @@ func (s *Scope) Holds(leafHolds func(leaf *Scope) bool) bool {
 		}
 	}
 	return s.All || len(s.AllOf) > 0 || len(s.IDs) > 0 && leafHolds(s)
+}
+
+// Leaves yields the scope's leaves, each of which has at least one id.
+func (s *Scope) Leaves() iter.Seq[*Scope] {
+	return func(yield func(*Scope) bool) { s.eachLeaf(yield) }
+}
+
+func (s *Scope) eachLeaf(yield func(*Scope) bool) bool {
+	for _, nodes := range [...][]Scope{s.AllOf, s.AnyOf} {
+		for i := range nodes {
+			if !nodes[i].eachLeaf(yield) {
+				return false
+			}
+		}
+	}
+	return len(s.IDs) == 0 || yield(s)
 }

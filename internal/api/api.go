@@ -3,7 +3,7 @@
 // rate limits, validation, the audit log and errors are the same for each of them.
 //
 // An interface first gets a Caller, from Authenticate or one of its siblings.
-// It has the caller Admit the call, and then calls Search, SearchDocs or ReadDocs.
+// It has the caller Admit the call, and then calls Search, ReadRecord, SearchDocs or ReadDocs.
 package api
 
 import (
@@ -46,7 +46,7 @@ type Options struct {
 	PublicDocs bool
 	// RateLimit is the calls a second that each subject may make, or zero for any number.
 	RateLimit float64
-	// Audit logs each search of records.
+	// Audit logs each search and each read of records.
 	Audit bool
 
 	Log *slog.Logger
@@ -76,8 +76,19 @@ func New(o Options) *API {
 // Close stops the goroutine that removes expired tokens.
 func (a *API) Close() { a.callers.StopAllGoroutines() }
 
-// HasRecords reports whether Search may be called.
+// HasRecords reports whether Search and ReadRecord may be called.
 func (a *API) HasRecords() bool { return a.options.Records != nil }
+
+// Readable returns the categories that ReadRecord offers.
+func (a *API) Readable() []string {
+	if !a.HasRecords() {
+		return nil
+	}
+	return a.options.Records.Readable()
+}
+
+// FilterNames returns the names that a search's filter may have. It may be called where Search may.
+func (a *API) FilterNames() []string { return a.options.Records.FilterNames() }
 
 // HasDocs reports whether SearchDocs and ReadDocs may be called.
 func (a *API) HasDocs() bool { return a.options.Docs != nil }
@@ -85,5 +96,5 @@ func (a *API) HasDocs() bool { return a.options.Docs != nil }
 // TakesTokens reports whether any issuer is trusted.
 func (a *API) TakesTokens() bool { return a.options.Verifier != nil }
 
-// Audits reports whether searches of records are logged.
+// Audits reports whether searches and reads of records are logged.
 func (a *API) Audits() bool { return a.options.Audit }

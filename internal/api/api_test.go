@@ -61,7 +61,7 @@ func TestTokensAndGrantsAreKeptUntilTheyExpire(t *testing.T) {
 		a := newCountingAPI(counts)
 		for range 3 {
 			if caller, err := a.Identify(t.Context(), Credentials{Token: c.token}, NeedsRecords, Client{}); err == nil {
-				if _, err := a.Search(t.Context(), Call{Caller: caller}, SearchRequest{}); err != nil {
+				if _, err := a.Search(t.Context(), Call{Caller: caller}, records.Request{}); err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -10,8 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records"
 )
 
-// audit logs who saw which records, and through what. The query is left out: it holds people's names.
-func (a *API) audit(ctx context.Context, call Call, response *records.Response) {
+func (a *API) auditSearch(ctx context.Context, call Call, response *records.Response) {
 	searched, ids := []string{}, []string{}
 	for name, err := range response.Outcomes() {
 		if err == nil {
@@ -24,10 +23,24 @@ func (a *API) audit(ctx context.Context, call Call, response *records.Response) 
 	for result := range response.CloseMatches() {
 		ids = append(ids, result.Category.Name+"/"+result.ID)
 	}
+	a.audit(ctx, call, GetSearch, searched, ids)
+}
+
+// auditRead also logs a read that gave nothing, without the type and the id, which are then only the caller's text.
+func (a *API) auditRead(ctx context.Context, call Call, reading *records.Reading) {
+	categories, ids := []string{}, []string{}
+	if reading != nil {
+		categories, ids = append(categories, reading.Category.Name), append(ids, reading.Category.Name+"/"+reading.ID)
+	}
+	a.audit(ctx, call, ReadRecord, categories, ids)
+}
+
+// audit logs who saw which records, and through what. The query and the filter are left out: they hold people's names.
+func (a *API) audit(ctx context.Context, call Call, tool Tool, categories, ids []string) {
 	id, client := call.Caller.identity, call.Client
 	line := slog.NewRecord(time.Now(), slog.LevelInfo, "audit", 0)
 	line.Add("request_id", call.RequestID, "issuer", id.Issuer, "subject", id.Subject,
-		"categories", searched, "ids", ids, "channel", string(client.Channel))
+		"tool", tool.String(), "categories", categories, "ids", ids, "channel", string(client.Channel))
 	addIfKnown := func(key, value string) {
 		if value != "" {
 			line.Add(key, fmt.Sprintf("%.200s", value))

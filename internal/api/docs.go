@@ -82,11 +82,7 @@ func (a *API) beginDocsCall(call Call, tool Tool, invalid []FieldError) error {
 	if !call.Caller.readsDocs {
 		return forbidden(call)
 	}
-	a.options.Metrics.Called(tool)
-	if len(invalid) > 0 {
-		return ValidationFailed(invalid...)
-	}
-	return nil
+	return a.begin(tool, invalid)
 }
 
 func (a *API) read(ctx context.Context, call Call, request ReadRequest) (docs.Reading, error) {

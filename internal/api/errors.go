@@ -18,10 +18,11 @@ type Error struct {
 	Title    string `json:"title"`
 	Detail   string `json:"detail"`
 	Recovery string `json:"recovery"`
-	// Pointer is that of the first of Errors.
-	Pointer string       `json:"pointer,omitempty"`
-	Errors  []FieldError `json:"errors,omitempty"`
-	Status  int          `json:"status"`
+	// Pointer and AllowedValues are those of the first of Errors.
+	Pointer       string       `json:"pointer,omitempty"`
+	AllowedValues []string     `json:"allowed_values,omitzero"`
+	Errors        []FieldError `json:"errors,omitempty"`
+	Status        int          `json:"status"`
 	// RetryAfter is in seconds.
 	RetryAfter int    `json:"retry_after,omitempty"`
 	RequestID  string `json:"request_id,omitempty"`
@@ -33,6 +34,8 @@ type Error struct {
 type FieldError struct {
 	Pointer string `json:"pointer"`
 	Detail  string `json:"detail"`
+	// AllowedValues is nil unless the argument is limited to a list, which may be empty.
+	AllowedValues []string `json:"allowed_values,omitzero"`
 }
 
 func (e *Error) Error() string {
@@ -125,6 +128,15 @@ func providerUnavailable(cause error) *Error {
 	}
 }
 
+func sourceUnavailable(cause error) *Error {
+	return &Error{
+		Status: http.StatusServiceUnavailable, Code: "source_unavailable", Title: "Source unavailable",
+		Detail:     "The record could not be read, because its source or the caller's permissions are not available.",
+		Recovery:   "Call again after retry_after seconds.",
+		RetryAfter: 5, Cause: cause,
+	}
+}
+
 func rateLimited(limit *fair.LimitError) *Error {
 	detail := "This caller has gone over the rate limit."
 	if limit.TooManyOpen {
@@ -153,7 +165,7 @@ func ValidationFailed(fields ...FieldError) *Error {
 		Status: http.StatusUnprocessableEntity, Code: "validation_failed", Title: "Validation failed",
 		Detail:   fields[0].Detail,
 		Recovery: "Correct every field listed in errors, using its pointer to locate the value and allowed_values where one is given, then call the tool again.",
-		Pointer:  fields[0].Pointer, Errors: fields,
+		Pointer:  fields[0].Pointer, AllowedValues: fields[0].AllowedValues, Errors: fields,
 	}
 }
 

@@ -1,6 +1,6 @@
 package api
 
-// Tool is one of the three calls.
+// Tool is one of the calls.
 type Tool int
 
 // The tools.
@@ -8,12 +8,15 @@ const (
 	GetSearch Tool = iota
 	SearchDocs
 	ReadDocs
+	ReadRecord
 )
 
 // Tools lists them in order.
-var Tools = []Tool{GetSearch, SearchDocs, ReadDocs}
+var Tools = []Tool{GetSearch, SearchDocs, ReadDocs, ReadRecord}
 
-func (t Tool) String() string { return [...]string{"get_search", "search_docs", "read_docs"}[t] }
+func (t Tool) String() string {
+	return [...]string{"get_search", "search_docs", "read_docs", "read_record"}[t]
+}
 
 // Metrics counts what the API does. Every value that it is given is ours or the config's, never a caller's.
 //

@@ -9,14 +9,24 @@ import (
 	"github.com/dowser-search/dowser/internal/docs"
 )
 
-// The bounds of the docs calls' arguments.
+// The bounds of the calls' arguments.
 const (
 	MaxDocsQuery     = 200
 	DefaultDocsLimit = 5
 	MaxDocsLimit     = 20
 	maxURL           = 4096
+	maxID            = 16 << 10 // No source may give a longer one.
 	maxPart          = 10_000
 )
+
+// begin counts a call whose caller may make it, and refuses it if any of its arguments is invalid.
+func (a *API) begin(tool Tool, invalid []FieldError) error {
+	a.options.Metrics.Called(tool)
+	if len(invalid) > 0 {
+		return ValidationFailed(invalid...)
+	}
+	return nil
+}
 
 // CheckDocsQuery returns what is wrong with a query, if anything.
 func CheckDocsQuery(q docs.Query) []FieldError {

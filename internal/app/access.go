@@ -63,11 +63,20 @@ func categoryRules(cfg *config.Category) access.Category {
 		Name:     cfg.Name,
 		Issuers:  cfg.Issuers,
 		Allow:    expression(cfg.Allow),
-		Field:    cfg.Scope.Field,
-		To:       expression(cfg.Scope.To),
-		Unless:   expression(cfg.Scope.Unless),
+		Scope:    scopeRule(cfg.Scope.ScopeNode),
 		Unscoped: cfg.Scope.Kind == config.ScopeNone || cfg.Scope.Kind == config.ScopeSource,
 	}
+}
+
+func scopeRule(cfg config.ScopeNode) access.ScopeRule {
+	rule := access.ScopeRule{Field: cfg.Field, To: expression(cfg.To), Unless: expression(cfg.Unless)}
+	for _, node := range cfg.All {
+		rule.All = append(rule.All, scopeRule(node))
+	}
+	for _, node := range cfg.Any {
+		rule.Any = append(rule.Any, scopeRule(node))
+	}
+	return rule
 }
 
 func expression(cfg config.Expr) access.Expr {

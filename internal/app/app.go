@@ -27,8 +27,9 @@ type App struct {
 	API      *api.API
 	Verifier *auth.Verifier
 	Policy   *access.Policy
-	// Docs is nil where there are none, or the command does not use them.
-	Docs *docs.Service
+	// Records and Docs are nil where there are none, or the command does not use them.
+	Records *records.Service
+	Docs    *docs.Service
 
 	// Runner holds every source. CategorySources and DocsSources are those that searches are answered from.
 	Runner          *runner.Runner
@@ -85,14 +86,12 @@ func newApp(cfg *config.Config, log *slog.Logger) *App {
 func New(cfg *config.Config, options Options) (*App, error) {
 	a, uses := newApp(cfg, options.Log), options.Uses
 	a.options = options
-	var service *records.Service
-	var err error
-	err = a.openVerifier()
+	err := a.openVerifier()
 	if err == nil {
 		err = a.compileRules(uses)
 	}
 	if err == nil && uses&config.Records != 0 && len(cfg.Categories) > 0 {
-		service, err = a.openRecords()
+		a.Records, err = a.openRecords()
 	}
 	if err != nil {
 		a.Close()
@@ -101,7 +100,7 @@ func New(cfg *config.Config, options Options) (*App, error) {
 	if uses&config.DocsIndex != 0 && cfg.Docs.Configured() {
 		a.openDocs()
 	}
-	a.API = a.newAPI(service)
+	a.API = a.newAPI()
 	a.closers = append(a.closers, a.API.Close)
 	return a, nil
 }

@@ -29,9 +29,20 @@ func (a *App) openRecords() (*records.Service, error) {
 		}
 		category.Name = cfg.Name
 		category.URLStart, _ = cfg.SplitURL()
+		category.Filters = filtersOf(cfg)
+		if cfg.HTTP == nil {
+			category.Text = cfg.Fields.Text
+		}
 		categories[i], a.CategorySources = category, append(a.CategorySources, category.Source)
 	}
 	return records.NewService(categories), nil
+}
+
+func filtersOf(cfg *config.Category) (filters []records.FilterField) {
+	for _, filter := range cfg.Fields.Filters {
+		filters = append(filters, records.FilterField{Name: filter.Field, Values: filter.Values})
+	}
+	return filters
 }
 
 func categoryError(c *config.Category, err error) error {
@@ -69,14 +80,14 @@ func (a *App) openCategory(cfg *config.Category, cluster *opensearch.Backend) (r
 func schemaOf(cfg *config.Category) mapping.Schema {
 	fields := &cfg.Fields
 	_, link := cfg.SplitURL()
-	var scope []string
-	if cfg.Scope.Field != "" {
-		scope = []string{cfg.Scope.Field}
+	var filters []string
+	for _, filter := range fields.Filters {
+		filters = append(filters, filter.Field)
 	}
 	return mapping.Schema{
 		ID: fields.ID, Title: fields.Title, Subtitle: fields.Subtitle,
-		Search: fields.Search, Codes: fields.Codes, Metadata: fields.Metadata,
-		Scope: scope, Link: link,
+		Search: fields.Search, Codes: fields.Codes, Metadata: fields.Metadata, Text: fields.Text,
+		Rank: fields.Rank, Scope: cfg.Scope.Columns(), Filters: filters, Link: link,
 	}
 }
 

@@ -6,15 +6,14 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/server"
 	"github.com/dowser-search/dowser/internal/server/mcptools"
 	"github.com/dowser-search/dowser/internal/server/status"
 )
 
-func (a *App) newAPI(service *records.Service) *api.API {
+func (a *App) newAPI() *api.API {
 	options := api.Options{
-		Policy: a.Policy, Records: service, Docs: a.Docs,
+		Policy: a.Policy, Records: a.Records, Docs: a.Docs,
 		PublicDocs: a.Config.Docs.Public, RateLimit: a.Config.RateLimit, Audit: a.Config.Audit,
 		Log: a.log, RoutineLog: a.options.RoutineLog, Metrics: a.options.Metrics,
 	}
@@ -28,8 +27,11 @@ func (a *App) newAPI(service *records.Service) *api.API {
 func (a *App) Catalog() mcptools.Catalog {
 	catalog := mcptools.Catalog{API: a.API, Product: a.Config.Product, Version: a.options.Version}
 	for _, c := range a.Config.Categories {
+		fields := &c.Fields
 		catalog.Categories = append(catalog.Categories, mcptools.Category{
-			Name: c.Name, Searched: slices.Concat(c.Fields.Search, c.Fields.Codes), Scoped: c.Scope.Kind != config.ScopeNone,
+			Name: c.Name, Description: c.Description, Scoped: c.Scope.Kind != config.ScopeNone, PhraseOnly: c.Live(),
+			Searched: slices.Concat(fields.Search, fields.Codes), Text: fields.Text, Metadata: fields.Metadata,
+			Rank: fields.Rank, Filters: filtersOf(&c),
 		})
 	}
 	return catalog

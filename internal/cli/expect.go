@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dowser-search/dowser"
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/app"
 	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/records"
@@ -38,26 +39,76 @@ func expectDocs(ctx context.Context, a *app.App, e *config.Expectation) error {
 }
 
 func expectRecords(ctx context.Context, a *app.App, e *config.Expectation) (note string, err error) {
-	if records.NewQuery(e.Search) == nil || utf8.RuneCountInString(e.Search) > records.MaxQuery {
-		return "", uncheckedError{fmt.Errorf("a query that is under 2 or over %d characters searches nothing", records.MaxQuery)}
-	}
-	response, err := searchAsExpected(ctx, a, e)
+	id, err := identityOf(ctx, a, e)
 	if err != nil {
 		return "", uncheckedError{err}
 	}
+	var result caseResult
+	response, err := searchAsExpected(ctx, a, id, e)
+	if err != nil {
+		result.unchecked = append(result.unchecked, err)
+		response = new(dowser.Records)
+	}
 	var found []string
-	for _, result := range slices.Concat(response.Results, response.CloseMatches) {
-		found = append(found, result.Type+"/"+result.ID)
+	for _, r := range slices.Concat(response.Results, response.CloseMatches) {
+		found = append(found, r.Type+"/"+r.ID)
 	}
 	equal := func(named, id string) bool { return named == id }
-	// A record that must never show is a failure whatever else went wrong.
-	if err := unanswered(response, namesCategory(e.Finds, e.Never)); err != nil && compare(nil, e.Never, found, equal) == nil {
-		return "", uncheckedError{err}
+	if outage := unanswered(response, namesCategory(e.Finds)); outage != nil {
+		result.unchecked = append(result.unchecked, outage)
+	} else if err == nil {
+		result.failed = append(result.failed, compare(e.Finds, nil, found, equal), closedTo(response, e.Finds))
 	}
-	if slices.ContainsFunc(response.More, namesCategory(e.Never)) {
-		note = "but only the first ten matches were seen: a longer query would prove more"
+	grant := a.Policy.Grant(ctx, id)
+	for _, record := range e.Never {
+		if shown := compare(nil, []string{record}, found, equal); shown != nil {
+			result.failed = append(result.failed, shown)
+		} else {
+			result.never(ctx, a, grant, record, response)
+		}
 	}
-	return note, errors.Join(compare(e.Finds, e.Never, found, equal), closedTo(response, e.Finds))
+	return strings.Join(slices.Compact(result.notes), "\n"), result.err()
+}
+
+// caseResult gathers what the parts of a case have shown. Its errors may be nil.
+type caseResult struct {
+	failed, unchecked []error
+	notes             []string
+}
+
+// err lets a failure count, whatever else could not be checked.
+func (r *caseResult) err() error {
+	if err := errors.Join(r.failed...); err != nil {
+		return err
+	}
+	if err := errors.Join(r.unchecked...); err != nil {
+		return uncheckedError{err}
+	}
+	return nil
+}
+
+// never checks a record that the search did not find. It must exist, and be closed to the caller.
+func (r *caseResult) never(ctx context.Context, a *app.App, grant *access.Grant, record string, response *dowser.Records) {
+	category, id, _ := strings.Cut(record, "/")
+	decision := grant.For(category)
+	held, err := a.Records.Inspect(ctx, grant.Identity, category, id)
+	switch {
+	case errors.Is(err, records.ErrSearchOnly):
+		r.unchecked = append(r.unchecked, unanswered(response, namesCategory([]string{record})))
+		if slices.Contains(response.More, category) {
+			r.notes = append(r.notes, "but only the first ten matches were seen: a longer query would prove more")
+		}
+	case errors.Is(err, records.ErrNotFound):
+		r.unchecked = append(r.unchecked, fmt.Errorf("there is no record %s, so it proves nothing that the caller does not see it", record))
+	case err != nil:
+		r.unchecked = append(r.unchecked, fmt.Errorf("%s did not answer: %w", category, err))
+	case decision.Failed:
+		r.unchecked = append(r.unchecked, fmt.Errorf("%s did not answer: %w", category, records.ErrLookupFailed))
+	case decision.Allowed && slices.ContainsFunc(held.Rows, func(row records.Record) bool { return row.In(&decision.Scope) }):
+		r.failed = append(r.failed, fmt.Errorf("the caller can read %s, which they never should: `dowser explain --record` says why", record))
+	case held.Unconfirmed:
+		r.notes = append(r.notes, fmt.Sprintf("but the source cannot say whether %s exists for anyone else", record))
+	}
 }
 
 // closedTo explains a record that was not found because its category was not searched.
@@ -71,7 +122,7 @@ func closedTo(response *dowser.Records, finds []string) error {
 	return nil
 }
 
-func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*dowser.Records, error) {
+func identityOf(ctx context.Context, a *app.App, e *config.Expectation) (*access.Identity, error) {
 	who := caller{token: e.Token}
 	if e.Token == "" {
 		claims, err := json.Marshal(e.Claims)
@@ -80,17 +131,21 @@ func searchAsExpected(ctx context.Context, a *app.App, e *config.Expectation) (*
 		}
 		who.claims = string(claims)
 	}
-	id, err := who.identity(ctx, a)
-	if err != nil {
-		return nil, err
-	}
-	return service(a).Search(ctx, callerOf(id), dowser.Query{Text: e.Search, Category: e.Category})
+	return who.identity(ctx, a)
 }
 
-// namesCategory returns a test for whether any of the lists holds a record of a category.
-func namesCategory(lists ...[]string) func(category string) bool {
+func searchAsExpected(ctx context.Context, a *app.App, id *access.Identity, e *config.Expectation) (*dowser.Records, error) {
+	if records.NewQuery(e.Search) == nil || utf8.RuneCountInString(e.Search) > records.MaxQuery {
+		return nil, fmt.Errorf("a query that is under 2 or over %d characters searches nothing", records.MaxQuery)
+	}
+	response, err := service(a).Search(ctx, callerOf(id), dowser.Query{Text: e.Search, Category: e.Category, Filter: e.Filter})
+	return response, withAllowedValues(err)
+}
+
+// namesCategory returns a test for whether a list holds a record of a category.
+func namesCategory(list []string) func(category string) bool {
 	return func(category string) bool {
-		return slices.ContainsFunc(slices.Concat(lists...), func(record string) bool { return strings.HasPrefix(record, category+"/") })
+		return slices.ContainsFunc(list, func(record string) bool { return strings.HasPrefix(record, category+"/") })
 	}
 }
 

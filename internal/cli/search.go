@@ -26,13 +26,16 @@ func newSearchCommand() *cobra.Command {
 claims. If a permitted category does not answer, the others are still printed,
 and the exit code is 1.`,
 		Example: `  dowser search --claims '{"sub": "u1", "org_ids": ["a"]}' sam
-  DOWSER_TOKEN=eyJ... dowser search --json --category users sam`,
+  DOWSER_TOKEN=eyJ... dowser search --json --category users sam
+  dowser search --filter status=open --filter status=pending refund`,
 		Args:              needsQuery,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	setup, who := setup{file: configFlag(cmd)}, callerFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print the JSON that get_search returns")
 	category := cmd.Flags().String("category", "", "search only the category with this `name`")
+	filter := filterFlag{}
+	cmd.Flags().Var(filter, "filter", "keep to the records whose filter has this value, as `name=value`; repeat it for more values or names")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		ctx := cmd.Context()
 		a, err := setup.openOnce(cmd, who.uses()|config.Records)
@@ -48,9 +51,9 @@ and the exit code is 1.`,
 			return err
 		}
 		load(ctx, sourcesFor(ctx, a, id, *category)) // A source that fails shows in the response.
-		response, err := service(a).Search(ctx, callerOf(id), dowser.Query{Text: strings.Join(words, " "), Category: *category})
+		response, err := service(a).Search(ctx, callerOf(id), dowser.Query{Text: strings.Join(words, " "), Category: *category, Filter: filter})
 		if err != nil {
-			return err
+			return withAllowedValues(err)
 		}
 		if *asJSON {
 			err = printJSON(cmd.OutOrStdout(), response)
@@ -60,6 +63,29 @@ and the exit code is 1.`,
 		return errors.Join(err, unanswered(response, func(string) bool { return true }))
 	}
 	return cmd
+}
+
+// filterFlag gathers each --filter. A value may hold commas and further equals signs.
+type filterFlag map[string][]string
+
+func (filterFlag) String() string { return "" }
+func (filterFlag) Type() string   { return "name=value" }
+
+func (f filterFlag) Set(pair string) error {
+	name, value, ok := strings.Cut(pair, "=")
+	if !ok {
+		return errors.New("write it as name=value")
+	}
+	f[name] = append(f[name], value)
+	return nil
+}
+
+// withAllowedValues adds to a refusal the list that a client would find beside it.
+func withAllowedValues(err error) error {
+	if refusal, ok := errors.AsType[*dowser.Error](err); ok && len(refusal.AllowedValues) > 0 {
+		return fmt.Errorf("%w Allowed: %s", err, strings.Join(refusal.AllowedValues, ", "))
+	}
+	return err
 }
 
 // sourcesFor returns the sources that one search needs to have loaded.
@@ -97,13 +123,16 @@ func printResponse(out io.Writer, found *dowser.Records) error {
 	case len(found.More) > 0:
 		fmt.Fprintf(table, "There are more matches in %s.\n", strings.Join(found.More, ", "))
 	}
+	if len(found.Unfiltered) > 0 {
+		fmt.Fprintf(table, "Not every filter applies to %s.\n", strings.Join(found.Unfiltered, ", "))
+	}
 	return table.Flush()
 }
 
 // printRecords prints a row for each record, with the heading before the first.
 func printRecords(table io.Writer, heading string, found []dowser.Record) {
 	for _, r := range found {
-		cells := []string{r.Type + "/" + r.ID, r.Title, r.Subtitle, r.URL}
+		cells := []string{r.Type + "/" + r.ID, r.Title, r.Subtitle, r.URL, r.Snippet}
 		for i, cell := range cells {
 			cells[i] = printable(cell)
 		}

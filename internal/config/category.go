@@ -9,9 +9,11 @@ import (
 type Category struct {
 	// Name is the type of the category's results.
 	Name string `yaml:"name" required:"users"`
+	// Description tells a model what the records are, in get_search's description.
+	Description string `yaml:"description"`
 	// Allow is a CEL rule over `caller` and `lookup`: who may search the category.
 	Allow Expr `yaml:"allow" required:"caller.staff"`
-	// Scope is which records they see: all (none), those the live source gives (source), or those a column selects.
+	// Scope is which records they see: all (none), those the live source gives (source), or those that columns select.
 	Scope Scope `yaml:"scope" required:"{field: org_id, to: caller.orgs}, or none, or source"`
 	// Issuers lists the issuers whose callers may search the category; by default all.
 	Issuers []string `yaml:"issuers"`
@@ -48,32 +50,8 @@ const (
 	EngineOpenSearch = "opensearch"
 )
 
-// ScopeKind says who draws a category's boundary.
-type ScopeKind int
-
-// The zero ScopeKind is a rule that was left out, which validation refuses.
-const (
-	ScopeNone   ScopeKind = iota + 1 // whoever is allowed sees every record
-	ScopeSource                      // the live source draws it
-	ScopeField                       // a column does
-)
-
-// Scope is the boundary inside a category.
-type Scope struct {
-	Kind ScopeKind `yaml:"-"`
-	// Field is the column that holds one id or a list of them.
-	Field string `yaml:"field" required:"org_id"`
-	// To is a CEL expression: the ids whose records the caller sees.
-	To Expr `yaml:"to" required:"caller.orgs"`
-	// Unless is a CEL rule: who sees every record.
-	Unless Expr `yaml:"unless"`
-}
-
-func (*Scope) words() []string   { return []string{"none", "source"} }
-func (s *Scope) choose(kind int) { s.Kind = ScopeKind(kind) }
-
 // Fields names the columns that are searched and returned. After loading,
-// Search has its default and holds no column that Codes holds.
+// Search has its default, and holds no column that is a code or only long text.
 type Fields struct {
 	ID       string `yaml:"id" required:"id"`
 	Title    string `yaml:"title" required:"name"`
@@ -84,7 +62,23 @@ type Fields struct {
 	Codes []string `yaml:"codes"`
 	// Metadata lists the columns to return besides the id, title and subtitle.
 	Metadata []string `yaml:"metadata"`
+	// Text lists the columns of long text, which are searched, quoted in snippets and returned by read_record.
+	Text []string `yaml:"text"`
+	// Rank is the column, a number or an instant, that orders equally good matches: the larger first.
+	Rank string `yaml:"rank"`
+	// Filters lists the columns that a caller may narrow a search by.
+	Filters []Filter `yaml:"filters"`
 }
+
+// Filter is a column that a search may be narrowed by. Its name alone is the short form.
+type Filter struct {
+	// Field is the column, and the filter's name in a call.
+	Field string `yaml:"field" required:"status"`
+	// Values lists the only values that a call may give, and is shown to the model; by default any.
+	Values []string `yaml:"values"`
+}
+
+func (f *Filter) short() *string { return &f.Field }
 
 // File is a data file. A path alone is its short form.
 type File struct {

@@ -105,11 +105,13 @@ type Expectation struct {
 	Search string `yaml:"search"`
 	// Category restricts the search to one category.
 	Category string `yaml:"category"`
+	// Filter narrows the search: each filter's name, with a value or a list of them.
+	Filter map[string][]string `yaml:"filter"`
 	// Docs is a query for documentation.
 	Docs string `yaml:"docs"`
 	// Finds lists what must be in the answer: category/id for records, URLs for docs.
 	Finds []string `yaml:"finds"`
-	// Never lists what must not be in the answer.
+	// Never lists the records that the caller must not be able to read, or the URLs that must not be in the answer.
 	Never []string `yaml:"never"`
 	At    Position `yaml:"-"`
 }

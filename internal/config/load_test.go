@@ -74,10 +74,23 @@ func TestSearchedColumns(t *testing.T) {
 		"subtitle: email, codes: name":          nil,
 		"search: [email, phone], codes: phone":  {"email"},
 		"subtitle: email, search: [], codes: c": nil,
+		"search: [name, body], text: body":      {"name"},
+		"subtitle: body, text: body":            {"name", "body"},
+		"search: [], text: body":                nil,
 	} {
 		cfg := parse(t, auth+"categories: {name: u, allow: true, scope: none, file: u.csv, fields: {id: id, title: name, "+fields+"}}")
 		same(t, cfg.Categories[0].Fields.Search, want)
 	}
+}
+
+func TestTheLargestScope(t *testing.T) {
+	cfg := parse(t, scoped("all: [any: [all: ["+strings.Repeat("{field: a, to: x}, {field: b, to: x, unless: y}, ", 8)+"]]]"))
+	same(t, cfg.Categories[0].Scope.Columns(), []string{"a", "b"})
+}
+
+func TestFiltersHaveAShortForm(t *testing.T) {
+	cfg := parse(t, withFields("filters: [org, {field: plan, values: [1.10, true, a, a]}]", "file: u.csv"))
+	same(t, cfg.Categories[0].Fields.Filters, []config.Filter{{Field: "org"}, {Field: "plan", Values: []string{"1.10", "true", "a"}}})
 }
 
 func TestPathsAreRelativeToTheFile(t *testing.T) {
@@ -209,12 +222,12 @@ docs: {sources: [{path: "${U_DOCS}"}], artefact: docs.dowser}
 opensearch: {url: "${U_CLUSTER}"}
 categories:
   - {name: a, allow: true, scope: {field: org, to: "[]"}, fields: &f {id: id, title: name}, http: {url: "${U_API}", token: none}}
-  - {name: b, allow: true, scope: none, fields: *f, engine: opensearch, sql: {url: "${U_BIG}", query: q}}
+  - {name: b, allow: true, scope: {any: [{field: org, to: "${U_LEAF}"}]}, fields: *f, engine: opensearch, sql: {url: "${U_BIG}", query: q}}
 expect: [{token: "${U_TOKEN}", search: sam, finds: a/1}]`
 	for uses, want := range map[config.Use][]string{
 		config.Serving:      {"U_LISTEN"},
 		config.Tokens:       {"U_ISSUER", "U_SECRET"},
-		config.Rules:        {"U_ISSUER", "U_LOOKUP"},
+		config.Rules:        {"U_ISSUER", "U_LOOKUP", "U_LEAF"},
 		config.DocsIndex:    nil,
 		config.DocsSources:  {"U_DOCS"},
 		config.Records:      {"U_CLUSTER", "U_API"},

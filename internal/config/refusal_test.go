@@ -16,6 +16,16 @@ func rule(allow string) string {
 	return auth + "categories:\n  - name: u\n    allow: " + allow + "\n    scope: none\n    file: u.csv\n    fields: {id: id, title: name}\n"
 }
 
+// scoped is a config whose category has `scope:` on the fourth line, and this on the fifth.
+func scoped(scope string) string {
+	return auth + "categories:\n  - <<: {name: u, allow: true, file: u.csv, fields: {id: id, title: name}}\n    scope:\n      " + scope + "\n"
+}
+
+// withFields is a config whose second line is a category with these further fields.
+func withFields(fields, source string) string {
+	return strings.Replace(category("scope: none, "+source), "title: name", "title: name, "+fields, 1)
+}
+
 // Each refusal is one message, which starts with the file's name and then want.
 var refusals = []struct{ text, want string }{
 	// The file as YAML.
@@ -106,6 +116,28 @@ var refusals = []struct{ text, want string }{
 	{withTwoIssuers(category("scope: source, live_sql: {url: u, query: q}")), ":2: categories[0]: hands claims or {sub} to its source"},
 	{withTwoIssuers(category("scope: source, http: {url: 'https://a.example/{sub}', token: none}")), ":2: categories[0]: hands claims or {sub}"},
 
+	// Scopes.
+	{scoped("all: []"), ":5: categories[0].scope.all: is empty"},
+	{scoped("all:\n      - {field: a, to: b}\n      - any: []"), ":7: categories[0].scope.all[1].any: is empty"},
+	{scoped("any:\n      - {field: a, to: b, all: [{field: c, to: d}]}"), ":6: categories[0].scope.any[0]: takes only one of"},
+	{scoped("{all: [{field: a, to: b}], any: [{field: a, to: b}]}"), ":4: categories[0].scope: takes only one of"},
+	{scoped("any:\n      - unless: caller.staff"), ":6: categories[0].scope.any[0]: needs {field, to}, all or any"},
+	{scoped("any: [{to: b}]"), ":5: categories[0].scope.any[0]: field is required"},
+	{scoped("any: [{field: '', to: b}]"), ":5: categories[0].scope.any[0].field: is empty"},
+	{scoped("any: [none]"), ":5: categories[0].scope.any[0]: must be a mapping"},
+	{scoped("all: [any: [all: [any: [{field: a, to: b}]]]]"), ":5: categories[0].scope.all[0].any[0].all[0].any[0]: is at level 5"},
+	{scoped("any: [" + strings.Repeat("{field: a, to: b}, ", 17) + "]"), ":4: categories[0].scope: has 17 leaves, and the limit is 16"},
+	{category("scope: {any: [{field: f, to: t}]}, http: {url: 'https://a.example/{scope}', token: none}"), ":2: categories[0].scope: must be a single {field, to}"},
+
+	// Fields.
+	{withFields("filters: [a, {field: a}]", "file: u.csv"), ":2: categories[0].fields.filters[1].field: another filter"},
+	{withFields("filters: [{field: a, values: []}]", "file: u.csv"), ":2: categories[0].fields.filters[0].values: is empty"},
+	{withFields("filters: [{field: a, values: ['']}]", "file: u.csv"), ":2: categories[0].fields.filters[0].values[0]: is empty"},
+	{withFields("filters: [{values: [a]}]", "file: u.csv"), ":2: categories[0].fields.filters[0]: field is required"},
+	{withFields("rank: ''", "file: u.csv"), ":2: categories[0].fields.rank: is empty"},
+	{withFields("filters: a", "http: {url: 'https://a.example', token: none}"), ":2: categories[0].fields.filters: is not for http"},
+	{withFields("rank: a", "http: {url: 'https://a.example', token: none}"), ":2: categories[0].fields.rank: is not for http"},
+
 	// Endpoints.
 	{category("scope: none, http: {url: 'https://a.example'}"), ":2: categories[0].http: token is required"},
 	{category("scope: source, http: {url: 'https://a.example/{q}', token: none}"), ":2: categories[0].scope: `source` needs a token or {sub}"},
@@ -122,6 +154,7 @@ var refusals = []struct{ text, want string }{
 	{docs + "opensearch: {url: 'https://a.example, http://b.example', password: p}", ":2: opensearch.url: must start with https://"},
 
 	// Cases for `check` that could never fail.
+	{docs + "expect: {docs: retry, finds: u, filter: {a: b}}", ":2: expect[0].filter: belongs with search"},
 	{docs + "expect: {docs: retry}", ":2: expect[0]: expects nothing"},
 	{category("scope: none, file: u.csv") + "expect: {search: sam, never: users/1}", ":3: expect[0]: needs exactly one of claims and token"},
 	{category("scope: none, file: u.csv") + "expect: {claims: {sub: u}, search: sam, never: user/1}", ":3: expect[0].never[0]: must be a category that is searched (users)"},

@@ -115,7 +115,10 @@ func (d schemaDeriver) schema(t reflect.Type) *jsonschema.Schema {
 	case reflect.Map:
 		return &jsonschema.Schema{Type: "object", AdditionalProperties: d.schema(t.Elem())}
 	}
-	d.defs[t.Name()] = d.object(t)
+	if _, begun := d.defs[t.Name()]; !begun {
+		d.defs[t.Name()] = nil // A scope's node refers to itself.
+		d.defs[t.Name()] = d.object(t)
+	}
 	return ref(t.Name())
 }
 

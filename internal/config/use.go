@@ -48,7 +48,11 @@ func (c *Config) unused(uses Use) []any {
 	only(Rules|Records|Sync, &c.Categories)
 	for i := range c.Categories {
 		category := &c.Categories[i]
-		only(Rules, &category.Allow, &category.Issuers, &category.Scope.To, &category.Scope.Unless)
+		only(Rules, &category.Allow, &category.Issuers)
+		for _, node := range category.Scope.nodes() {
+			only(Rules, &node.To, &node.Unless)
+		}
+		only(Records, &category.Description)
 		reader, users := Records, Records
 		if category.Engine == EngineOpenSearch {
 			reader, users = Sync, Records|Sync

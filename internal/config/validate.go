@@ -135,6 +135,8 @@ func (v validator) expectation(e *Expectation) {
 		v.fail(&e.Docs, "no docs are configured")
 	case v.countGiven(&e.Category) == 1:
 		v.fail(&e.Category, "belongs with search, not with docs")
+	case v.countGiven(&e.Filter) == 1:
+		v.fail(&e.Filter, "belongs with search, not with docs")
 	default:
 		v.notEmpty(&e.Docs)
 	}

@@ -37,44 +37,10 @@ func (v validator) categories() {
 		seen[category.Name] = true
 		v.check(&category.URL, checkLink(category.URL))
 		v.fields(&category.Fields)
-		if category.Scope.Kind == ScopeField {
-			v.notEmpty(&category.Scope.Field)
-		}
+		v.scope(&category.Scope)
 		v.engine(category)
 		v.acceptedIssuers(category, v.source(category))
 	}
-}
-
-func (v validator) fields(f *Fields) {
-	v.notEmpty(&f.ID, &f.Title)
-	for _, list := range [][]string{f.Search, f.Codes, f.Metadata} {
-		for i := range list {
-			v.notEmpty(&list[i])
-		}
-	}
-	if v.countGiven(&f.Search) == 0 {
-		f.Search = []string{f.Title}
-		if f.Subtitle != "" && len(f.Codes) == 0 {
-			f.Search = append(f.Search, f.Subtitle)
-		}
-	}
-	if len(f.Search)+len(f.Codes) == 0 {
-		v.fail(&f.Search, "is empty and there are no codes, so nothing could match")
-	}
-	searched := map[string]bool{}
-	f.Codes, f.Search = dropSeen(f.Codes, searched), dropSeen(f.Search, searched)
-	f.Metadata = dropSeen(f.Metadata, map[string]bool{})
-}
-
-// dropSeen returns the columns that are not in seen, and adds them to it.
-func dropSeen(columns []string, seen map[string]bool) (fresh []string) {
-	for _, column := range columns {
-		if !seen[column] {
-			seen[column] = true
-			fresh = append(fresh, column)
-		}
-	}
-	return fresh
 }
 
 func (v validator) engine(c *Category) {
@@ -114,14 +80,22 @@ func (v validator) source(c *Category) (identifiesCaller bool) {
 }
 
 func (v validator) httpSource(c *Category) (usesSub bool) {
+	if len(c.Fields.Filters) > 0 {
+		v.fail(&c.Fields.Filters, "is not for http: the endpoint would apply its limit before the filter, and matches would be lost")
+	}
+	if v.countGiven(&c.Fields.Rank) == 1 {
+		v.fail(&c.Fields.Rank, "is not for http, whose rows keep the endpoint's own order")
+	}
 	used := v.endpoint(c.HTTP, []string{"q", "limit", "sub", "scope"})
 	switch {
+	case len(c.Scope.All)+len(c.Scope.Any) > 0:
+		v.fail(&c.Scope, "must be a single {field, to} with http, since {scope} is one list of ids")
 	case used == nil:
 	case c.Scope.Kind == ScopeSource && c.HTTP.Token.Kind == TokenNone && !used["sub"]:
 		v.fail(&c.Scope, "`source` needs a token or {sub}: without either, the endpoint cannot tell who is asking")
-	case c.Scope.Kind == ScopeField && !used["scope"]:
+	case c.Scope.Kind == ScopeTree && !used["scope"]:
 		v.fail(&c.Scope, "needs {scope} in the endpoint's URL or headers, so that the boundary comes before the endpoint's limit")
-	case c.Scope.Kind != ScopeField && used["scope"]:
+	case c.Scope.Kind != ScopeTree && used["scope"]:
 		v.fail(&c.Scope, "must be {field, to}, since the endpoint is sent {scope}")
 	}
 	return used["sub"]

@@ -29,6 +29,12 @@ type Reader interface {
 	Read(ctx context.Context, r *Read) ([]Record, error)
 }
 
+// Withholder is a Reader whose source may keep rows from a caller, whatever their scope.
+type Withholder interface {
+	// Exists reports whether the source has the record for anyone. It may have no way to know.
+	Exists(ctx context.Context, id string) (exists, known bool, err error)
+}
+
 // Read asks for one record. Its scope is never empty.
 type Read struct {
 	Category string

@@ -2,9 +2,9 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/fair"
 )
 
@@ -69,25 +69,30 @@ func (p *part) remoteRequests() int {
 	if _, batches := p.category.Backend.(BatchBackend); batches {
 		return batchWeight
 	}
-	return 1 + len(p.Scope.IDs)/idsPerRequest
+	return requestsFor(p.Scope)
 }
 
-// A roundTrip is one call to a remote backend. It works on copies of its
+func requestsFor(scope *access.Scope) int {
+	ids := 0
+	for leaf := range scope.Leaves() {
+		ids += len(leaf.IDs)
+	}
+	return 1 + ids/idsPerRequest
+}
+
+// A roundTrip is one call to search a remote backend. It works on copies of its
 // searches, so a backend that overstays its deadline can be left behind.
 type roundTrip struct {
+	call     remoteCall
 	parts    []*part
 	searches []*Search
-	outcomes chan []error
-	expired  <-chan struct{}
-	cancel   context.CancelFunc
+	outcomes []error
 }
 
 // startRoundTrip asks for the first of parts, and for the others that its backend can batch with it.
 func startRoundTrip(ctx context.Context, parts []part) *roundTrip {
-	category := parts[0].category
-	_, batches := category.Backend.(BatchBackend)
-	ctx, cancel := context.WithTimeout(ctx, category.Timeout)
-	trip := &roundTrip{outcomes: make(chan []error, 1), expired: ctx.Done(), cancel: cancel}
+	category, trip := parts[0].category, new(roundTrip)
+	batch, batches := category.Backend.(BatchBackend)
 	for i := range parts {
 		if p := &parts[i]; i == 0 || batches && p.pending && p.category.Backend == category.Backend {
 			search := p.Search
@@ -95,43 +100,26 @@ func startRoundTrip(ctx context.Context, parts []part) *roundTrip {
 			trip.parts, trip.searches = append(trip.parts, p), append(trip.searches, &search)
 		}
 	}
-	go func() { trip.outcomes <- ask(ctx, category.Backend, trip.searches) }()
+	trip.call.start(ctx, category.Timeout, func(ctx context.Context) error {
+		if !batches {
+			return category.Backend.Search(ctx, trip.searches[0])
+		}
+		trip.outcomes = batch.SearchBatch(ctx, trip.searches)
+		return nil
+	})
 	return trip
 }
 
-func ask(ctx context.Context, backend Backend, searches []*Search) (outcomes []error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			outcomes = slices.Repeat([]error{fmt.Errorf("the backend panicked: %v", cause)}, len(searches))
-		}
-	}()
-	if batch, ok := backend.(BatchBackend); ok {
-		return batch.SearchBatch(ctx, searches)
-	}
-	return []error{backend.Search(ctx, searches[0])}
-}
-
 func (t *roundTrip) wait(ctx context.Context) {
-	defer t.cancel()
-	var outcomes []error
-	select {
-	case outcomes = <-t.outcomes:
-	case <-t.expired:
-		// While another trip was awaited, this one may have both ended in time and expired.
-		if len(t.outcomes) > 0 {
-			outcomes = <-t.outcomes
-		}
-	}
+	err := t.call.wait()
 	for i, p := range t.parts {
-		if outcomes == nil {
-			p.err = fmt.Errorf("no answer within %s: %w", p.category.Timeout, context.DeadlineExceeded)
-		} else if p.err = outcomes[i]; p.err == nil {
+		p.err = err
+		if err == nil && t.outcomes != nil {
+			p.err = t.outcomes[i]
+		}
+		if p.err == nil {
 			p.Answer = t.searches[i].Answer
 		}
-		// A caller who hung up, as an omnibox does at each keystroke, is no outage.
-		if source := p.category.Source; source != nil && ctx.Err() == nil {
-			source.Observe(p.err)
-			source.LeftOut(p.LeftOut.Count, p.LeftOut.Named)
-		}
+		p.category.observe(ctx, p.err, p.LeftOut)
 	}
 }

@@ -95,11 +95,21 @@ func (r *Response) Outcomes() iter.Seq2[string, error] {
 	}
 }
 
-// More yields the categories that had more matches than they gave.
+// More yields the categories that had more matches, or close matches, than they gave.
 func (r *Response) More() iter.Seq[string] {
+	return r.searched(func(p *part) bool { return p.More })
+}
+
+// Unfiltered yields the categories that were searched without some name of the filter, since they do not declare it.
+func (r *Response) Unfiltered() iter.Seq[string] {
+	return r.searched(func(p *part) bool { return p.unfiltered })
+}
+
+// searched yields the categories that answered and pass a test.
+func (r *Response) searched(passes func(*part) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range r.parts {
-			if r.parts[i].hasMore() && !yield(r.parts[i].Category) {
+			if p := &r.parts[i]; p.answered() && passes(p) && !yield(p.Category) {
 				return
 			}
 		}
@@ -107,4 +117,3 @@ func (r *Response) More() iter.Seq[string] {
 }
 
 func (p *part) answered() bool { return p.err == nil }
-func (p *part) hasMore() bool  { return p.err == nil && p.More }

@@ -27,6 +27,30 @@ type Category struct {
 	Source *runner.Monitor
 	// URLStart goes before each record's Link.
 	URLStart string
+	// Filters lists the columns that a search may be narrowed by.
+	Filters []FilterField
+	// Text lists the columns of long text that Read returns. With none, the category is not offered for reading.
+	Text []string
+}
+
+// usable returns why the category cannot answer a caller with this decision, or nil if it can.
+func (c *Category) usable(decision *access.Decision) error {
+	switch {
+	case decision.Failed:
+		return ErrLookupFailed
+	case c.Source != nil:
+		return c.Source.Usable()
+	}
+	return nil
+}
+
+// observe tells the category's source how a call to its backend went, and what that left out.
+func (c *Category) observe(ctx context.Context, err error, leftOut LeftOut) {
+	// A caller who hung up, as an omnibox does at each keystroke, is no outage.
+	if c.Source != nil && ctx.Err() == nil {
+		c.Source.Observe(err)
+		c.Source.LeftOut(leftOut.Count, leftOut.Named)
+	}
 }
 
 // Service is the omnibox. Every interface searches through it, so it is the
@@ -41,22 +65,39 @@ func NewService(categories []Category) *Service { return &Service{categories} }
 // Categories returns the categories in their configured order.
 func (s *Service) Categories() []Category { return s.categories }
 
-// Search asks each category that the grant permits, or only the one named if
-// there is such a one. It never fails as a whole. The caller may Release the response.
-func (s *Service) Search(ctx context.Context, grant *access.Grant, text, category string) *Response {
+// category returns the one that has this name, or nil.
+func (s *Service) category(name string) *Category {
+	if at := slices.IndexFunc(s.categories, func(c Category) bool { return c.Name == name }); at >= 0 {
+		return &s.categories[at]
+	}
+	return nil
+}
+
+// Request is a search of the omnibox.
+type Request struct {
+	Text string
+	// Category, if it names one, is the only one to search.
+	Category string
+	Filter   Filter
+}
+
+// Search asks each category that the grant permits and the request wants.
+// It never fails as a whole. The caller may Release the response.
+func (s *Service) Search(ctx context.Context, grant *access.Grant, request Request) *Response {
 	response := newResponse(len(s.categories))
 	var query *Query
-	if utf8.RuneCountInString(strings.TrimSpace(text)) <= MaxQuery {
-		query = NewQuery(text)
+	if utf8.RuneCountInString(strings.TrimSpace(request.Text)) <= MaxQuery {
+		query = NewQuery(request.Text)
 		if query == nil {
 			return response
 		}
 	}
-	only := slices.IndexFunc(s.categories, func(c Category) bool { return c.Name == category })
+	only, conditions := s.category(request.Category), request.Filter.conditions()
 	for i := range s.categories {
-		decision := grant.For(s.categories[i].Name)
-		if (only < 0 || only == i) && (decision.Allowed || decision.Failed) {
-			response.add(&s.categories[i]).prepare(query, grant.Identity, decision)
+		category := &s.categories[i]
+		decision := grant.For(category.Name)
+		if (only == nil || only == category) && (decision.Allowed || decision.Failed) {
+			response.add(category).prepare(query, conditions, grant.Identity, decision)
 		}
 	}
 	fanOut(ctx, response.parts)
@@ -72,18 +113,17 @@ func (s *Service) Search(ctx context.Context, grant *access.Grant, text, categor
 type part struct {
 	Search
 	category *Category
+	// unfiltered is set where the filter has a name that the category does not declare.
+	unfiltered bool
 	// pending is set while the backend has yet to be asked.
 	pending bool
 	err     error
 }
 
 // prepare settles what needs no backend. A nil query is one so long that nothing matches it.
-func (p *part) prepare(query *Query, identity *access.Identity, decision *access.Decision) {
-	p.Category, p.Query, p.Identity, p.Scope = p.category.Name, query, identity, &decision.Scope
-	if decision.Failed {
-		p.err = ErrLookupFailed
-	} else if p.category.Source != nil {
-		p.err = p.category.Source.Usable()
-	}
+func (p *part) prepare(query *Query, filter conditions, identity *access.Identity, decision *access.Decision) {
+	p.Category, p.Query, p.Identity = p.category.Name, query, identity
+	p.Scope, p.unfiltered = filter.narrow(&decision.Scope, p.category.Filters)
+	p.err = p.category.usable(decision)
 	p.pending = p.err == nil && query != nil && !p.Scope.Empty()
 }

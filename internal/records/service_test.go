@@ -42,7 +42,7 @@ func search(t *testing.T, categories []records.Category, decisions []access.Deci
 	for i := range decisions {
 		grant.Categories[categories[i].Name] = &decisions[i]
 	}
-	response := records.NewService(categories).Search(t.Context(), grant, q, only)
+	response := records.NewService(categories).Search(t.Context(), grant, records.Request{Text: q, Category: only})
 	t.Cleanup(response.Release)
 	return response
 }

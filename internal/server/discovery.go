@@ -41,7 +41,7 @@ func (s *Server) challenge(resource string, tokenRefused bool) string {
 //go:embed openapi.json
 var openAPISource []byte
 
-// openAPI describes this server: its address, and only the searches that it has.
+// openAPI describes this server: its address, and only the routes that have been added.
 func (s *Server) openAPI() []byte {
 	type server struct {
 		URL string `json:"url"`
@@ -59,7 +59,7 @@ func (s *Server) openAPI() []byte {
 	description.Info["version"] = s.options.Catalog.Version
 	description.Servers = []server{{s.options.PublicURL}}
 	maps.DeleteFunc(description.Paths, func(path string, _ json.RawMessage) bool {
-		return path == "/api/search" && !s.api.HasRecords() || strings.HasPrefix(path, "/api/docs/") && !s.api.HasDocs()
+		return s.routes[path] == nil
 	})
 	return mustMarshal(description)
 }

@@ -32,7 +32,7 @@ func (s *Server) serveREST(x *exchange, op wire.Operation) error {
 	}
 	args := wire.QueryArgs(x.r.URL.RawQuery)
 	if body != nil {
-		args, err = wire.JSONArgs(body)
+		args, err = wire.BodyArgs(body, x.r.URL.RawQuery)
 		if err != nil {
 			return err
 		}

@@ -34,10 +34,9 @@ var (
 
 func (s *Server) addRoutes() {
 	s.routes = map[string]*route{
-		"/healthz":      {reach: anyHost, methods: get, serve: serveAlive},
-		"/readyz":       {reach: anyHost, methods: get, serve: s.serveReady},
-		"/openapi.json": publicFile("application/json", s.openAPI()),
-		"/omnibox.js":   publicFile("text/javascript; charset=utf-8", web.Omnibox),
+		"/healthz":    {reach: anyHost, methods: get, serve: serveAlive},
+		"/readyz":     {reach: anyHost, methods: get, serve: s.serveReady},
+		"/omnibox.js": publicFile("text/javascript; charset=utf-8", web.Omnibox),
 	}
 	s.addResourceMetadata("")
 
@@ -47,6 +46,9 @@ func (s *Server) addRoutes() {
 		needs = api.NeedsRecords
 		s.addREST("/api/search", api.NeedsRecords, wire.Search)
 	}
+	if len(s.api.Readable()) > 0 {
+		s.addREST("/api/records/read", api.NeedsRecords, wire.ReadRecord)
+	}
 	s.addMCP("/mcp", needs, catalog.AllTools())
 
 	if s.api.HasDocs() {
@@ -55,6 +57,8 @@ func (s *Server) addRoutes() {
 		s.addMCP("/mcp/docs", api.NeedsDocs, catalog.DocsTools())
 		s.addMCP("/mcp/research", api.NeedsDocs, catalog.ResearchTools())
 	}
+
+	s.routes["/openapi.json"] = publicFile("application/json", s.openAPI())
 
 	s.fallback = &route{serve: serveNotFound}
 	if extra := s.options.Extra; extra != nil {

@@ -31,7 +31,7 @@ func open(t *testing.T, opts lookup.Options, args ...string) *access.Policy {
 	var pools sqldb.Pools
 	t.Cleanup(pools.Close)
 	rules := access.Options{Categories: []access.Category{
-		{Name: "users", Allow: access.Expr{Source: "true"}, To: access.Expr{Source: "lookup.map(m, m.org_id)"}},
+		{Name: "users", Allow: access.Expr{Source: "true"}, Scope: access.ScopeRule{Field: "org", To: access.Expr{Source: "lookup.map(m, m.org_id)"}}},
 	}}
 	for _, issuer := range []string{"a", "b"} {
 		opts.Issuer = issuer

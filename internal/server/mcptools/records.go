@@ -2,15 +2,12 @@ package mcptools
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
-	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
@@ -23,6 +20,9 @@ func (c Catalog) AllTools() []Tool {
 	if c.API.HasRecords() {
 		tools = append(tools, c.getSearch())
 	}
+	if len(c.API.Readable()) > 0 {
+		tools = append(tools, c.readRecord())
+	}
 	return tools
 }
 
@@ -31,16 +31,20 @@ var prettyPrinted = json.JoinOptions(jsontext.WithIndent("  "),
 	jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 func (c Catalog) getSearch() Tool {
+	input := object(properties{
+		"q":        str("Search text. Trimmed; under 2 characters returns an empty result set. A missing or non-string value is treated as an empty query."),
+		"category": str("Restrict to one category. A value outside this set is silently ignored and all permitted categories are searched."),
+	})
+	if names := c.API.FilterNames(); len(names) > 0 {
+		input.Properties["filter"] = filterArgument(names)
+	}
 	return Tool{
 		needs: api.NeedsRecords,
 		listing: &mcp.Tool{
 			Name:        c.Prefix + "get_search",
 			Title:       words("Search", c.Product, "records"),
-			Description: describeSearch(c.Categories),
-			InputSchema: object(properties{
-				"q":        str("Search text. Trimmed; under 2 characters returns an empty result set. A missing or non-string value is treated as an empty query."),
-				"category": str("Restrict to one category. A value outside this set is silently ignored and all permitted categories are searched."),
-			}),
+			Description: c.describeSearch(),
+			InputSchema: input,
 			Annotations: readOnly(false),
 		},
 		run: func(ctx context.Context, call api.Call, args wire.Args) (*mcp.CallToolResult, error) {
@@ -49,6 +53,9 @@ func (c Catalog) getSearch() Tool {
 			compact, err := wire.Search(ctx, c.API, call, args, buf.Bytes)
 			if err != nil {
 				return nil, err
+			}
+			if hint := c.hint(input, args); hint != "" {
+				compact = wire.AppendHint(compact, hint)
 			}
 			buf.Bytes, err = jsontext.AppendFormat(compact, compact, prettyPrinted)
 			if err != nil {
@@ -59,31 +66,30 @@ func (c Catalog) getSearch() Tool {
 	}
 }
 
-func describeSearch(categories []Category) string {
-	var described []string
-	for i := range categories {
-		described = append(described, describeCategory(&categories[i]))
+func (c Catalog) readRecord() Tool {
+	types := str("The `type` of the result.")
+	for _, name := range c.API.Readable() {
+		types.Enum = append(types.Enum, name)
 	}
-	return fmt.Sprintf("GET /api/search — Searches, as the signed-in person, these categories in one call: %s. "+
-		"Authorization is a filter here, not a gate: the caller's own permissions decide which categories are searched, "+
-		"and a caller who may search none gets an empty result rather than an error. "+
-		"The `searched` array tells \"no matches\" from \"you were not allowed to look\". "+
-		"A query shorter than 2 characters returns an empty result, and an unrecognised `category` is ignored, "+
-		"so every permitted category is searched; neither is an error. "+
-		"A category whose source fails is left out of `searched` and listed in `failed`. "+
-		"Results are ranked exact match, then prefix, then substring, ignoring case and accents, and capped at %d per category; "+
-		"`more` lists the categories that had further matches. "+
-		"`close_matches` holds records that match with the words in another order or with one typo.",
-		strings.Join(described, "; "), records.Cap)
-}
-
-func describeCategory(c *Category) string {
-	description := "`" + c.Name + "`"
-	if fields := strings.Join(c.Searched, ", "); fields != "" {
-		description += " (by " + fields + ")"
+	return Tool{
+		listing: &mcp.Tool{
+			Name:  c.Prefix + "read_record",
+			Title: words("Read one", c.Product, "record"),
+			Description: words("GET /api/records/read — Returns one record that", c.Prefix+"get_search", "found, with all of its long text",
+				"that the signed-in person may see. A record that does not exist and one that they may not see both give not_found."),
+			InputSchema: object(properties{
+				"type": types,
+				"id":   str("The `id` of the result."),
+				"part": {Type: "integer", Minimum: new(1.0), Description: "Which part of a long record to return, up to its `parts`. Defaults to 1."},
+			}, "type", "id"),
+			OutputSchema: answerOrError(properties{
+				"id": str(""), "metadata": {Type: "object"}, "subtitle": str(""), "title": str(""), "type": str(""), "url": str(""),
+				"text":  {Type: "object", Description: "This part of the long text, by column.", AdditionalProperties: str("")},
+				"part":  integer("Which part this is, counted from 1."),
+				"parts": integer("How many parts there are."),
+			}, "id", "metadata", "subtitle", "title", "type", "text", "part", "parts"),
+			Annotations: readOnly(false),
+		},
+		needs: api.NeedsRecords, run: c.runStructured(wire.ReadRecord),
 	}
-	if c.Scoped {
-		description += ", limited to those that the caller may see"
-	}
-	return description
 }

@@ -27,15 +27,6 @@ type Catalog struct {
 	Prefix string
 }
 
-// Category is what get_search's description says of one category.
-type Category struct {
-	Name string
-	// Searched lists the columns that are matched.
-	Searched []string
-	// Scoped is set where a caller may see only some of the records.
-	Scoped bool
-}
-
 // Tool is an MCP tool and the API call behind it.
 type Tool struct {
 	listing *mcp.Tool

@@ -38,6 +38,13 @@ func AppendRecords(dst []byte, r *records.Response) []byte {
 	dst = dropIfEmpty(dst, start)
 
 	start = len(dst)
+	dst = append(dst, `],"unfiltered":[`...)
+	for name := range r.Unfiltered() {
+		dst = appendString(nextItem(dst), name)
+	}
+	dst = dropIfEmpty(dst, start)
+
+	start = len(dst)
 	dst = append(dst, `],"close_matches":[`...)
 	for result := range r.CloseMatches() {
 		dst = appendRecord(nextItem(dst), result)
@@ -59,8 +66,33 @@ func appendRecord(dst []byte, r records.Result) []byte {
 		dst = appendEscaped(append(dst, `","url":"`...), r.Category.URLStart)
 		dst = appendEscaped(dst, r.Link)
 	}
+	if r.Snippet != "" {
+		dst = appendEscaped(append(dst, `","snippet":"`...), r.Snippet)
+	}
 	return append(dst, `"}`...)
 }
+
+// appendRecordPart appends the answer of read_record.
+func appendRecordPart(dst []byte, r *api.RecordPart) []byte {
+	dst = append(reopen(appendRecord(dst, r.Result)), `"text":{`...)
+	for i, cell := range r.Text {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendString(append(appendString(dst, cell.Column), ':'), cell.Value)
+	}
+	dst = strconv.AppendInt(append(dst, `},"part":`...), int64(r.Part), 10)
+	dst = strconv.AppendInt(append(dst, `,"parts":`...), int64(r.Parts), 10)
+	return append(dst, '}')
+}
+
+// AppendHint adds a hint to the answer that dst ends with.
+func AppendHint(dst []byte, hint string) []byte {
+	return append(appendString(append(reopen(dst), `"hint":`...), hint), '}')
+}
+
+// reopen makes room for another member in the object that dst ends with, which must have one already.
+func reopen(dst []byte) []byte { return append(dst[:len(dst)-1], ',') }
 
 // appendDocs appends the answer of search_docs.
 func appendDocs(dst []byte, requestID string, d *api.DocsAnswer) []byte {

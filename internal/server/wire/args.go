@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +19,8 @@ type Args struct {
 	// object is a map, since a struct would match keys in any letter case.
 	object map[string]json.RawMessage
 	query  string
+	// ignored is the query of a URL whose request has its arguments in the body.
+	ignored string
 }
 
 // JSONArgs reads a JSON object. Any other JSON value, like no text at all, holds no arguments.
@@ -28,6 +32,13 @@ func JSONArgs(data []byte) (Args, error) {
 			"Send the arguments as one JSON object.")
 	}
 	return Args{object: object}, nil
+}
+
+// BodyArgs is JSONArgs for the body of a request whose URL has this raw query.
+func BodyArgs(body []byte, query string) (Args, error) {
+	args, err := JSONArgs(body)
+	args.ignored = query
+	return args, err
 }
 
 // QueryArgs reads the raw query of a URL.
@@ -51,8 +62,8 @@ func unescape(raw string) string {
 	return text
 }
 
-// text returns a string argument, empty where it is missing or null; ok is false where it is of another type.
-func (a Args) text(name string) (value string, ok bool) {
+// Text returns a string argument, empty where it is missing or null; ok is false where it is of another type.
+func (a Args) Text(name string) (value string, ok bool) {
 	raw, found := a.object[name]
 	if !found {
 		return a.param(name), true
@@ -64,6 +75,9 @@ func (a Args) text(name string) (value string, ok bool) {
 	err := json.Unmarshal(raw, &decoded)
 	return decoded, err == nil
 }
+
+// Names yields the names of the members of a JSON object, in any order.
+func (a Args) Names() iter.Seq[string] { return maps.Keys(a.object) }
 
 // numeral returns an argument as it was written, empty where it is missing or null.
 func (a Args) numeral(name string) string {

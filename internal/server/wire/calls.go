@@ -11,22 +11,41 @@ import (
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/docs"
+	"github.com/dowser-search/dowser/internal/records"
 )
 
 // Operation makes one call, and appends its answer to dst.
 type Operation func(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error)
 
-// Search makes the call get_search, and appends its answer to dst. No value of an argument is an error.
-func Search(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error) {
-	var request api.SearchRequest
-	request.Query, _ = args.text("q")
-	request.Category, _ = args.text("category")
+// Search makes the call get_search, and appends its answer to dst.
+func Search(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) (_ []byte, err error) {
+	var request records.Request
+	request.Text, _ = args.Text("q")
+	request.Category, _ = args.Text("category")
+	request.Filter, err = args.filter()
+	if err != nil {
+		return dst, err
+	}
 	response, err := a.Search(ctx, call, request)
 	if err != nil {
 		return dst, err
 	}
 	defer response.Release()
 	return AppendRecords(dst, response), nil
+}
+
+// ReadRecord makes the call read_record, and appends its answer to dst.
+func ReadRecord(ctx context.Context, a *api.API, call api.Call, args Args, dst []byte) ([]byte, error) {
+	f := form{args: args}
+	request := api.RecordRequest{Type: f.text("type"), ID: f.id("id"), Part: f.integer("part", 1)}
+	if f.mistyped != nil {
+		return dst, f.err(request.Check(), "type", "id", "part")
+	}
+	record, err := a.ReadRecord(ctx, call, request)
+	if err != nil {
+		return dst, err
+	}
+	return appendRecordPart(dst, &record), nil
 }
 
 // SearchDocs makes the call search_docs, and appends its answer to dst.

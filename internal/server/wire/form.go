@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/dowser-search/dowser/internal/api"
 )
 
@@ -16,11 +18,19 @@ type form struct {
 }
 
 func (f *form) text(name string) string {
-	value, ok := f.args.text(name)
+	value, ok := f.args.Text(name)
 	if !ok {
 		f.mistyped = append(f.mistyped, name)
 	}
 	return value
+}
+
+// id takes a number too, since a model may pass the id "17" as 17.
+func (f *form) id(name string) string {
+	if id, ok := numberAsID(jsontext.Value(f.args.object[name])); ok {
+		return id
+	}
+	return f.text(name)
 }
 
 // integer gives -1, which no call accepts, for what is no integer. As in JSON Schema, 5.0 is one.

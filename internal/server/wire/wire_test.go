@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -25,7 +24,7 @@ func FuzzQueryArgs(f *testing.F) {
 		f.Add(raw)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
-		got, _ := QueryArgs(raw).text("q")
+		got, _ := QueryArgs(raw).Text("q")
 		if !utf8.ValidString(got) {
 			t.Errorf("%q gives %q", raw, got)
 		}
@@ -37,7 +36,7 @@ func FuzzQueryArgs(f *testing.F) {
 
 func TestQueryArgsKeepsWhatWasNotEscaped(t *testing.T) {
 	for raw, want := range map[string]string{"q=save+100%": "save 100%", "q=a;b": "a;b"} {
-		if got, _ := QueryArgs(raw).text("q"); got != want {
+		if got, _ := QueryArgs(raw).Text("q"); got != want {
 			t.Errorf("%q gives %q, not %q", raw, got, want)
 		}
 	}
@@ -52,7 +51,7 @@ func TestEveryFaultOfTheArgumentsIsToldAtOnce(t *testing.T) {
 		{Pointer: "/limit", Detail: "The limit field must be an integer between 1 and 20."},
 		{Pointer: "/language", Detail: "The language field must be a string."},
 	}
-	if refusal == nil || !slices.Equal(refusal.Errors, want) {
+	if refusal == nil || !cmp.Equal(refusal.Errors, want) {
 		t.Errorf("got %+v", refusal)
 	}
 }
@@ -80,7 +79,7 @@ func TestRecordsAreEncoded(t *testing.T) {
 			`"searched":["users"],"failed":["orgs"],"more":["users"],` +
 			`"close_matches":[{"id":"2","metadata":{},"subtitle":"","title":"Bo","type":"users"}]}`: {"users": open, "orgs": {Failed: true}},
 	} {
-		if got := string(AppendRecords(nil, service.Search(t.Context(), &access.Grant{Categories: decisions}, "al", ""))); got != want {
+		if got := string(AppendRecords(nil, service.Search(t.Context(), &access.Grant{Categories: decisions}, records.Request{Text: "al"}))); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFilters(t *testing.T) {
+	t.Parallel()
+	desk := newTicketDesk(t)
+	desk.eachWay(t, func(t *testing.T, _ *server, call toolCaller) {
+		search := func(filter any) toolReply {
+			return call(t, desk.agent, "get_search", arguments{"q": "refund", "filter": filter})
+		}
+		type example struct {
+			filter            arguments
+			found, unfiltered string
+		}
+		examples := []example{
+			{arguments{}, "tickets/2 tickets/1 contacts/c1 contacts/c2", ""},
+			{arguments{"account": 2}, "tickets/2 contacts/c2", ""},
+			{arguments{"account": "3"}, "", ""},
+			{arguments{"account": ""}, "", ""},
+			{arguments{"status": []string{"open", "pending"}}, "tickets/1 contacts/c1 contacts/c2", "contacts"},
+			{arguments{"status": "resolved", "account": 1}, "contacts/c1", "contacts"},
+			{arguments{"urgent": true, "account": []string{"1", "2"}}, "tickets/2 contacts/c1 contacts/c2", "contacts"},
+		}
+		if carriesTypes(t) {
+			examples = append(examples, example{arguments{"account": []any{}}, "", ""}, example{arguments{"account": json.Number("2.0")}, "tickets/2 contacts/c2", ""})
+		}
+		for _, c := range examples {
+			got := succeeded[answer](t, search(c.filter))
+			same(t, got.Searched, []string{"tickets", "contacts"})
+			if found, unfiltered := strings.Join(ids(got.Results), " "), strings.Join(got.Unfiltered, " "); found != c.found || unfiltered != c.unfiltered {
+				t.Errorf("%v: found %q with %q unfiltered, want %q with %q", c.filter, found, unfiltered, c.found, c.unfiltered)
+			}
+		}
+
+		for _, c := range []struct {
+			filter  any
+			pointer string
+			allowed []string
+		}{
+			{arguments{"owner": "bob"}, "/filter/owner", []string{"account", "urgent", "status"}},
+			{arguments{"status": []string{"open", "Pending"}}, "/filter/status", []string{"open", "pending", "resolved"}},
+			{arguments{"account": slices.Repeat([]string{"1"}, 1001)}, "/filter/account", nil},
+			{arguments{"account": strings.Repeat("1", 1025)}, "/filter/account", nil},
+			{"status=open", "/filter", nil},
+		} {
+			refusal := failedWith(t, search(c.filter), "validation_failed").Error
+			same(t, refusal.Pointer, c.pointer)
+			same(t, refusal.AllowedValues, c.allowed)
+		}
+	})
+}
+
+func TestAFilterIsRefusedWhereNoneIsDeclared(t *testing.T) {
+	t.Parallel()
+	shop := newSignShop(t, "")
+	r := shop.serve().get("/api/search?q=acme&filter.plan=pro", shop.staff)
+	refusedWith(t, r, http.StatusUnprocessableEntity, "validation_failed")
+	contains(t, r.body, `"allowed_values":[]`)
+}
+
+func TestFiltersAndSnippetsAtTheTerminal(t *testing.T) {
+	t.Parallel()
+	desk := newTicketDesk(t)
+	desk.setenv("DOWSER_TOKEN", desk.admin)
+	printed := desk.output("search", "refund", "--filter", "status=pending", "--filter", "status=resolved")
+	contains(t, printed, "tickets/3", "Not every filter applies to contacts.")
+	lacks(t, printed, "tickets/1")
+	contains(t, desk.output("search", "zeppelin"), "It came by zeppelin.")
+
+	got := decode[answer](t, desk.output("search", "--json", "zeppelin refund", "--filter", "status=open"))
+	same(t, got.Unfiltered, []string{"contacts"})
+	same(t, ids(got.CloseMatches), []string{"tickets/1"})
+	contains(t, got.CloseMatches[0].Snippet, "zeppelin")
+
+	refused := desk.run("search", "refund", "--filter", "status=closed")
+	same(t, refused.code, 1)
+	contains(t, refused.stderr, "open, pending, resolved")
+	same(t, desk.run("search", "refund", "--filter", "status").code, 2)
+}
+
+func TestHint(t *testing.T) {
+	t.Parallel()
+	desk := newTicketDesk(t)
+	s := desk.serve()
+	hint := func(args arguments) string {
+		return decode[answer](t, textOf(t, s.callTool(desk.agent, "get_search", args))).Hint
+	}
+	same(t, hint(arguments{"q": "refund", "category": nil, "filter": arguments{"status": "open"}}), "")
+	same(t, hint(arguments{"query": "refund"}), "The search ignored `query`, as its only arguments are `category`, `filter`, `q` (the words to find go in `q`).")
+	contains(t, hint(arguments{"q": "refund", "status": "open", "category": "ticket"}), "`status` inside `filter`", "not one of `tickets`, `contacts`, `macros`.")
+	lacks(t, s.post("/api/search", desk.agent, `{"query": "refund", "category": "ticket"}`).body, "hint")
+}
+
+func TestGetSearchDescribesWhatTheConfigHas(t *testing.T) {
+	t.Parallel()
+	listing := func(p *project) string {
+		return postRPC(t, p.serve().url+"/mcp", p.token(staffClaims), "", "tools/list", arguments{}).body
+	}
+	features := []string{"`filter`", "`unfiltered`", "`snippet`", "read_record", "Filters:", "Long text", "largest first"}
+	full := listing(newTicketDesk(t).project)
+	contains(t, full, features...)
+	contains(t, full, "Support tickets. Searched by subject, contact.", `status (\"open\", \"pending\", \"resolved\")`, `"enum":["tickets","macros"]`)
+
+	plain := listing(newSignShop(t, "").project)
+	contains(t, plain, "Every word", "`close_matches`", "`more`")
+	lacks(t, plain, append(features, "filter")...)
+}
