@@ -8,7 +8,10 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-var _ records.Reader = (*Backend)(nil)
+var (
+	_ records.Reader     = (*Backend)(nil)
+	_ records.Withholder = (*Backend)(nil)
+)
 
 // Read implements records.Reader. It leaves out a bad row, as a search does.
 func (b *Backend) Read(ctx context.Context, r *records.Read) ([]records.Record, error) {
