@@ -51,7 +51,8 @@ const longestOrder = 1 << 10
 // order returns the keyword that sorts the rows of one grade. It ends in a hash of the row, so no two are equal.
 func (k key) order(r *records.Record) string {
 	order := r.AppendOrder(make([]byte, 0, 256))
-	order = append(append(order[:min(len(order), longestOrder)], 0), k[len(idHash{}):][:8]...)
+	order = binary.BigEndian.AppendUint32(append(order[:min(len(order), longestOrder)], 0), r.Tiebreak())
+	order = append(order, k[len(idHash{}):][:8]...)
 	// A keyword must be UTF-8. Taking each byte as a character keeps their order.
 	var text strings.Builder
 	text.Grow(2 * len(order))
