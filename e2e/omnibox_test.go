@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,6 +36,20 @@ categories:
     file: never-exported.csv
 `
 
+const omniboxTickets = `
+categories:
+  - name: tickets
+    allow: "true"
+    scope: none
+    fields: {id: id, title: subject, subtitle: contact, text: [body], filters: [org, {field: status, values: [open, closed]}]}
+    file: tickets.csv
+`
+
+var omniboxTicketRows = `id,org,status,subject,contact,body
+t1,a,open,Fern is wilting,Mira,"I watered it on Monday and again on Thursday, and moved it away from the window, but the <b>Crème</b> leaves keep curling."
+t2,a,closed,Fern arrived late,Niall,The courier left it next door.
+t3,b,open,Fern pot cracked,さくら,` + strings.Repeat("鉢が割れていました。", 12) + "返金をお願いします。\n"
+
 const omniboxUsers = `id,org,name,email
 u0,a,Fern,f@moss.example
 u1,a,Mira Ops,mira+ops@fern.example
@@ -61,6 +76,7 @@ func TestOmnibox(t *testing.T) {
 	p.setenv("CONSOLE", console.URL)
 	p.write("users.csv", omniboxUsers)
 	p.write("vouchers.csv", "id,code\nv1,FERN-7KQ4-ZP\nv2,KILN-2BX9-HD\n")
+	p.write("tickets.csv", omniboxTicketRows)
 	p.write("docs/care.md", "# Fern care\n\nKeep the soil damp.\n")
 	p.write("docs/errors.md", "# Errors\n\n## Retry a write\n\nSend the same key again.\n")
 	const docs = "docs: {sources: [{path: docs, url: \"${CONSOLE}/docs/\"}]}\n"
@@ -68,6 +84,7 @@ func TestOmnibox(t *testing.T) {
 	for name, config := range map[string]string{
 		"both":    "rate_limit: 0\n" + trustIssuer + docs + omniboxRecords,
 		"records": "rate_limit: 0\n" + trustIssuer + omniboxRecords,
+		"tickets": "rate_limit: 0\n" + trustIssuer + docs + omniboxTickets,
 		"docs":    "rate_limit: 0\n" + docs,
 		"limited": "rate_limit: 1\n" + trustIssuer + docs + omniboxRecords,
 	} {
@@ -85,7 +102,7 @@ func TestOmnibox(t *testing.T) {
 			"nobody":  p.token(claims{"sub": "n"}),
 			"expired": p.token(claims{"sub": "s", "staff": true, "exp": time.Now().Add(-time.Hour).Unix()}),
 		},
-	}, "input", "results", "network")
+	}, "input", "results", "network", "filter")
 }
 
 // serveStrictConsole allows scripts from loopback and calls to it, and nothing else.

@@ -1,7 +1,7 @@
 // <dowser-omnibox>: a Cmd-K palette over Dowser's two searches.
 // One file, served as written: replies become groups, groups become DOM nodes, and no text is ever parsed as HTML.
 
-/** @import { DocsResult, Failure, GetToken, Group, Marker, Notice, RecordResult, Replies, Result, Span } from "./types.js" */
+/** @import { DocsResult, Failure, Filter, GetToken, Group, Marker, Notice, RecordResult, Replies, Result, Span } from "./types.js" */
 
 const TIMEOUT_MS = 8000;
 const MAX_WAITS = 5;
@@ -21,6 +21,7 @@ const STRINGS = {
   more: "Keep typing to narrow these",
   noMatches: "No matches for “{query}”.",
   forbidden: "You don’t have permission to search records.",
+  refused: "Records can’t be searched with this filter.",
   signedOut: "Sign in to search.",
   failed: "Not answering right now: {names}.",
   waiting: "Searching too fast. One moment…",
@@ -186,6 +187,7 @@ class Session {
     if (this.#absent.has(path)) return "absent";
     try {
       const response = await this.#send(path, JSON.stringify(request), signal);
+      if (response.status === 422 && "filter" in request && request.filter) return "refused";
       if (response.status === 401) return "signedOut";
       if (response.status === 404) {
         this.#absent.add(path);
@@ -282,7 +284,9 @@ function toNotices({ records, docs }, query, empty, strings) {
 
   /** @type {Notice[]} */
   const notices = [];
-  if (empty && (searched.length || typeof docs === "object")) {
+  if (records === "refused") {
+    notices.push(["refused", strings.refused]);
+  } else if (empty && (searched.length || typeof docs === "object")) {
     notices.push(["no-matches", fill(strings.noMatches, { query })]);
   }
   if (typeof records === "object" && !searched.length && !failed.length) notices.push(["forbidden", strings.forbidden]);
@@ -339,27 +343,26 @@ function marked(text, spans, from = 0) {
   return [...nodes, text.slice(from)];
 }
 
+/** Starts an excerpt a few words before its first mark, which one line would otherwise cut off. @param {string} text @param {Span[]} spans */
+function lead(text, spans) {
+  const firstMark = spans[0]?.[0] ?? 0;
+  return firstMark < 36 ? 0 : Math.min(text.indexOf(" ", firstMark - 20) + 1 || firstMark, firstMark);
+}
+
 /** @param {Result} result @param {Marker[][]} markers @param {string[]} badges */
 function drawOption(result, markers, badges) {
   const isRecord = "type" in result;
-  const texts = [result.title, isRecord ? result.subtitle : (result.snippet ?? result.excerpt)];
-  const [titleSpans, spans] = findSpans(texts, markers);
-  // An excerpt starts a few words before its first mark, which one line would otherwise cut off.
-  const firstMark = spans[0]?.[0] ?? 0;
-  const lead = isRecord || titleSpans.length || firstMark < 36 ? 0 : texts[1].indexOf(" ", firstMark - 20) + 1;
+  const texts = isRecord ? [result.title, result.subtitle, result.snippet ?? ""] : [result.title, result.snippet ?? result.excerpt];
+  const spans = findSpans(texts, markers);
+  const line = (/** @type {string} */ part, /** @type {number} */ i, isExcerpt = false) =>
+    h("span", part, {}, h("bdi", "", {}, ...marked(texts[i], spans[i], isExcerpt ? lead(texts[i], spans[i]) : 0)));
   const url = safeURL(result);
   return h(
     "a",
     "option",
     { role: "option", tabindex: "-1", "aria-selected": "false", ...(url && { href: url }) },
     h("span", "icon", { "aria-hidden": "true" }, isRecord ? (texts[0].match(/[\p{L}\p{N}]\p{M}*/u)?.[0] ?? "") : icon(DOCS_ICON)),
-    h(
-      "span",
-      "text",
-      {},
-      h("span", "title", {}, h("bdi", "", {}, ...marked(texts[0], titleSpans))),
-      h("span", "subtitle", {}, h("bdi", "", {}, ...marked(texts[1], spans, Math.min(lead, firstMark)))),
-    ),
+    h("span", "text", {}, line("title", 0), line("subtitle", 1, !isRecord && !spans[0].length), texts[2] ? line("snippet", 2, true) : ""),
     ...badges.map((text) => h("span", "badge", {}, text)),
   );
 }
@@ -431,13 +434,13 @@ input::placeholder { color: var(--muted) }
 [part=icon] { flex: none; display: grid; place-items: center; width: 28px; height: 28px; margin-inline-end: 2px; border: 1px solid var(--border); border-radius: 7px; color: var(--muted); font-size: 12px; font-weight: 600; text-transform: uppercase }
 [aria-selected=true] [part=icon] { border-color: var(--accent); background: var(--accent); color: var(--background) }
 [part=text] { flex: 1; min-width: 0 }
-[part=title], [part=subtitle], [part=badge] { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+[part=text] > *, [part=badge] { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 [part=title] { font-weight: 500 }
-[part=subtitle] { color: var(--muted); font-size: 12.5px }
+[part=subtitle], [part=snippet] { color: var(--muted); font-size: 12.5px }
 [part=badge] { max-width: 28%; padding: 1px 8px; border: 1px solid var(--border); border-radius: 10px; color: var(--muted); font-size: 11.5px }
 mark { background: none; color: var(--accent); font-weight: 650 }
 [part~=notice] { margin: 0; padding: 9px 16px; border-top: 1px solid var(--border); color: var(--muted); font-size: 13px; overflow-wrap: anywhere }
-[part~=failed] { color: var(--dowser-warning, light-dark(#934b00, #f2bb6d)) }
+[part~=failed], [part~=refused] { color: var(--dowser-warning, light-dark(#934b00, #f2bb6d)) }
 [hidden] + [role=status] { padding: 28px 0; text-align: center }
 [hidden] + [role=status] p { padding-block: 3px; border: 0; font-size: 14px }
 [part=count] { position: absolute; clip-path: inset(50%) }
@@ -499,6 +502,8 @@ export class DowserOmnibox extends HTMLElement {
   #strings = STRINGS;
   /** @type {GetToken | undefined} */
   #getToken;
+  /** A copy as JSON, which the page cannot change unnoticed. */
+  #filter = "null";
   /** @type {Session | undefined} */
   #session;
   #search = new AbortController();
@@ -522,11 +527,12 @@ export class DowserOmnibox extends HTMLElement {
     this.#listen();
     this.strings = this.#takeEarly("strings");
     this.#getToken = this.#takeEarly("getToken");
+    this.filter = this.#takeEarly("filter");
   }
 
   /**
    * A property set before this module loaded would hide its setter.
-   * @template {"strings" | "getToken"} Name
+   * @template {"strings" | "getToken" | "filter"} Name
    * @param {Name} name
    */
   #takeEarly(name) {
@@ -542,6 +548,18 @@ export class DowserOmnibox extends HTMLElement {
   set getToken(getToken) {
     this.#getToken = getToken;
     this.#session = undefined;
+  }
+
+  /** @returns {Filter | null | undefined} */
+  get filter() {
+    return JSON.parse(this.#filter);
+  }
+
+  set filter(filter) {
+    const before = this.#filter;
+    this.#filter = JSON.stringify(filter ?? null);
+    // Frameworks set an equal object at each render.
+    if (this.#filter !== before) this.#startOver();
   }
 
   /** @returns {Partial<typeof STRINGS>} */
@@ -574,7 +592,14 @@ export class DowserOmnibox extends HTMLElement {
 
   attributeChangedCallback() {
     this.#session = undefined;
-    if (this.#dialog.open) this.#ask();
+    this.#startOver();
+  }
+
+  /** Drops the rows at once, since they answer another search than the page now wants. */
+  #startOver() {
+    if (!this.#dialog.open) return;
+    this.#show({}, []);
+    this.#ask();
   }
 
   /** Opens the dialog, and searches if given a query. */
@@ -709,7 +734,7 @@ export class DowserOmnibox extends HTMLElement {
       if (replies.records && replies.docs) paint();
       else setTimeout(() => (replies.records && replies.docs) || paint(), GRACE_MS);
     };
-    send("records", "/api/search", { q: query, category: attribute("category") });
+    send("records", "/api/search", { q: query, category: attribute("category"), filter: this.filter ?? undefined });
     send("docs", "/api/docs/search", { query, version: attribute("version"), language: attribute("language") });
   }
 

@@ -8,7 +8,19 @@ export interface RecordResult {
   subtitle: string;
   metadata: Record<string, unknown>;
   url?: string;
+  /** The long text around a match that lies only there. */
+  snippet?: string;
 }
+
+/** The answer of /api/records/read. */
+export interface WholeRecord extends RecordResult {
+  text: Record<string, string>;
+}
+
+type FilterValue = string | number | boolean;
+
+/** Narrows a search of records: a row must fit every name, with any of its values. */
+export type Filter = Record<string, FilterValue | FilterValue[]>;
 
 /** A result of /api/docs/search. */
 export interface DocsResult {
@@ -27,6 +39,7 @@ export interface RecordsReply {
   searched: string[];
   failed?: string[];
   more?: string[];
+  unfiltered?: string[];
   close_matches?: RecordResult[];
 }
 
@@ -34,8 +47,8 @@ export interface DocsReply {
   results: DocsResult[];
 }
 
-/** Why there is no reply: the page wants none, the server lacks that search, it refused the token, or nothing usable came. */
-export type Failure = "unasked" | "absent" | "signedOut" | "down";
+/** Why there is no reply: the page wants none, the server lacks that search, it refused the token or the filter, or nothing usable came. */
+export type Failure = "unasked" | "absent" | "signedOut" | "refused" | "down";
 
 /** What has come back for one query; a search that is still out is undefined. */
 export interface Replies {

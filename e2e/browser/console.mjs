@@ -4,18 +4,19 @@ import { eventually, fixture, newPage } from "./chromium.mjs";
  * Loads a console on another origin than the server's. The element is set up before its module
  * arrives, as frameworks do. getToken gives the named tokens in turn, and then repeats the last.
  */
-export async function openConsole(t, { server = "both", tokens = ["staff"], attributes = {}, strings, ...options } = {}) {
+export async function openConsole(t, { server = "both", tokens = ["staff"], attributes = {}, strings, filter, ...options } = {}) {
   const page = await newPage(t, options);
   const requests = [];
   page.on("request", (request) => request.url().includes("/api/") && requests.push(request));
   await page.goto(fixture.console);
   await page.evaluate(
-    async ({ endpoint, tokens, attributes, strings }) => {
+    async ({ endpoint, tokens, attributes, strings, filter }) => {
       const box = document.querySelector("dowser-omnibox");
       for (const [name, value] of Object.entries({ endpoint, ...attributes })) box.setAttribute(name, value);
       Object.assign(window, { asked: [], chosen: [], pageKeys: [], cancel: true });
       if (tokens.length) box.getToken = async ({ refresh }) => tokens[Math.min(asked.push(refresh), tokens.length) - 1];
       if (strings) box.strings = strings;
+      if (filter) box.filter = filter;
       document.addEventListener("keydown", (event) => pageKeys.push(event.key));
       document.addEventListener("dowser-select", (event) => {
         chosen.push(event.detail);
@@ -23,7 +24,7 @@ export async function openConsole(t, { server = "both", tokens = ["staff"], attr
       });
       await import(`${endpoint}/omnibox.js`);
     },
-    { endpoint: fixture.servers[server], tokens: tokens.map((name) => fixture.tokens[name]), attributes, strings },
+    { endpoint: fixture.servers[server], tokens: tokens.map((name) => fixture.tokens[name]), attributes, strings, filter },
   );
 
   const texts = (selector) => () => page.locator(selector).allTextContents();
@@ -33,6 +34,7 @@ export async function openConsole(t, { server = "both", tokens = ["staff"], attr
     input,
     requests,
     titles: texts("[part=title]"),
+    snippets: texts("[part=snippet]"),
     marks: texts("mark"),
     active: texts("[aria-selected=true] [part=title]"),
     notices: texts("[part~=notice]"),
@@ -40,6 +42,12 @@ export async function openConsole(t, { server = "both", tokens = ["staff"], attr
     isOpen: () => page.locator("dialog").isVisible(),
     chosen: () => page.evaluate(() => chosen.map((result) => result.title)),
     press: (key) => page.keyboard.press(key),
+    /** Sets the filter, and gives the titles that are on show straight after. */
+    setFilter: (filter) =>
+      page.locator("dowser-omnibox").evaluate((box, filter) => {
+        box.filter = filter;
+        return [...box.shadowRoot.querySelectorAll("[part=title]")].map((title) => title.textContent);
+      }, filter),
     addStyles: (css) => page.evaluate(async (css) => document.adoptedStyleSheets.push(await new CSSStyleSheet().replace(css)), css),
 
     /** Puts the query in the input at once, and waits until both searches have answered. */

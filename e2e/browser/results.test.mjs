@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fixture } from "./chromium.mjs";
+import { assertAccessible, fixture } from "./chromium.mjs";
 import { openConsole } from "./console.mjs";
 
 test("the group with the best match comes first", async (t) => {
@@ -59,6 +59,27 @@ test("markup stays text, and a javascript: URL is not followed", async (t) => {
   }
   assert.deepEqual(await box.chosen(), ["Trap", "Trap", "Trap"]);
   assert.deepEqual([await box.page.title(), box.page.url()], ["Console", `${fixture.console}/`]);
+});
+
+test("a match in long text shows its snippet, as text, with the mark in view", async (t) => {
+  for (const width of [1280, 360]) {
+    const box = await openConsole(t, { server: "tickets", attributes: { only: "records" }, viewport: { width, height: 720 } });
+    for (const [query, snippet, ...marks] of [
+      ["creme", /^….* <b>Crème<\/b> leaves keep curling\.$/, "Crème"],
+      ["返金", /返金をお願いします。$/, "返金"],
+      ["curling mira", /keep curling\.$/, "Mira", "curling"],
+    ]) {
+      await box.search(query);
+      assert.match((await box.snippets())[0], snippet);
+      assert.deepEqual(await box.marks(), marks);
+      const line = await box.page.locator("[part=snippet]").boundingBox();
+      const mark = await box.page.locator("[part=snippet] mark").boundingBox();
+      assert.ok(mark.x + mark.width <= line.x + line.width, `${query} is cut off at ${width} px`);
+    }
+    await assertAccessible(box.page);
+    await box.search("wilting");
+    assert.deepEqual([await box.titles(), await box.snippets()], [["Fern is wilting"], []]);
+  }
 });
 
 const NO_MATCHES = "No matches for “zzzz”.";
