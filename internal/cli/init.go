@@ -27,7 +27,7 @@ password. An existing file is never overwritten.`,
 	}
 	path := configFlag(cmd)
 	var draft scaffold.Draft
-	cmd.Flags().StringSliceVar(&draft.Tables, "table", nil, "search this `table` (default: each that has an id and a name)")
+	cmd.Flags().StringSliceVar(&draft.Tables, "table", nil, "search this `table` (default: the ten that look most searchable)")
 	cmd.Flags().StringVar(&draft.Issuer, "issuer", "", "the `URL` of your identity provider")
 	cmd.Flags().StringVar(&draft.Audience, "audience", "http://127.0.0.1:8080/mcp", "the `aud` of your tokens")
 	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
@@ -77,6 +77,15 @@ func printNextSteps(out io.Writer, path string, draft *scaffold.Draft) {
 	}
 	for _, category := range draft.Categories {
 		fmt.Fprintf(out, "  %s: closed\n", printable(category.Name))
+		for _, note := range category.Notes {
+			fmt.Fprintf(out, "    %s\n", printable(note))
+		}
+	}
+	if len(draft.Omissions) > 0 {
+		fmt.Fprintln(out, "\nTables left out (--table drafts one all the same):")
+	}
+	for _, omission := range draft.Omissions {
+		fmt.Fprintf(out, "  %s\n", printable(omission.String()))
 	}
 	fmt.Fprintln(out, "\nNext:")
 	for _, variable := range draft.Variables {

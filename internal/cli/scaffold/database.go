@@ -9,29 +9,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/sqldb"
+	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// These values are judgements, not measurements.
-const (
-	// maxTables keeps the draft of a large schema short enough to read.
-	maxTables      = 10
-	inspectTimeout = time.Minute
-)
+// inspectTimeout is a judgement, not a measurement.
+const inspectTimeout = time.Minute
 
-// relation is a table or a view.
-type relation struct {
-	name    string
-	sql     string // its name in a query
-	columns []string
-}
-
-// database is an open database, with its readable relations and the URL by which the config refers to it.
+// database is an open database, with its readable tables and the URL by which the config refers to it.
 type database struct {
 	*sqldb.DB
-	url       string
-	relations []relation
+	url    string
+	tables []*table
+	// unreadable names the views that are broken, and the tables that may not be read.
+	unreadable []string
+	tenant     tenant
 }
 
 func (d *Draft) addDatabase(ctx context.Context, url string) error {
@@ -44,12 +36,18 @@ func (d *Draft) addDatabase(ctx context.Context, url string) error {
 	if err := source.inspect(ctx); err != nil {
 		return err
 	}
-	chosen, err := d.choose(source.relations)
+	for _, name := range source.unreadable {
+		d.omit(name, "it could not be read")
+	}
+	chosen, err := d.choose(source.tables)
 	if err != nil {
 		return err
 	}
-	for _, r := range chosen {
-		d.addCategory(source.category(r))
+	for _, t := range chosen {
+		if err := source.survey(ctx, t); err != nil {
+			return fmt.Errorf("read %s: %w", t.name, err)
+		}
+		d.addCategory(source.category(t))
 	}
 	if d.Lookup == nil {
 		d.Lookup = source.lookup()
@@ -84,131 +82,62 @@ func (db *database) inspect(ctx context.Context) error {
 		return err
 	}
 	for _, row := range rows {
-		r := relation{name: row[1].Text, sql: db.identifier(row[1].Text)}
+		name, sql := row[1].Text, db.identifier(row[1].Text)
 		if schema := row[0].Text; schema != "" {
-			r.name, r.sql = schema+"."+r.name, db.identifier(schema)+"."+r.sql
+			name, sql = schema+"."+name, db.identifier(schema)+"."+sql
 		}
-		// A view that is broken, or may not be read, is no reason to give up on the rest.
-		if columns, err := db.Describe(ctx, "select * from "+r.sql); err == nil && len(columns) > 0 {
-			r.columns = sqldb.Names(columns)
-			db.relations = append(db.relations, r)
+		columns, err := db.Describe(ctx, "select * from "+sql)
+		if err != nil || len(columns) == 0 {
+			db.unreadable = append(db.unreadable, name)
+			continue
 		}
+		t := newTable(name, sqldb.Names(columns))
+		t.sql = sql
+		db.tables = append(db.tables, t)
 	}
-	if len(db.relations) == 0 {
+	if len(db.tables) == 0 {
 		return errors.New("the database has no table that this user may read")
 	}
-	return ctx.Err()
+	db.tenant = tenantOf(db.tables)
+	return db.readCatalog(ctx)
 }
 
-var (
-	plainIdentifier = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
-	// reserved holds the keywords of any of the databases that tables and columns are often named after.
-	reserved = strings.Fields(`user order group groups key keys table check index references condition
-		rank range case column default grant option release role session signal system trigger usage values window`)
-)
-
-// identifier quotes a name only where it must, since people will edit these queries.
-func (db *database) identifier(name string) string {
-	if plainIdentifier.MatchString(name) && !slices.Contains(reserved, name) {
-		return name
+// tenantOf finds the one word that a schema has for its tenants. All scopes compare with the
+// same ids of the caller's, so a team's id must not be taken for an account's.
+func tenantOf(tables []*table) tenant {
+	uses := func(candidate tenant) (count int) {
+		for _, t := range tables {
+			if t.first(candidate.scopeNames()...) != "" {
+				count++
+			}
+		}
+		return count
 	}
-	return db.Quote(name)
-}
-
-func (d *Draft) choose(relations []relation) (chosen []relation, err error) {
-	var names []string
-	for _, r := range relations {
-		names = append(names, r.name)
-		_, known := guess(r.name, r.columns)
-		if slices.Contains(d.Tables, r.name) || len(d.Tables) == 0 && known {
-			chosen = append(chosen, r)
-		} else {
-			d.Skipped = append(d.Skipped, r.name)
+	for _, candidates := range [][]tenant{sureTenants, possibleTenants} {
+		if commonest := slices.MaxFunc(candidates, func(a, b tenant) int { return uses(a) - uses(b) }); uses(commonest) > 0 {
+			return commonest
 		}
 	}
-	for _, name := range d.Tables {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("there is no table %q; the tables are %s", name, strings.Join(names, ", "))
-		}
-	}
-	if len(chosen) == 0 || len(d.Tables) == 0 && len(chosen) > maxTables {
-		return nil, fmt.Errorf("say which tables to search, with --table; the tables are %s", strings.Join(names, ", "))
-	}
-	return chosen, nil
+	return anyTenant
 }
 
-func (db *database) category(r relation) Category {
-	columns := r.columns
-	nameParts := matching(columns, []string{"first_name", "last_name"})
-	joinsName := len(nameParts) == 2 && first(columns, []string{"name", "full_name", "display_name"}) == ""
-	if joinsName {
-		columns = append(slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return slices.Contains(nameParts, c) }), "name")
-	}
-	c, _ := guess(r.name, columns)
-	c.SQL = &config.SQL{UpdatedAt: first(columns, updatedNames), Deleted: first(columns, deletedNames)}
-	join, scope := db.join(r, c)
-	own := db.identifier
-	if join != "" {
-		own = func(column string) string { return "t." + db.identifier(column) }
-	}
-	var selected []string
-	f := c.Fields
-	for _, column := range slices.Concat([]string{f.ID, f.Title}, f.Search, f.Codes, []string{c.Scope, c.SQL.UpdatedAt, c.SQL.Deleted}) {
-		expression := own(column)
-		if joinsName && column == "name" {
-			expression = fmt.Sprintf("concat_ws(' ', %s, %s) as name", own(nameParts[0]), own(nameParts[1]))
-		}
-		if column != "" && !slices.Contains(selected, expression) {
-			selected = append(selected, expression)
-		}
-	}
-	if join != "" {
-		c.Scope, selected = scope, append(selected, "m."+db.identifier(scope))
-	}
-	c.SQL.Statement = config.Statement{URL: db.url, Query: "select " + strings.Join(selected, ", ") + " from " + r.sql + join}
-	return c
-}
-
-// join takes a scope from a table of memberships, for a category that has none of its own.
-func (db *database) join(r relation, c Category) (clause, scope string) {
-	members, key := db.memberships(singular(r.name) + "_id")
-	if c.Scope != "" || key == "" {
-		return "", ""
-	}
-	clause = fmt.Sprintf(" t left join %s m on m.%s = t.%s%s",
-		members.sql, db.identifier(key), db.identifier(c.Fields.ID), db.notDeleted(members))
-	return clause, first(members.columns, scopeNames)
-}
-
-// notDeleted returns a condition that leaves out the memberships that have been soft-deleted.
-func (db *database) notDeleted(members relation) string {
-	if deleted := first(members.columns, []string{"deleted_at"}); deleted != "" {
-		return " and m." + db.identifier(deleted) + " is null"
-	}
-	return ""
-}
-
-var membershipName = regexp.MustCompile(`(?i)member|(org|tenant|workspace|account|team)\w*users?$|^users?_?(org|tenant|workspace|account|team)`)
-
-// memberships finds a table that ties one of the keys to organizations, and returns it with that column.
-func (db *database) memberships(keys ...string) (relation, string) {
-	for _, r := range db.relations {
-		if key := first(r.columns, keys); key != "" && membershipName.MatchString(r.name) && first(r.columns, scopeNames) != "" {
-			return r, key
-		}
-	}
-	return relation{}, ""
-}
-
-func (db *database) lookup() *config.Statement {
-	members, subject := db.memberships(subjectNames...)
-	if subject == "" {
+// survey reads a table of SQLite's, whose columns may hold anything, whatever their declared types.
+func (db *database) survey(ctx context.Context, t *table) error {
+	columns := t.surveyed()
+	if db.Dialect != sqldb.SQLite || len(columns) == 0 {
 		return nil
 	}
-	org := db.identifier(first(members.columns, scopeNames))
-	if org != "org_id" {
-		org += " as org_id"
+	var selected []string
+	for _, column := range columns {
+		selected = append(selected, db.Quote(column))
 	}
-	query := fmt.Sprintf("select %s from %s m where %s = %s%s", org, members.sql, db.identifier(subject), db.Param(1), db.notDeleted(members))
-	return &config.Statement{URL: db.url, Query: query}
+	s := newSurvey()
+	_, err := db.Scan(ctx, sqldb.Statement{SQL: "select " + strings.Join(selected, ", ") + " from " + t.sql}, func(row []tabular.Value) bool {
+		for i, column := range columns {
+			s.add(column, row[i])
+		}
+		return true
+	})
+	s.correct(t)
+	return err
 }

@@ -2,76 +2,126 @@ package scaffold
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/dowser-search/dowser/internal/config"
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-// The usual names for each use of a column, the likeliest first. Only these are
-// ever chosen, so that a password's hash or a private note is not searched by accident.
-var (
-	idNames    = []string{"id", "uuid", "_id", "key"}
-	titleNames = []string{"name", "full_name", "display_name", "title", "username", "label", "last_name", "email", "code", "number", "sku", "slug"}
-	otherNames = []string{"email", "email_address", "domain", "username", "first_name", "last_name", "slug"}
-	codeNames  = []string{"code", "phone", "phone_number", "mobile", "sku", "number", "reference"}
-	// tenants are what products call the customers whose data they keep apart.
-	tenants      = []string{"org", "organization", "organisation", "tenant", "workspace", "account", "company", "team", "store"}
-	subjectNames = []string{"subject", "sub", "user_id"}
-	updatedNames = []string{"updated_at", "modified_at", "last_modified", "updated"}
-	deletedNames = []string{"deleted_at", "is_deleted", "deleted"}
-
-	scopeNames = func() (names []string) {
-		for _, tenant := range tenants {
-			names = append(names, tenant+"_ids", tenant+"_id")
-		}
-		return append(names, "orgs", "org")
-	}()
-)
-
-// matching returns the columns that have one of the names, in the names' order.
-func matching(columns, names []string) (found []string) {
-	for _, name := range names {
-		if places, err := tabular.Locate([]string{name}, columns); err == nil && places[0] >= 0 {
-			found = append(found, columns[places[0]])
+// guess chooses among a table's columns. Where it knows no id it takes the first
+// column, and where it knows no title it takes the id, for the user to correct.
+func (t *table) guess(owner tenant) Category {
+	c := Category{Name: t.name, Scope: t.first(owner.scopeNames()...)}
+	f := &c.Fields
+	f.ID = cmp.Or(t.id(), t.columns[0])
+	f.Title = cmp.Or(t.title(), f.ID)
+	f.Codes = t.matching(t.named(codeNames)...)
+	if !slices.Contains(f.Codes, f.Title) {
+		f.Search = []string{f.Title}
+	}
+	for _, other := range t.matching(otherNames...) {
+		if other != f.Title {
+			f.Subtitle, f.Search = cmp.Or(f.Subtitle, other), append(f.Search, other)
 		}
 	}
-	return found
-}
+	f.Rank = cmp.Or(t.holding(t.named(rankNames), sortable)...)
 
-func first(columns, names []string) string { return cmp.Or(matching(columns, names)...) }
-
-// isKnownColumn reports whether a column has one of the usual names.
-func isKnownColumn(column string) bool {
-	return first([]string{column}, slices.Concat(idNames, titleNames, otherNames, scopeNames)) != ""
-}
-
-func singular(name string) string {
-	if stem, ok := strings.CutSuffix(strings.ToLower(name), "ies"); ok {
-		return stem + "y"
+	if text, why := t.text(), t.whyPrivate(); why == "" {
+		f.Text = text
+	} else if len(text) > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s is not under `text`: %s.", strings.Join(text, ", "), why))
 	}
-	return strings.TrimSuffix(strings.ToLower(name), "s")
+	if !secretTable.MatchString(t.noun()) {
+		t.addFilters(&c)
+	}
+	if c.Scope == "" && slices.Contains(owner, t.noun()) {
+		c.Scope = f.ID
+	}
+	return c
 }
 
-// guess chooses among a source's columns, and reports whether it knew both an
-// id and a title. Otherwise it uses the first column, for the user to correct.
-func guess(name string, columns []string) (c Category, known bool) {
-	id := first(columns, append(slices.Clip(idNames), singular(name)+"_id", "code"))
-	title := first(columns, titleNames)
-	c.Name, c.Fields.ID = name, cmp.Or(id, columns[0])
-	c.Fields.Title = cmp.Or(title, c.Fields.ID)
-	c.Fields.Codes = matching(columns, codeNames)
-	if !slices.Contains(c.Fields.Codes, c.Fields.Title) {
-		c.Fields.Search = []string{c.Fields.Title}
-	}
-	for _, other := range matching(columns, otherNames) {
-		if other != c.Fields.Title {
-			c.Fields.Subtitle, c.Fields.Search = cmp.Or(c.Fields.Subtitle, other), append(c.Fields.Search, other)
+func (t *table) id() string {
+	id := t.first(t.named(idNames)...)
+	// A primary key of any other name may be a secret, such as a token.
+	if id == "" && len(t.primaryKey) == 1 {
+		key := t.primaryKey[0]
+		if isReference(key) || slices.Contains(t.matching(t.named(titleNames)...), key) {
+			return key
 		}
 	}
-	c.Scope = first(columns, scopeNames)
-	if c.Scope == "" && slices.Contains(tenants, singular(name)) {
-		c.Scope = c.Fields.ID
+	return id
+}
+
+// isReference reports whether a column is named as the id of something.
+func isReference(column string) bool { return strings.HasSuffix(words(column), "_id") }
+
+func (t *table) title() string {
+	titles := t.holding(t.named(titleNames), unknown, sortable, plain)
+	if identityTable.MatchString(t.noun()) {
+		// There a subject is the `sub` of someone's tokens.
+		titles = slices.DeleteFunc(titles, func(column string) bool { return tabular.Alike(column, "subject") })
 	}
-	return c, id != "" && title != ""
+	return cmp.Or(titles...)
+}
+
+func (t *table) text() []string {
+	title := t.title()
+	return slices.DeleteFunc(t.holding(textNames, unknown, plain), func(column string) bool {
+		// The comment on a customer or an order is often the staff's own.
+		return column == title || tabular.Alike(column, "comment") && !commentTable.MatchString(t.noun())
+	})
+}
+
+// whyPrivate says why a table's long text may not be for everyone who sees its rows, or returns nothing.
+// A flag that the drafted query tests is no such reason.
+func (t *table) whyPrivate() string {
+	switch {
+	case secretTable.MatchString(t.noun()):
+		return "by its name, it may hold secrets"
+	case noteTable.MatchString(t.noun()):
+		return "by its name, it may hold private notes"
+	}
+	flags, tested := t.matching(slices.Concat(privateNames, publicNames, visibilityNames)...), t.flags()
+	for _, column := range t.columns {
+		isFlag := slices.Contains(flags, column) && !slices.Contains(tested, column)
+		if isFlag || slices.ContainsFunc(t.values[column], privateValue.MatchString) {
+			return "the column " + column + " may mark rows as private"
+		}
+	}
+	return ""
+}
+
+// flags returns the columns by which a query can leave out the private rows.
+func (t *table) flags() []string {
+	if t.sql == "" {
+		return nil
+	}
+	return t.holding(slices.Concat(privateNames, publicNames), boolean, sortable)
+}
+
+func (t *table) addFilters(c *Category) {
+	f := &c.Fields
+	f.Metadata = t.holding(t.named(stateNames), unknown, sortable, plain)
+	columns := slices.Concat(f.Metadata, t.holding(otherFilterNames, unknown, sortable, boolean, plain))
+	for _, column := range columns {
+		if column != f.ID {
+			f.Filters = append(f.Filters, config.Filter{Field: column, Values: t.values[column]})
+		}
+	}
+	f.Filters = append(f.Filters, ownerFilters(c.Scope)...)
+	if numbered := t.holding(f.Metadata, sortable); len(numbered) > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("A model cannot tell what the numbers in %s mean: turn them into words, and list those as `values`.",
+			strings.Join(numbered, ", ")))
+	}
+}
+
+// ownerFilters lets a member of several tenants keep to one. A list of owners
+// gets no filter, which would tell a caller who else has a row.
+func ownerFilters(scope string) []config.Filter {
+	if !isReference(scope) {
+		return nil
+	}
+	return []config.Filter{{Field: scope}}
 }

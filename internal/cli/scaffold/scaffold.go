@@ -7,7 +7,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,9 +14,9 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+	"unicode"
 
 	"github.com/dowser-search/dowser/internal/config"
-	"github.com/dowser-search/dowser/internal/records/datafile"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
 
@@ -33,8 +32,8 @@ type Draft struct {
 	Categories []Category
 	// Lookup finds a caller's organizations, where a database has a table of memberships.
 	Lookup *config.Statement
-	// Skipped names the tables that were left out.
-	Skipped []string
+	// Omissions says which tables were left out, and why.
+	Omissions []Omission
 	// Variables names the environment variables that must hold a database's URL.
 	Variables []string
 }
@@ -47,9 +46,9 @@ type Category struct {
 	Scope string
 	File  string
 	SQL   *config.SQL
+	// Notes tell the user what was held back or needs their hand.
+	Notes []string
 }
-
-var openAPI = regexp.MustCompile(`^\W*\{\s*"(openapi|swagger)"\s*:`)
 
 // Add takes a folder, a file, a site's address or a database's URL.
 func (d *Draft) Add(ctx context.Context, source string) error {
@@ -73,35 +72,6 @@ func (d *Draft) Add(ctx context.Context, source string) error {
 		return d.addDatabase(ctx, "sqlite:"+source)
 	}
 	return d.addFile(source)
-}
-
-func (d *Draft) addFile(path string) error {
-	format, err := datafile.FormatOf(path)
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(path) //nolint:gosec // the user named it
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	var start [256]byte
-	n, _ := file.ReadAt(start[:], 0)
-	if openAPI.Match(start[:n]) {
-		d.Docs = append(d.Docs, config.DocsSource{Path: d.relative(path)})
-		return nil
-	}
-	columns, err := datafile.Columns(file, path, format, isKnownColumn)
-	if err != nil {
-		return err
-	}
-	if len(columns) == 0 {
-		return fmt.Errorf("%s: the header names no column", path)
-	}
-	category, _ := guess(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), columns)
-	category.File = d.relative(path)
-	d.addCategory(category)
-	return nil
 }
 
 var nonName = regexp.MustCompile(`[^\pL\pN_-]+`)
@@ -144,13 +114,29 @@ func (d *Draft) Render() ([]byte, error) {
 		}
 		return scalar(url)
 	}
-	t, err := template.New("").Funcs(template.FuncMap{"scalar": scalar, "list": list, "url": url}).Parse(layout)
+	t, err := template.New("").Funcs(template.FuncMap{"scalar": scalar, "list": list, "url": url, "comment": comment}).Parse(layout)
 	if err != nil {
 		return nil, err
 	}
 	var text bytes.Buffer
 	err = t.Execute(&text, d)
 	return bytes.TrimLeft(text.Bytes(), "\n"), err
+}
+
+// commentWidth is where a long comment is wrapped.
+const commentWidth = 110
+
+// comment writes text as indented lines of comment. No line break in a table's name can end one early.
+func comment(indent int, text string) string {
+	start := strings.Repeat(" ", indent) + "#"
+	lines := []string{start}
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		if last := lines[len(lines)-1]; last != start && len(last)+len(word) >= commentWidth {
+			lines = append(lines, start+"  ")
+		}
+		lines[len(lines)-1] += " " + word
+	}
+	return strings.Join(lines, "\n")
 }
 
 var (
