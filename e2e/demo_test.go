@@ -40,14 +40,14 @@ func TestDemoShowsEachPersonaOnlyWhatItMay(t *testing.T) {
 	}
 
 	staff := d.search(d.staff, "mar", "")
-	same(t, staff.Searched, []string{"organizations", "users", "vouchers"})
+	same(t, staff.Searched, []string{"organizations", "users", "vouchers", "conversations"})
 	if len(organizations(staff)) < 2 {
 		t.Errorf("staff found the users of %q only", organizations(staff))
 	}
 	same(t, len(d.search(d.staff, "spring", "vouchers").Results), 10)
 	for _, q := range []string{"mar", "example", "555"} {
 		admin := d.search(d.admin, q, "")
-		same(t, admin.Searched, []string{"users"})
+		same(t, admin.Searched, []string{"users", "conversations"})
 		same(t, organizations(admin), []string{"Brightkiln Pottery"})
 	}
 	same(t, d.search(d.nobody, "mar", ""), answer{})
@@ -118,6 +118,11 @@ func TestDemoConfigWorksAsAnExample(t *testing.T) {
 	contains(t, p.output("docs", "--config", config, "retry writes"), "Retry writes with idempotency")
 	admin := `{"sub": "u1", "permissions": ["query:ListUsersQuery"], "org_ids": [1001]}`
 	contains(t, p.output("search", "--config", config, "--claims", admin, "mar"), "Marta Lindqvist")
+
+	// `check` would ask the invented issuer for its keys.
+	must(t, os.CopyFS(p.dir, os.DirFS(filepath.Dir(config))))
+	editDraft(p, "https://id.bellwick.example/", p.issuer.URL)
+	lacks(t, p.output("check"), "warning")
 }
 
 func TestDemoPages(t *testing.T) {

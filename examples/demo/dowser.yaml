@@ -15,6 +15,7 @@ auth:
 
 # What a token's claims say about its holder. A missing claim grants nothing.
 caller:
+  user: string(claims.sub)
   permissions: claims.permissions
   orgs: claims.org_ids
   staff: claims.platform_staff
@@ -59,6 +60,31 @@ categories:
     url: https://console.bellwick.example/vouchers/{code}
     file: vouchers.csv
 
+  # Customers see their organization's conversations that they started, are copied on, or that are shared with all of it.
+  - name: conversations
+    description: Conversations with Bellwick's support team, by number, subject, customer or the words of a message.
+    allow: '"query:ListConversationsQuery" in caller.permissions'
+    scope:
+      all:
+        - {field: org_id, to: caller.orgs}
+        - any:
+            - {field: requester_id, to: "[caller.user]"}
+            - {field: cc_ids, to: "[caller.user]"}
+            - {field: shared_with, to: '["organization"]'}
+      unless: caller.staff
+    fields:
+      id: id
+      title: subject
+      subtitle: customer
+      search: [subject, customer]
+      codes: [id]
+      text: [messages]
+      rank: last_activity_at
+      filters: [org_id, {field: status, values: [open, pending, resolved]}]
+      metadata: [status, last_activity_at]
+    url: https://console.bellwick.example/conversations/{id}
+    file: conversations.csv
+
 # `dowser check` runs these.
 expect:
   - claims: {sub: u1, permissions: ["query:ListUsersQuery"], org_ids: [1001]}
@@ -67,5 +93,10 @@ expect:
   - claims: {sub: u2, permissions: ["query:ListUsersQuery"], org_ids: [1002]}
     search: marta lindqvist
     never: [users/20001]
+  # Marta is copied on 7117. A colleague of hers kept 7049 to its participants.
+  - claims: {sub: "20001", permissions: ["query:ListConversationsQuery"], org_ids: [1001]}
+    search: refund
+    finds: [conversations/7117, conversations/7077]
+    never: [conversations/7049]
   - docs: retry writes
     finds: ["https://docs.bellwick.example/developers/errors-and-retries#retry-writes-with-idempotency"]

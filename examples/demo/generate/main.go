@@ -14,9 +14,11 @@ import (
 const (
 	organizationCount = 300
 	voucherCount      = 500
+	conversationCount = 120
 	firstOrganization = 1001
 	firstUser         = 20001
 	firstVoucher      = 501
+	firstConversation = 7001
 )
 
 type organization struct {
@@ -29,13 +31,15 @@ type user struct{ id, name, email, phone string }
 type company struct {
 	*rand.Rand
 	// taken holds the names, domains, addresses and codes in use.
-	taken                                map[string]bool
-	people                               []user
-	organizations, memberships, vouchers [][]string
+	taken  map[string]bool
+	people []user
+	// teams has the members of each organization, by its id.
+	teams                                               map[string][]user
+	organizations, memberships, vouchers, conversations [][]string
 }
 
 func main() {
-	c := &company{Rand: rand.New(rand.NewPCG(1, 1)), taken: map[string]bool{}}
+	c := &company{Rand: rand.New(rand.NewPCG(1, 1)), taken: map[string]bool{}, teams: map[string][]user{}}
 	c.addAdminsOrganization()
 	for len(c.organizations) < organizationCount {
 		c.addRandomOrganization()
@@ -43,10 +47,15 @@ func main() {
 	for len(c.vouchers) < voucherCount {
 		c.addVoucher()
 	}
+	for len(c.conversations) < conversationCount {
+		c.addConversation()
+	}
 	err := errors.Join(
 		write("organizations.csv", c.organizations, "id", "name", "domain", "plan"),
 		write("users.csv", c.memberships, "id", "name", "email", "phone", "org_id", "organization", "role"),
 		write("vouchers.csv", c.vouchers, "id", "code", "offer", "status"),
+		write("conversations.csv", c.conversations,
+			"id", "subject", "customer", "org_id", "requester_id", "cc_ids", "shared_with", "status", "last_activity_at", "messages"),
 	)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -112,6 +121,7 @@ func (c *company) addUser(org organization, r region, given, family word, role s
 }
 
 func (c *company) addMembership(u user, org organization, role string) {
+	c.teams[org.id] = append(c.teams[org.id], u)
 	c.memberships = append(c.memberships, []string{u.id, u.name, u.email, u.phone, org.id, org.name, role})
 }
 

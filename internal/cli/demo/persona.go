@@ -21,15 +21,15 @@ var personas = []persona{
 		Key: "staff", Role: "Platform staff", Who: "Priya Raman, in Bellwick’s support team",
 		claims: map[string]any{
 			"sub": "priya", "platform_staff": true, "org_ids": []int{},
-			"permissions": []string{"query:ListOrgsQuery", "query:ListUsersQuery"},
+			"permissions": []string{"query:ListOrgsQuery", "query:ListUsersQuery", "query:ListConversationsQuery"},
 		},
 	},
 	{
-		// She holds both permissions too, which shows that they alone open no other organization.
+		// She holds the same permissions, which shows that they alone open no other organization.
 		Key: "admin", Role: "Organization admin", Who: "Marta Lindqvist, of Brightkiln Pottery (1001)",
 		claims: map[string]any{
-			"sub": "marta", "platform_staff": false, "org_ids": []int{1001},
-			"permissions": []string{"query:ListOrgsQuery", "query:ListUsersQuery"},
+			"sub": "20001", "platform_staff": false, "org_ids": []int{1001},
+			"permissions": []string{"query:ListOrgsQuery", "query:ListUsersQuery", "query:ListConversationsQuery"},
 			"store_id":    1001, "store_name": "Brightkiln Pottery",
 		},
 	},

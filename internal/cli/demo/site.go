@@ -35,6 +35,8 @@ type page struct {
 	Chosen string
 	// Category is set on a record's page, and Sections on a page of the docs.
 	Category string
+	// Readable is whether the category has long text, without which its records can only be searched for.
+	Readable bool
 	Sections []articleSection
 }
 
@@ -51,7 +53,7 @@ func (s *site) routes() http.Handler {
 	})
 	for _, category := range s.app.Config.Categories {
 		mux.HandleFunc("GET /"+category.Name+"/{key}", func(w http.ResponseWriter, r *http.Request) {
-			s.render(w, r, record, page{Title: r.PathValue("key"), Category: category.Name})
+			s.render(w, r, record, page{Title: r.PathValue("key"), Category: category.Name, Readable: len(category.Fields.Text) > 0})
 		})
 	}
 	mux.HandleFunc("GET /docs/", func(w http.ResponseWriter, r *http.Request) {

@@ -1,7 +1,7 @@
 // What every page of the demo has: the persona switch, and the omnibox that follows it.
 
 /** @import { DowserOmnibox } from "../../../../web/omnibox.js" */
-/** @import { RecordsReply, Result } from "../../../../web/types.js" */
+/** @import { Filter, RecordsReply, Result } from "../../../../web/types.js" */
 
 /**
  * @template {Element} [Found=HTMLElement]
@@ -49,13 +49,13 @@ export async function post(path, { token }, body, signal) {
 }
 
 /**
- * @param {Persona} persona @param {{q: string, category?: string | undefined}} request @param {AbortSignal | null} signal
+ * @param {Persona} persona @param {{q: string, category?: string | undefined, filter?: Filter | undefined}} request @param {AbortSignal | null} signal
  * @returns {Promise<RecordsReply>}
  */
 export const search = (persona, request, signal = null) => post("/api/search", persona, request, signal);
 
 /** @type {DowserOmnibox} */
-const omnibox = find("dowser-omnibox");
+export const omnibox = find("dowser-omnibox");
 omnibox.getToken = async () => signedIn().token;
 
 // The demo stores nothing, so the choice of persona travels in the link.
