@@ -62,7 +62,7 @@ categories:
 
   # Customers see their organization's conversations that they started, are copied on, or that are shared with all of it.
   - name: conversations
-    description: Conversations with Bellwick's support team, by number, subject, customer or the words of a message.
+    description: Customers' conversations with Bellwick's support team. "pending" waits for the customer.
     allow: '"query:ListConversationsQuery" in caller.permissions'
     scope:
       all:

@@ -24,10 +24,11 @@ caller:
 
 categories:
   - name: conversations
+    # The model is told the searched columns, the rank and the filters anyway, so a description says what they mean.
     description: >-
-      Support conversations (tickets), the latest activity first among equal matches. Search by number, subject, contact,
-      company, assignee (or "unassigned"), inbox, label, status, priority or words of the messages, or by several at once.
-      A label is a topic in one word, such as "invoice" or "bug". "pending" waits for the customer.
+      Support conversations, or tickets. The id is the number that people quote. A label is a topic in one word, such as
+      "invoice" or "bug". "pending" waits for the customer, and one that nobody has taken has the assignee "Unassigned".
+      With nothing else to search for, a status or a priority serves as the query.
     allow: "true"
     scope:
       any:
@@ -77,7 +78,7 @@ categories:
       refresh: 10s # full reads notice what does not touch updated_at, such as a removed watcher
 
   - name: contacts
-    description: Customers who write in, by name, company, job title, email or phone, or by several at once.
+    description: The customers who write in.
     allow: "true"
     scope: {field: account_id, to: caller.orgs}
     fields:
@@ -97,7 +98,7 @@ categories:
         from contacts p join accounts a on a.id = p.account_id left join companies o on o.id = p.company_id
 
   - name: companies
-    description: The companies that contacts work for, by name, domain, plan or description, the most seats first among equal matches.
+    description: The companies that contacts work for.
     allow: "true"
     scope: {field: account_id, to: caller.orgs}
     fields:
@@ -116,7 +117,7 @@ categories:
 
   # The join gives a person one row for each account, so a caller learns only the role in an account that they share.
   - name: agents
-    description: Colleagues who answer conversations, by name, email or role. An agent's id is a conversation's assignee_id.
+    description: Colleagues who answer conversations, with the role "agent" or "administrator". An agent's id is a conversation's assignee_id.
     allow: "true"
     scope: {field: account_id, to: caller.orgs}
     fields:
@@ -133,7 +134,7 @@ categories:
         from users u join account_users m on m.user_id = u.id join accounts a on a.id = m.account_id
 
   - name: accounts
-    description: The workspaces that the caller belongs to, by name. An account's id is the account_id that keeps a search to it.
+    description: The workspaces that the caller belongs to. An account's id is the account_id that keeps a search to it.
     allow: "true"
     scope: {field: account_id, to: caller.orgs}
     fields: {id: account_id, title: name, filters: [account_id]}
