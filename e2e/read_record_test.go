@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/dowser-search/dowser/internal/testenv/dbtest"
 )
 
 type fullRecord struct {
@@ -86,4 +88,35 @@ func TestAnHTTPSourceGivesSnippetsButIsNotRead(t *testing.T) {
 	refusedWith(t, s.get("/api/records/read?type=users&id=1", token), http.StatusNotFound, "not_found")
 	lacks(t, postRPC(t, s.url+"/mcp", token, "", "tools/list", arguments{}).body, "read_record", "close_matches")
 	contains(t, p.run("explain", "--token", token, "--record", "users/1").stderr, "not asked for a record by its id")
+}
+
+func TestARecordUnderRowLevelSecurity(t *testing.T) {
+	t.Parallel()
+	d := dbtest.Postgres(t)
+	p, role := newLiveProject(t, d, "30s")
+	p.write("dowser.yaml", strings.Replace(p.read("dowser.yaml"), "title: id}", "title: id, text: id}", 1)+`expect:
+  - {claims: {sub: a}, search: own, never: invoices/inv-a}
+  - {claims: {sub: a}, search: hidden, never: invoices/inv-b}
+  - {claims: {sub: a}, search: missing, never: invoices/inv-z}
+`)
+	explain := func(id string) outcome {
+		return p.run("explain", "--claims", `{"sub": "a"}`, "--record", "invoices/"+id)
+	}
+	s, token := p.serve(), p.token(claims{"sub": "a"})
+	same(t, decodeOK[fullRecord](t, s.get("/api/records/read?type=invoices&id=inv-a", token)).Text["id"], "inv-a")
+	for _, id := range []string{"inv-b", "inv-z", "%00", "%ff"} {
+		refusedWith(t, s.get("/api/records/read?type=invoices&id="+id, token), http.StatusNotFound, "not_found")
+	}
+
+	// The connection's own user sees every row, and so knows which records exist.
+	contains(t, p.run("check").stdout, `"own": the caller can read invoices/inv-a`, `ok           dowser.yaml:15: search "hidden"`+"\n", `"missing": there is no record`)
+	contains(t, explain("inv-a").stdout, "invoices/inv-a: visible")
+	contains(t, explain("inv-b").stdout, "invoices/inv-b: hidden, because the source keeps it from this caller")
+	same(t, explain("inv-z").code, 1)
+
+	// This one does not.
+	d.Exec(t, "alter role "+role+" login")
+	p.setenv("DATABASE_URL", d.As(role))
+	contains(t, p.run("check").stdout, `"own": the caller can read invoices/inv-a`, `ok           dowser.yaml:15: search "hidden": but the source cannot say whether`)
+	contains(t, explain("inv-b").stderr, "cannot say whether it exists")
 }

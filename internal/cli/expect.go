@@ -81,7 +81,9 @@ func (r *caseResult) err() error {
 	if err := errors.Join(r.failed...); err != nil {
 		return err
 	}
-	if err := errors.Join(r.unchecked...); err != nil {
+	// Each record of a category that is down gives the same cause.
+	causes := slices.CompactFunc(r.unchecked, func(a, b error) bool { return fmt.Sprint(a) == fmt.Sprint(b) })
+	if err := errors.Join(causes...); err != nil {
 		return uncheckedError{err}
 	}
 	return nil
@@ -99,7 +101,7 @@ func (r *caseResult) never(ctx context.Context, a *app.App, grant *access.Grant,
 			r.notes = append(r.notes, "but only the first ten matches were seen: a longer query would prove more")
 		}
 	case errors.Is(err, records.ErrNotFound):
-		r.unchecked = append(r.unchecked, fmt.Errorf("there is no record %s, so it proves nothing that the caller does not see it", record))
+		r.unchecked = append(r.unchecked, fmt.Errorf("there is no record %s, so not seeing it proves nothing", record))
 	case err != nil:
 		r.unchecked = append(r.unchecked, fmt.Errorf("%s did not answer: %w", category, err))
 	case decision.Failed:

@@ -64,6 +64,8 @@ func (e *explanation) addRecord(ctx context.Context, a *app.App, id *access.Iden
 	switch {
 	case errors.Is(err, records.ErrNotFound):
 		return fmt.Errorf("there is no record %s", &record)
+	case errors.Is(err, records.ErrSearchOnly):
+		return fmt.Errorf("%s: %w", record.category, err)
 	case err != nil:
 		return fmt.Errorf("%s did not answer: %w", record.category, err)
 	case held.Unconfirmed:

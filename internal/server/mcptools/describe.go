@@ -43,6 +43,7 @@ func (c Catalog) describeSearch() string {
 				"`q` is needed even with a filter: there is no way to list records without it.")),
 		words("`results` have `q` as one phrase, ignoring case and accents: exact matches, then prefixes, then substrings,",
 			fmt.Sprintf("capped at %d per category.", records.Cap),
+			when(anyHas(func(c Category) bool { return c.Rank != "" }), "A better match comes before a later one, so the first need not be the latest."),
 			when(closeMatches, "`close_matches` have its words in another order, spread over several fields, or with one typo;",
 				"read them too, as they are often the wanted answer."),
 			when(anyHas(func(c Category) bool { return len(c.Text) > 0 }), "A match that lies only in long text has a `snippet` of it."),
@@ -78,7 +79,8 @@ func (c Category) describe(othersHaveCloseMatches bool) string {
 	return words("- `"+c.Name+"`"+when(c.Scoped, " (those that the caller may see)")+":", description,
 		labelled("Searched by", c.Searched...), labelled("Long text, also searched:", c.Text...),
 		when(c.PhraseOnly && othersHaveCloseMatches, "No close matches."),
-		labelled("Equally good matches come latest or largest first, by", c.Rank), labelled("Metadata:", c.Metadata...)) +
+		when(c.Rank != "", "Equally good matches are ordered by", c.Rank+", the latest or largest first."),
+		labelled("Metadata:", c.Metadata...)) +
 		when(filters != nil, " "+labelled("Filters:", filters...)) // A value keeps its white space.
 }
 
