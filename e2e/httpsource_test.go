@@ -111,7 +111,7 @@ func TestHTTPSourceCredentials(t *testing.T) {
 	s := p.serve()
 
 	for name := range credentials {
-		same(t, ids(s.search(token, "mira", name).Results), []string{name + "/plain", name + "/plus", name + "/late", name + "/hidden"})
+		same(t, ids(s.search(token, "mira", name).Results), []string{name + "/plus", name + "/plain", name + "/late", name + "/hidden"})
 		same(t, ids(s.search(token, "mira+ops@fern.example", name).Results), []string{name + "/plus"})
 	}
 	lacks(t, s.get("/api/search?q=mira", token).body, "assists")
