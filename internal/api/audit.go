@@ -40,7 +40,7 @@ func (a *API) audit(ctx context.Context, call Call, tool Tool, categories, ids [
 	id, client := call.Caller.identity, call.Client
 	line := slog.NewRecord(time.Now(), slog.LevelInfo, "audit", 0)
 	line.Add("request_id", call.RequestID, "issuer", id.Issuer, "subject", id.Subject,
-		"tool", tool.String(), "categories", categories, "ids", ids, "channel", string(client.Channel))
+		"categories", categories, "ids", ids, "channel", string(client.Channel), "tool", tool.String())
 	addIfKnown := func(key, value string) {
 		if value != "" {
 			line.Add(key, fmt.Sprintf("%.200s", value))
