@@ -11,8 +11,8 @@ import (
 type Reversible struct {
 	// Folded is Text of the original, except that it may end in a space.
 	Folded string
-	// Edits lists each place where the two differ. An edit is three varints and some bytes: the
-	// distance from the last edit, its length in Folded, and the original's length and bytes.
+	// Edits lists each place where the two differ. An edit is a varint of its distance from the last
+	// one, its length in Folded and in the original as appendLengths writes them, and the original's bytes.
 	Edits string
 }
 
@@ -27,9 +27,7 @@ func Reversibly(s string) Reversible {
 	from, foldedFrom, closed := 0, 0, 0
 	closeEdit := func(at, foldedAt int) {
 		if from < at {
-			for _, n := range [...]int{foldedFrom - closed, foldedAt - foldedFrom, at - from} {
-				edits = binary.AppendUvarint(edits, uint64(n))
-			}
+			edits = appendLengths(binary.AppendUvarint(edits, uint64(foldedFrom-closed)), foldedAt-foldedFrom, at-from)
 			edits, closed = append(edits, s[from:at]...), foldedAt
 		}
 		from, foldedFrom = at, foldedAt
@@ -51,6 +49,18 @@ func Reversibly(s string) Reversible {
 	}
 	closeEdit(len(s), len(folded))
 	return Reversible{string(folded), string(edits)}
+}
+
+// Most edits replace one letter, so both lengths share a varint. Its low two bits hold the folded
+// one, or else longLength, and then a second varint does.
+const longLength = 3
+
+func appendLengths(edits []byte, folded, original int) []byte {
+	edits = binary.AppendUvarint(edits, uint64(original<<2|min(folded, longLength)))
+	if folded >= longLength {
+		edits = binary.AppendUvarint(edits, uint64(folded))
+	}
+	return edits
 }
 
 // alreadyFolded returns the length of the run of plain ASCII at the start of s that folding leaves
@@ -93,9 +103,12 @@ func (r Reversible) Original(from, to int) string {
 		return int(value)
 	}
 	for end := 0; edits != ""; {
-		start := end + varint()
-		end = start + varint()
-		length := varint()
+		start, lengths := end+varint(), varint()
+		length, folded := lengths>>2, lengths&longLength
+		if folded == longLength {
+			folded = varint()
+		}
+		end = start + folded
 		if start > to || start == to && end > to {
 			break
 		}

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -45,7 +44,7 @@ func (long LongText) find(needle string) (first place, _ Grade) {
 	for i := range long {
 		text := long[i].Folded
 		for at := 0; ; at++ {
-			skip := strings.Index(text[at:], needle)
+			skip := indexLong(text[at:], needle)
 			if skip < 0 {
 				break
 			}
@@ -65,47 +64,16 @@ func (long LongText) find(needle string) (first place, _ Grade) {
 // findWord returns the first place that holds a word as it is or, failing that, with apostrophes in it.
 func (long LongText) findWord(word string) place {
 	for i := range long {
-		if at := strings.Index(long[i].Folded, word); at >= 0 {
+		if at := indexLong(long[i].Folded, word); at >= 0 {
 			return place{&long[i], at, at + len(word)}
 		}
 	}
 	for i := range long {
-		for from, to := range WordsWithApostrophes(long[i].Folded) {
-			text := long[i].Folded[from:to]
-			if at := strings.Index(dropApostrophes(text), word); at >= 0 {
-				return place{&long[i], from + withApostrophes(text, at), from + withApostrophes(text, at+len(word)-1) + 1}
-			}
+		if from, to := indexWithApostrophes(long[i].Folded, word); from < to {
+			return place{&long[i], from, to}
 		}
 	}
 	return place{}
-}
-
-// withApostrophes returns where text has the byte that is at this offset once its apostrophes are dropped.
-func withApostrophes(text string, offset int) int {
-	for at := 0; at <= offset; at++ {
-		if text[at] == '\'' {
-			offset++
-		}
-	}
-	return offset
-}
-
-// WordsWithApostrophes yields the range of each space-separated word of folded text that has an apostrophe.
-func WordsWithApostrophes(text string) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for to := 0; ; {
-			skip := strings.IndexByte(text[to:], '\'')
-			if skip < 0 {
-				return
-			}
-			from := strings.LastIndexByte(text[:to+skip], ' ') + 1
-			word, _, _ := strings.Cut(text[from:], " ")
-			to = from + len(word)
-			if !yield(from, to) {
-				return
-			}
-		}
-	}
 }
 
 const (

@@ -67,6 +67,9 @@ func (q *Query) AsTyped(value string) bool {
 // Accented reports whether the query has accents, without which AsTyped is always false.
 func (q *Query) Accented() bool { return q.accented != "" }
 
+// IsOneWord reports whether the query's text is also its only word.
+func (q *Query) IsOneWord() bool { return len(q.Words) == 1 && q.Words[0].Text == q.Text }
+
 func longEnough(s string) bool { return utf8.RuneCountInString(s) >= MinQuery }
 
 func codeOf(folded string) string {
@@ -97,8 +100,6 @@ func (q *Query) addWords() {
 		q.Words = words
 	}
 }
-
-func dropApostrophes(s string) string { return strings.ReplaceAll(s, "'", "") }
 
 // allLetters reports whether a word can have a typo, or be the correction of one.
 func allLetters(word string) bool {

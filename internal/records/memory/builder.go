@@ -57,7 +57,7 @@ func (b *builder) len() int { return len(b.pending) }
 // contentHash hashes everything that a record holds.
 func (b *builder) contentHash(rec *records.Record) uint64 {
 	card := [...]string{rec.ID, rec.Title, rec.Subtitle, rec.Metadata, rec.Link}
-	data := append(b.scratch[:0], rec.Rank[:]...)
+	data := appendField(b.scratch[:0], rec.Rank[:])
 	for _, values := range [...][]string{card[:], rec.Search, rec.Codes} {
 		data = binary.AppendUvarint(data, uint64(len(values)))
 		for _, value := range values {

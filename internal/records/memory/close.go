@@ -34,56 +34,66 @@ func (s *searcher) findClose() error {
 }
 
 func (s *searcher) findWords(v *view) {
-	// A query of one word has the same candidates here as it had for hits. If none of those was
-	// rejected, they are all listed already.
-	if s.Query.Words[0].Text == s.Query.Text && !v.sawFalsePositive || !s.top.admits(0, v.layer, 0) {
+	// A query of one word has the same candidates here as it had for hits.
+	if s.Query.IsOneWord() && !v.sawNearMiss || !s.top.admits(0, v.layer, 0) {
 		return
 	}
-	set := posting.Everything(v.len())
-	for i := 0; i < len(s.Query.Words) && set.Size() > 0 && (v.visible.Size() > values.fewRows || len(v.pages) > 0); i++ {
-		w := &s.Query.Words[i]
-		inLongText := s.lookup.Containing(&v.segment.longText, &s.arena, gram.Anywhere, w.Text, 0)
-		set = s.arena.All(set, s.arena.Any(s.inValues(v, gram.Anywhere, w.Text, w.Code, 0), inLongText))
+	defer s.popSets(0)
+	s.sets = append(s.sets, posting.Everything(v.len()))
+	for i := 0; i < len(s.Query.Words) && (v.visible.Size() > values.fewRows || len(v.pages) > 0); i++ {
+		inLongText := s.lookup.Containing(&v.longText, &s.arena, gram.Anywhere, s.Query.Words[i].Text, 0)
+		set := s.arena.Any(s.withWord(v, i), inLongText)
+		if set.Size() == 0 {
+			return
+		}
+		s.sets = append(s.sets, set)
 	}
-	s.offerClose(v, set, func(row storedRow) bool { return s.Query.HasWords(row.text(), s.longText(v.layer, row)) })
+	s.offerClose(v, s.arena.All(s.sets...), func(row storedRow) bool { return s.Query.HasWords(row.text(), s.longText(v.layer, row)) })
+}
+
+// withWord returns the candidates that have one of the query's words in their values. It looks each word up only once.
+func (s *searcher) withWord(v *view, word int) posting.Set {
+	for _, w := range s.Query.Words[len(v.words):max(len(v.words), word+1)] {
+		v.words = append(v.words, s.inValues(v, gram.Anywhere, w.Text, w.Code, 0))
+	}
+	return v.words[word]
 }
 
 // findTypos supposes each word in turn to be mistyped, and searches for its corrections together with the other words.
 func (s *searcher) findTypos(v *view) {
-	words := s.Query.Words
-	defer s.popSets(0)
-	// s.sets gets the candidates of each word. If two words have none, one correction cannot help.
-	absent := 0
-	for i := 0; i < len(words) && absent < 2 && len(words) > 1; i++ {
-		s.sets = append(s.sets, s.inValues(v, gram.Anywhere, words[i].Text, words[i].Code, 0))
-		if s.sets[i].Size() == 0 {
-			absent++
+	for i := range s.Query.Words {
+		if s.Query.Words[i].Typo {
+			s.findTypoIn(v, i)
 		}
-	}
-	if len(words) == 1 {
-		s.sets = append(s.sets, posting.Set{})
-	}
-	for i := 0; i < len(words) && absent < 2; i++ {
-		asTyped := s.sets[i]
-		if !words[i].Typo || absent == 1 && asTyped.Size() > 0 {
-			continue
-		}
-		corrected := s.correctionsOf(v, words[i].Text)
-		s.sets[i] = corrected
-		s.offerClose(v, s.arena.All(s.sets...), func(row storedRow) bool { return s.Query.HasWordsButForTypo(row.text()) })
-		s.sets[i] = asTyped
 	}
 }
 
-// correctionsOf returns the candidates that have a whole word which is one typo away from this one.
-func (s *searcher) correctionsOf(v *view, word string) posting.Set {
-	start := len(s.sets)
-	defer s.popSets(start)
-	s.corrections = v.appendCorrections(s.corrections[:0], word)
-	for _, correction := range s.corrections {
-		s.sets = append(s.sets, v.values.Key(v.key(wholeWord, correction)))
+func (s *searcher) findTypoIn(v *view, mistyped int) {
+	defer s.popSets(0)
+	fewest := v.visible.Size()
+	for i := range s.Query.Words {
+		if i == mistyped {
+			continue
+		}
+		set := s.withWord(v, i)
+		if set.Size() == 0 {
+			return
+		}
+		s.sets, fewest = append(s.sets, set), min(fewest, set.Size())
 	}
-	return s.arena.Any(s.sets[start:]...)
+	others := len(s.sets)
+	s.corrections = v.appendCorrections(s.corrections[:0], s.Query.Words[mistyped].Text)
+	for _, correction := range s.corrections {
+		set := v.values.Key(v.key(wholeWord, correction))
+		if fewest == v.len() { // Nothing else would weed out the hash collisions in that list.
+			set = s.arena.All(set, s.inValues(v, gram.Anywhere, correction, "", 0))
+		}
+		s.sets = append(s.sets, set)
+	}
+	corrected := s.arena.Any(s.sets[others:]...)
+	s.popSets(others)
+	s.sets = append(s.sets, corrected)
+	s.offerClose(v, s.arena.All(s.sets...), func(row storedRow) bool { return s.Query.HasWordsButForTypo(row.text()) })
 }
 
 // offerClose offers s.top the candidates that match and are not hits already. It stops at the

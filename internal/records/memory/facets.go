@@ -84,11 +84,12 @@ func (s *segment) facetRows(key []byte) posting.Set {
 }
 
 func (r rest) facetNumbers(yield func(uint32) bool) {
-	for number, next := 0, 0; next < len(r.facets); {
-		number, next = r.facets.varint(next)
+	for at := 0; at < len(r.facets); {
+		number, next := r.facets.varint(at)
 		if !yield(uint32(number)) {
 			return
 		}
+		at = next
 	}
 }
 

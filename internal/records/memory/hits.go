@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory/gram"
 	"github.com/dowser-search/dowser/internal/records/memory/posting"
@@ -69,7 +71,7 @@ func (s *searcher) findAnyGrade(v *view, p part) {
 	matched := 0
 	for row, stored := range s.candidates(v, v.matches, 0) {
 		if !s.offer(v, p, row, stored) {
-			v.sawFalsePositive = true
+			v.sawNearMiss = v.sawNearMiss || s.matchesButForApostrophes(v, p, stored)
 			continue
 		}
 		matched++
@@ -78,6 +80,18 @@ func (s *searcher) findAnyGrade(v *view, p part) {
 			return
 		}
 	}
+}
+
+// matchesButForApostrophes reports whether a query of one word would match a part of a row that had
+// no apostrophes. Asking that now, while the row is in the cache, usually spares findWords its pass.
+func (s *searcher) matchesButForApostrophes(v *view, p part, stored storedRow) bool {
+	switch {
+	case !s.Query.IsOneWord():
+		return false
+	case p == values:
+		return records.HasWithApostrophes(string(stored.text()), s.Query.Text)
+	}
+	return slices.ContainsFunc(s.longText(v.layer, stored), func(p records.Passage) bool { return records.HasWithApostrophes(p.Folded, s.Query.Text) })
 }
 
 // findGrade offers s.top the matches of one grade among the rows that findAnyGrade did not reach.
@@ -94,7 +108,7 @@ func (s *searcher) findGrade(v *view, p part, grade records.Grade) {
 	case records.WholeValue:
 		set = s.arena.All(v.matches, s.equalTo(v, wholeValue))
 	case records.StartOfTitle:
-		set = s.containing(v, p, gram.TitleStart, 0)
+		set = s.containing(v, p, gram.TitleStart, zones)
 	case records.StartOfValue:
 		set = s.containing(v, p, gram.ValueStart, 0)
 	case records.WordOfTitle, records.WordOfValue, records.WordOfLongText:
@@ -131,7 +145,7 @@ func (s *searcher) offer(v *view, p part, row uint32, stored storedRow) bool {
 // containing returns the candidates that have the query after a mark, in these zones.
 func (s *searcher) containing(v *view, p part, mark gram.Symbol, zones gram.Zone) posting.Set {
 	if p == longText {
-		return s.lookup.Containing(&v.segment.longText, &s.arena, mark, s.Query.Text, 0)
+		return s.lookup.Containing(&v.longText, &s.arena, mark, s.Query.Text, 0)
 	}
 	return s.inValues(v, mark, s.Query.Text, s.Query.Code, zones)
 }

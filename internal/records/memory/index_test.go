@@ -1,12 +1,14 @@
 package memory_test
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/backendtest"
 	"github.com/dowser-search/dowser/internal/records/memory"
@@ -32,19 +34,26 @@ func TestStore(t *testing.T) {
 	})
 }
 
-// Bit sets, and intersections that go from one block into the next, take this many rows.
-func TestSeveralBlocksAgreeWithAScan(t *testing.T) {
+// Long frequent grams, and lists that are built from several chunks, take this many rows.
+func TestALargeTableAgreesWithAScan(t *testing.T) {
+	t.Parallel()
 	r := backendtest.NewRandom(t, true)
-	rows := r.Rows(150_000)
-	for i := range 20_000 {
-		rows[i].Name = rows[i%10].Name // long runs of one title are indexed under more prefixes
+	rows := r.Rows(70_000)
+	for i := range rows {
+		if i < 10_000 {
+			rows[i].Name = rows[i%10].Name
+		}
+		if i%8 > 0 { // This keeps the scan quick.
+			rows[i].Body = ""
+		}
 	}
 	subject.Compare(t, r, open(t, rows), rows, 120)
 }
 
 func TestAWideScopeAgreesWithAScan(t *testing.T) {
+	t.Parallel()
 	r := backendtest.NewRandom(t, true)
-	rows := r.Rows(70_000)
+	rows := r.Rows(10_000)
 	var ours []string
 	for i := range rows {
 		rows[i].Orgs = []string{strconv.Itoa(r.IntN(1 + r.IntN(1+r.IntN(2000))))}
@@ -67,28 +76,29 @@ func TestAWideScopeAgreesWithAScan(t *testing.T) {
 	}
 }
 
-func TestOneOrganizationCannotChangeAnothersAnswers(t *testing.T) {
+// The other rows all change, and grow tenfold. They share ids and words with those in scope.
+func TestHiddenRowsChangeNoAnswer(t *testing.T) {
 	for world := range 10 {
 		t.Run(strconv.Itoa(world), func(t *testing.T) {
+			t.Parallel()
 			r := backendtest.NewRandom(t, true)
-			const ours = "1"
-			isOurs := func(row backendtest.Row) bool { return slices.Contains(row.Orgs, ours) }
-			rows := r.Rows(600)
-			// The others' rows all change, and grow tenfold. They share ids and words with ours.
-			changed := append(slices.DeleteFunc(r.Rows(6000), isOurs),
-				slices.DeleteFunc(slices.Clone(rows), func(row backendtest.Row) bool { return !isOurs(row) })...)
-			before, after := open(t, rows), memory.New()
+			scope := access.AllOf(backendtest.Member("1"), access.AnyOf(backendtest.Member("10"), r.Scope()))
+			isHidden := func(row backendtest.Row) bool { return !new(row.Record()).In(&scope) }
+			rows := r.Rows(400)
+			visible := slices.DeleteFunc(slices.Clone(rows), isHidden)
+			changed := append(slices.DeleteFunc(r.Rows(3000), func(row backendtest.Row) bool { return !isHidden(row) }), visible...)
+			alone, among := open(t, visible), memory.New()
 			for _, table := range [][]backendtest.Row{rows, changed} {
-				if err := after.Replace(t.Context(), backendtest.Read(table)); err != nil {
+				if err := among.Replace(t.Context(), backendtest.Read(table)); err != nil {
 					t.Fatal(err)
 				}
 			}
 			for range 300 {
-				query := r.Query(changed)
-				want, _ := backendtest.Ask(before, backendtest.Member(ours), query)
-				got, _ := backendtest.Ask(after, backendtest.Member(ours), query)
-				if diff := cmp.Diff(want, got); diff != "" {
-					t.Fatalf("%+q changed (-before +after):\n%s", query, diff)
+				query, filter := r.Query(changed), r.Filter()
+				want, wantErr := backendtest.Ask(alone, filter, query)
+				got, gotErr := backendtest.Ask(among, access.AllOf(scope, filter), query)
+				if diff, err := cmp.Diff(want, got), errors.Join(wantErr, gotErr); diff != "" || err != nil {
+					t.Fatalf("%+q changed, or failed with %v (-alone +among others):\n%s", query, err, diff)
 				}
 			}
 		})

@@ -49,7 +49,9 @@ func (x *Index) Search(ctx context.Context, search *records.Search) error {
 func (s *searcher) release() {
 	s.top.reset(0)
 	s.arena.Reset()
-	clear(s.views)
+	for i := range s.views {
+		s.views[i].reset()
+	}
 	clear(s.cells[:cap(s.cells)])
 	clear(s.passages[:cap(s.passages)])
 	clear(s.corrections[:cap(s.corrections)])

@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/dowser-search/dowser/internal/access"
 	"github.com/dowser-search/dowser/internal/records"
@@ -17,8 +18,10 @@ type view struct {
 	// matches is the candidates of the search for hits, and unseen is the first row that it has not covered.
 	matches posting.Set
 	unseen  uint32
-	// sawFalsePositive is set once the search for hits has rejected a candidate.
-	sawFalsePositive bool
+	// words has the candidates of the query's first words. See withWord.
+	words []posting.Set
+	// sawNearMiss is set once the search for hits has rejected a candidate only for its apostrophes.
+	sawNearMiss bool
 }
 
 // openViews makes a view of each layer in which the caller may see some rows. The newest comes
@@ -27,9 +30,17 @@ func (s *searcher) openViews(layers snapshot) {
 	s.views = s.views[:0]
 	for i := len(layers) - 1; i >= 0; i-- {
 		if visible := s.rowsIn(layers[i].segment, s.Scope); visible.Size() > 0 {
-			s.views = append(s.views, view{layer: &layers[i], visible: visible})
+			s.views = slices.Grow(s.views, 1)[:len(s.views)+1]
+			v := &s.views[len(s.views)-1]
+			v.layer, v.visible = &layers[i], visible
 		}
 	}
+}
+
+// reset drops the view's pointers into the index, and keeps its buffer.
+func (v *view) reset() {
+	clear(v.words)
+	*v = view{words: v.words[:0]}
 }
 
 // rowsIn turns a scope into a set of a segment's rows that has the same shape.

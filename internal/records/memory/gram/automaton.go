@@ -1,5 +1,11 @@
 package gram
 
+import (
+	"iter"
+
+	"github.com/dowser-search/dowser/internal/runner/heap"
+)
+
 // A suffixAutomaton recognizes every substring of a sample, in space and time linear in the
 // sample's length (Blumer and others, 1985). A state stands for all the substrings that end at the
 // same places. They are suffixes of one another, and the next shorter suffix is in the state's link.
@@ -30,8 +36,9 @@ func newSuffixAutomaton(sample []Document) *suffixAutomaton {
 	for i := range sample {
 		symbols += len(sample[i].symbols)
 	}
-	// There are under three edges for each symbol, so the table cannot fill. Real text has about two.
+	// There are under three edges for each symbol, so the table cannot fill.
 	a := &suffixAutomaton{states: make([]sampleState, 1, symbols+1), edges: newEdgeTable(symbols * 7 / 4), labels: make([]label, 1, symbols+1)}
+	heap.UseHugePages(a.edges)
 	for i := range sample {
 		for text := range sample[i].each {
 			last := uint32(root)
@@ -95,7 +102,7 @@ func (a *suffixAutomaton) addEdge(from uint32, symbol Symbol, to uint32) {
 	a.states[from].firstLabel = uint32(len(a.labels) - 1)
 }
 
-func (a *suffixAutomaton) edgesOf(from uint32) func(yield func(Symbol, uint32) bool) {
+func (a *suffixAutomaton) edgesOf(from uint32) iter.Seq2[Symbol, uint32] {
 	return func(yield func(Symbol, uint32) bool) {
 		for at := a.states[from].firstLabel; at != 0; at = a.labels[at].next {
 			if symbol := a.labels[at].symbol; !yield(symbol, a.edges.get(from, symbol)) {

@@ -23,7 +23,7 @@ type Source struct {
 	Rows int
 	// Size returns about how many bytes of text a row has. A row of size zero is left out.
 	Size func(row uint32) int
-	// Fill adds a row's text and keys to an empty document.
+	// Fill adds a row's text and keys to a document.
 	Fill func(row uint32, d *Document)
 	// Prose is set for long text, whose index has to be small and whose rows take long to check.
 	Prose bool
@@ -56,8 +56,11 @@ func Build(ctx context.Context, source Source) (Index, error) {
 		bucketRows = 256
 	}
 	x.heads = make([]head, len(x.model.listed)+bytes/2/min(max(source.Rows/32, 8), bucketRows)+16)
-	x.stripeBits = max(bits.Len(uint(len(x.heads)))-5, 10)
+	x.stripeBits = max(bits.Len(uint(len(x.heads)))-6, 10)
 	x.stripes = make([][]byte, (len(x.heads)-1)>>x.stripeBits+1)
+	heap.UseHugePages(x.model.edges)
+	heap.UseHugePages(x.model.states)
+	heap.UseHugePages(x.heads)
 
 	inParallel(ctx, len(chunks), func() func(int) {
 		v := newInverter(&x)
@@ -76,7 +79,9 @@ func Build(ctx context.Context, source Source) (Index, error) {
 	if tooLarge.Load() {
 		return Index{}, ErrTooLarge
 	}
-	heap.UseHugePages(x.heads)
+	for i := range chunks {
+		x.zones |= chunks[i].zones
+	}
 	return x, context.Cause(ctx)
 }
 
@@ -98,6 +103,7 @@ func inParallel(ctx context.Context, jobs int, newWorker func() func(job int)) {
 // A chunk is the rows [from, to), and their part of each list.
 type chunk struct {
 	from, to uint32
+	zones    Zone
 	// stripes holds varints. For each list of a stripe there is its number of rows, and then the gaps between them.
 	stripes [][]byte
 }
@@ -149,7 +155,10 @@ func (x *Index) assemble(dst []byte, stripe int, chunks []chunk) []byte {
 			count, size := binary.Uvarint(part)
 			part = part[size:]
 			for row := chunks[i].from; count > 0; count-- {
-				gap, size := binary.Uvarint(part)
+				gap, size := uint64(part[0]), 1
+				if gap > math.MaxInt8 {
+					gap, size = binary.Uvarint(part)
+				}
 				row, part = row+uint32(gap), part[size:]
 				rows = append(rows, row)
 			}

@@ -2,7 +2,7 @@
 //
 // Grams of one fixed length suit no two tables. Three letters pick a few names out of a million,
 // but every long message has nearly every trigram, and so does every title that starts with
-// "Subscription renewal for". So an index first learns from a sample which grams are frequent,
+// "Subscription renewal for". So an index first learns from a sample (learn.go) which grams are frequent,
 // however long they are, and then keeps two kinds of list:
 //
 //   - One for each shortest rare gram: a gram that is rare, but that would be frequent without its first
@@ -20,5 +20,5 @@
 // lists of every substring of its text, and a sample that misleads can cost only time.
 //
 // The frequent grams are held as an automaton (model.go), which reads a text once and knows at each
-// character the longest frequent gram that ends there. Rows (invert.go) and queries (index.go) go through the same one.
+// character the longest frequent gram that ends there. Rows (invert.go) and queries (lookup.go) go through the same one.
 package gram

@@ -15,10 +15,17 @@ const (
 // newEdgeTable leaves half of the slots free, which keeps the search for a missing edge short.
 func newEdgeTable(edges int) edgeTable { return make(edgeTable, 2*edges+1) }
 
+func edgeKey(from uint32, symbol Symbol) uint64 { return uint64(from)<<16 | uint64(symbol) }
+
+// home returns the first slot in which to look for an edge.
+func (t edgeTable) home(from uint32, symbol Symbol) uint64 {
+	at, _ := bits.Mul64(edgeKey(from, symbol)*fibonacci, uint64(len(t)))
+	return at
+}
+
 // slot returns the slot that holds an edge, or else the one in which it belongs.
 func (t edgeTable) slot(from uint32, symbol Symbol) *uint64 {
-	key := uint64(from)<<16 | uint64(symbol)
-	at, _ := bits.Mul64(key*fibonacci, uint64(len(t)))
+	key, at := edgeKey(from, symbol), t.home(from, symbol)
 	for t[at] != 0 && t[at]>>stateBits != key {
 		at++
 		if at == uint64(len(t)) {
@@ -34,7 +41,7 @@ func (t edgeTable) get(from uint32, symbol Symbol) uint32 {
 }
 
 func (t edgeTable) set(from uint32, symbol Symbol, to uint32) {
-	*t.slot(from, symbol) = (uint64(from)<<16|uint64(symbol))<<stateBits | uint64(to)
+	*t.slot(from, symbol) = edgeKey(from, symbol)<<stateBits | uint64(to)
 }
 
 // fibonacci is 2^64 over the golden ratio. Multiplying by it spreads a number's bits upwards.

@@ -1,9 +1,7 @@
 package gram
 
 import (
-	"cmp"
 	"math/bits"
-	"slices"
 
 	"github.com/dowser-search/dowser/internal/records/memory/posting"
 )
@@ -13,6 +11,8 @@ type Index struct {
 	model model
 	rows  int
 	seed  uint64
+	// zones has those in which any value lies.
+	zones Zone
 	// worth is how many bytes of a list can be read in the time that it takes to check one row.
 	worth int
 	// heads has an entry for each list. The listed grams' come first, and then the buckets of the hashed terms.
@@ -30,16 +30,34 @@ type head struct {
 	rows uint32
 }
 
-// bucket returns the list of a hashed term, and the term's bits in that list's Bloom filter.
-func (x *Index) bucket(hash uint64) (list uint32, filter uint64) {
+// bucket returns the list of a hashed term.
+func (x *Index) bucket(hash uint64) uint32 {
 	first := len(x.model.listed)
 	offset, _ := bits.Mul64(hash, uint64(len(x.heads)-first))
-	return uint32(first) + uint32(offset), 1<<(hash%64) | 1<<(hash>>6%64) | 1<<(hash>>12%64)
+	return uint32(first) + uint32(offset)
 }
 
-// rareHash identifies a rare gram by its first symbol, and the state and length of the rest.
-func (x *Index) rareHash(first Symbol, rest, length uint32) uint64 {
-	high, low := bits.Mul64(x.seed^(uint64(rest)<<40|uint64(length)<<16|uint64(first)), fibonacci)
+// bloomBits returns a term's bits in its bucket's Bloom filter: two, and two more for each zone in which it lies.
+func bloomBits(hash uint64, in Zone) (filter uint64) {
+	for _, zone := range zones {
+		if in.includes(zone) {
+			filter |= 1<<(hash%64) | 1<<(hash>>6%64)
+		}
+		hash >>= 12
+	}
+	return filter
+}
+
+// find returns the list of a hashed term, unless no row has it in these zones.
+func (x *Index) find(hash uint64, in Zone) (list uint32, found bool) {
+	list = x.bucket(hash)
+	return list, bloomBits(hash, in)&^x.heads[list].terms == 0
+}
+
+// rareHash identifies the rare gram that ends a text by its first symbol and the frequent rest.
+func (x *Index) rareHash(text []Symbol, rest ending) uint64 {
+	first := text[len(text)-1-int(rest.length)]
+	high, low := bits.Mul64(x.seed^(uint64(rest.state)<<40|uint64(rest.length)<<16|uint64(first)), fibonacci)
 	high, low = bits.Mul64(high^low, fibonacci)
 	return high ^ low
 }
@@ -58,82 +76,8 @@ func (x *Index) Key(hash uint64) posting.Set {
 	if x.rows == 0 {
 		return posting.Set{}
 	}
-	list, filter := x.bucket(hash)
-	if x.heads[list].terms&filter != filter {
-		return posting.Set{}
+	if list, found := x.find(hash, 0); found {
+		return x.set(list)
 	}
-	return x.set(list)
-}
-
-// Lookup is the working memory of searches for text. The zero value is ready to use.
-type Lookup struct {
-	symbols []Symbol
-	terms   []term
-	sets    []posting.Set
-}
-
-// A term is a gram of the needle, at symbols[from:to], that has a list.
-type term struct {
-	list, rows uint32
-	from, to   int32
-	zone       Zone
-}
-
-// Containing returns the candidates that have needle after a mark, in a value that lies in all of the zones.
-func (l *Lookup) Containing(x *Index, arena *posting.Arena, mark Symbol, needle string, in Zone) posting.Set {
-	if x.rows == 0 || !l.findTerms(x, mark, needle, in) {
-		return posting.Set{}
-	}
-	for i := range l.terms {
-		l.terms[i].rows = x.heads[l.terms[i].list].rows
-	}
-	slices.SortFunc(l.terms, func(a, b term) int { return cmp.Compare(a.rows, b.rows) })
-	// The two shortest lists are always taken, since their intersection removes most hash collisions. Overlapping
-	// grams hold much the same rows, so a further one is taken only if it covers a symbol that those before it do not.
-	l.sets = append(l.sets[:0], posting.Everything(x.rows))
-	var covered [Title | Code + 1]uint64
-	for i, t := range l.terms {
-		covers := bits.RotateLeft64(1<<(t.to-t.from)-1, int(t.from)) // Positions past 63 wrap around.
-		if (i < 2 || covers&^covered[t.zone] != 0) && (i == 0 || t.list != l.terms[i-1].list) {
-			l.sets = append(l.sets, x.set(t.list))
-		}
-		covered[t.zone] |= covers
-	}
-	defer clear(l.sets)
-	return arena.All(l.sets...)
-}
-
-// findTerms fills l.terms. It returns false as soon as it meets a rare gram that no row has.
-func (l *Lookup) findTerms(x *Index, mark Symbol, needle string, in Zone) bool {
-	l.symbols, l.terms = appendSymbols(l.symbols[:0], mark, needle), l.terms[:0]
-	m := &x.model
-	var state, length uint32
-	for i, symbol := range l.symbols {
-		before, end := length, int32(i+1)
-		state, length = m.step(state, length, symbol)
-		if length <= before {
-			list, filter := x.bucket(x.rareHash(l.symbols[i-int(length)], state, length))
-			if x.heads[list].terms&filter != filter {
-				return false
-			}
-			l.terms = append(l.terms, term{list: list, from: end - int32(length) - 1, to: end})
-		}
-		// The first listed gram in each zone is the longest, and so has the shortest list.
-		var taken [Title | Code + 1]bool
-		for list := m.states[state].firstListed; list != 0 && (in != 0 || !taken[0]); list = m.listed[list].next {
-			if g := m.listed[list]; in.includes(g.zone) && !taken[g.zone] {
-				taken[g.zone] = true
-				l.addListed(term{list: list, from: end - int32(g.length), to: end, zone: g.zone})
-			}
-		}
-	}
-	return true
-}
-
-// addListed adds a frequent gram, in place of the last one if that is a part of it.
-func (l *Lookup) addListed(t term) {
-	if last := len(l.terms) - 1; last >= 0 && l.terms[last].zone == t.zone && l.terms[last].from >= t.from {
-		l.terms = l.terms[:last]
-	}
-	l.terms = append(l.terms, t)
+	return posting.Set{}
 }

@@ -7,102 +7,156 @@ import (
 )
 
 // An inverter turns the lists of each row of a chunk into the rows of each list.
+//
+// The model and the lists' heads are too large for the processor's caches. So it takes a batch
+// of rows at a time, in several short loops, in each of which the cache misses overlap.
 type inverter struct {
-	index    *Index
-	document Document
+	index *Index
+	// batch has the text and keys of several rows. batchRows says where each of them stops.
+	batch     Document
+	batchRows []batchRow
+	endings   []ending
+	hashed    []hashedTerm
+	// chains is the model's listed grams, each with the last row that was added to it, counted from 1.
+	chains []chain
 	// lists holds the lists of the chunk's first row, then those of its second, and so on.
 	// ends says where in it each row's lists end.
 	lists []uint32
 	ends  []int
-	// tallies is by list, and row is the one being indexed, counted from 1.
-	tallies []tally
-	row     uint32
 
-	sorted []uint16
-	buffer []byte
+	// The rest are buffers.
+	counts       []uint32
+	sorted       []uint16
+	encoded      []byte
+	prefetchSink uint32
 }
 
-type tally struct {
-	// lastRow is the last row that was added to the list, so that none is added twice.
+type batchRow struct{ values, keys int }
+
+type hashedTerm struct {
+	list      uint32
+	bloomBits uint64
+}
+
+type chain struct {
+	listedGram
 	lastRow uint32
-	// count is the list's rows in this chunk. While they are sorted, it is where the next one goes.
-	count uint32
 }
 
 func newInverter(x *Index) *inverter {
-	return &inverter{index: x, tallies: make([]tally, len(x.heads))}
+	v := &inverter{index: x, chains: make([]chain, len(x.model.listed)), counts: make([]uint32, len(x.heads))}
+	for i, g := range x.model.listed {
+		v.chains[i].listedGram = g
+	}
+	return v
 }
 
 func (v *inverter) invert(source Source, c *chunk) {
 	v.lists, v.ends = v.lists[:0], v.ends[:0]
-	clear(v.tallies)
 	for row := c.from; row < c.to; row++ {
-		v.row = row + 1
-		v.document.reset()
 		if source.Size(row) > 0 {
-			source.Fill(row, &v.document)
+			source.Fill(row, &v.batch)
 		}
-		for text, in := range v.document.each {
-			v.addGrams(text, in)
+		v.batchRows = append(v.batchRows, batchRow{len(v.batch.values), len(v.batch.keys)})
+		if len(v.batchRows) == 4*lanes || row+1 == c.to {
+			v.addBatch(c)
 		}
-		for _, hash := range v.document.keys {
-			v.addHashed(hash)
-		}
-		v.ends = append(v.ends, len(v.lists))
 	}
 	v.sort()
 	v.encode(c)
 }
 
-// addGrams adds the row to the list of every gram that Lookup.findTerms could find in a part of text.
-func (v *inverter) addGrams(text []Symbol, in Zone) {
-	m := &v.index.model
-	var state, length uint32
-	for i, symbol := range text {
-		before := length
-		state, length = m.step(state, length, symbol)
-		if length <= before {
-			v.addHashed(v.index.rareHash(text[i-int(length)], state, length))
+// addBatch adds each row of the batch to the list of every gram that a Lookup could find in a part of its text.
+func (v *inverter) addBatch(c *chunk) {
+	v.endings = v.index.model.scan(v.endings[:0], &v.batch)
+	var done batchRow
+	for _, row := range v.batchRows {
+		number := c.from + uint32(len(v.ends)) + 1
+		for _, hash := range v.batch.keys[done.keys:row.keys] {
+			v.addHashed(hash, 0)
 		}
-		for list := m.states[state].firstListed; list != 0; list = m.listed[list].next {
-			// Where the row had this gram already, it had the gram's suffixes too, though perhaps in another zone.
-			if in.includes(m.listed[list].zone) && !v.add(list) && in == 0 {
-				break
+		for _, value := range v.batch.values[done.values:row.values] {
+			endings := v.endings[value.from:value.to]
+			v.addRare(v.batch.symbols[value.from:value.to], endings, value.zones)
+			v.addFrequent(endings, value.zones, number)
+			c.zones |= value.zones
+		}
+		v.ends, done = append(v.ends, len(v.lists)), row
+	}
+	v.fillBloomFilters()
+	v.batch.reset()
+	v.batchRows = v.batchRows[:0]
+}
+
+func (v *inverter) addRare(text []Symbol, endings []ending, in Zone) {
+	var before ending
+	for i, e := range endings {
+		if e.followsRareGram(before) {
+			v.addHashed(v.index.rareHash(text[:i+1], e), in)
+		}
+		before = e
+	}
+}
+
+// addFrequent overwrites each ending's state by its first listed gram.
+func (v *inverter) addFrequent(endings []ending, in Zone, row uint32) {
+	states, sum := v.index.model.states, uint32(0)
+	for i := range endings {
+		endings[i].state = states[endings[i].state].firstListed
+		sum += v.chains[endings[i].state].next
+	}
+	v.prefetchSink = sum
+	for _, e := range endings {
+		for list := e.state; list != 0; list = v.chains[list].next {
+			g := &v.chains[list]
+			if g.lastRow == row && in == 0 && g.zone == 0 {
+				break // The row has this gram already, and so has its suffixes.
+			}
+			if g.lastRow != row && in.includes(g.zone) {
+				g.lastRow, v.lists = row, append(v.lists, list)
 			}
 		}
 	}
 }
 
-func (v *inverter) addHashed(hash uint64) {
-	list, filter := v.index.bucket(hash)
-	if terms := &v.index.heads[list].terms; atomic.LoadUint64(terms)&filter != filter {
-		atomic.OrUint64(terms, filter)
-	}
-	v.add(list)
+// addHashed may add a row to a list twice, which encode mends.
+func (v *inverter) addHashed(hash uint64, in Zone) {
+	list := v.index.bucket(hash)
+	v.lists, v.hashed = append(v.lists, list), append(v.hashed, hashedTerm{list, bloomBits(hash, in)})
 }
 
-// add puts the row in a list, and reports whether it was new there.
-func (v *inverter) add(list uint32) bool {
-	t := &v.tallies[list]
-	if t.lastRow == v.row {
-		return false
+// fillBloomFilters shares the heads with other inverters.
+func (v *inverter) fillBloomFilters() {
+	const prefetched = 64
+	for some := range slices.Chunk(v.hashed, prefetched) {
+		for _, t := range some {
+			v.prefetchSink += v.index.heads[t.list].rows
+		}
+		for _, t := range some {
+			if terms := &v.index.heads[t.list].terms; t.bloomBits&^atomic.LoadUint64(terms) != 0 {
+				atomic.OrUint64(terms, t.bloomBits)
+			}
+		}
 	}
-	t.lastRow, t.count, v.lists = v.row, t.count+1, append(v.lists, list)
-	return true
+	v.hashed = v.hashed[:0]
 }
 
-// sort groups the rows by list, with a counting sort. Afterwards each tally's count is where its list ends in v.sorted.
+// sort groups the rows by list, with a counting sort. Afterwards v.counts has where each list ends in v.sorted.
 func (v *inverter) sort() {
+	clear(v.counts)
+	for _, list := range v.lists {
+		v.counts[list]++
+	}
 	total := uint32(0)
-	for i := range v.tallies {
-		v.tallies[i].count, total = total, total+v.tallies[i].count
+	for list, count := range v.counts {
+		v.counts[list], total = total, total+count
 	}
 	v.sorted = slices.Grow(v.sorted[:0], len(v.lists))[:len(v.lists)]
 	start := 0
 	for row, end := range v.ends {
 		for _, list := range v.lists[start:end] {
-			v.sorted[v.tallies[list].count] = uint16(row)
-			v.tallies[list].count++
+			v.sorted[v.counts[list]] = uint16(row)
+			v.counts[list]++
 		}
 		start = end
 	}
@@ -110,16 +164,16 @@ func (v *inverter) sort() {
 
 func (v *inverter) encode(c *chunk) {
 	start := uint32(0)
-	for stripe := range slices.Chunk(v.tallies, 1<<v.index.stripeBits) {
-		v.buffer = v.buffer[:0]
-		for _, t := range stripe {
-			v.buffer = binary.AppendUvarint(v.buffer, uint64(t.count-start))
-			last := uint16(0)
-			for _, row := range v.sorted[start:t.count] {
-				v.buffer, last = binary.AppendUvarint(v.buffer, uint64(row-last)), row
+	for stripe := range slices.Chunk(v.counts, 1<<v.index.stripeBits) {
+		v.encoded = v.encoded[:0]
+		for _, end := range stripe {
+			rows, last := slices.Compact(v.sorted[start:end]), uint16(0)
+			v.encoded = binary.AppendUvarint(v.encoded, uint64(len(rows)))
+			for _, row := range rows {
+				v.encoded, last = binary.AppendUvarint(v.encoded, uint64(row-last)), row
 			}
-			start = t.count
+			start = end
 		}
-		c.stripes = append(c.stripes, slices.Clone(v.buffer))
+		c.stripes = append(c.stripes, slices.Clone(v.encoded))
 	}
 }

@@ -1,19 +1,6 @@
 package gram
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
-
-// These constants trade memory for speed, and change no answer.
-const (
-	// A gram is frequent if this many rows of the sample have it. With fewer, chance would decide.
-	frequentRows = 8
-	// A frequent gram gets a list if that would be this many times shorter than the best list of its parts,
-	// or shorter by one in shareSaved of all rows.
-	timesShorter, shareSaved = 3, 16
-)
+import "slices"
 
 // A model knows which grams are frequent, and which of those have a list. It is the part of a
 // sample's suffix automaton that is left without the rare states.
@@ -25,112 +12,85 @@ type model struct {
 }
 
 type state struct {
-	link, length uint32
+	// link is the state of the next shorter suffixes, the longest of which has linkLength.
+	link, linkLength uint32
 	// firstListed is the longest listed gram that ends the state's substrings, or 0.
 	firstListed uint32
+	// best has, for each of zones, the shortest list of any gram inside the state's substrings, or 0.
+	best [len(zones)]uint32
+	// second is another such list, where the substrings have none of their own, or 0.
+	second uint32
 }
 
 type listedGram struct {
 	// next is the next such gram, which is a suffix of this one or the same in another zone.
-	next   uint32
-	length uint16
-	zone   Zone
+	next uint32
+	zone Zone
 }
 
-// step moves from a state, in which the longest frequent gram that ends the text has this length,
-// by one more symbol. Unless that gram has grown, the one that is a symbol longer is rare, although both of its parts are frequent.
-func (m *model) step(from, length uint32, symbol Symbol) (to, newLength uint32) {
-	for {
-		if to := m.edges.get(from, symbol); to != root {
-			return to, length + 1
-		}
-		if from == root {
-			return root, 0
-		}
-		from = m.states[from].link
-		length = m.states[from].length
+// An ending is the longest frequent gram that ends the text read so far.
+type ending struct{ state, length uint32 }
+
+// followsRareGram reports whether the text now ends in a shortest rare gram, which is then one
+// symbol longer than e. It does unless the frequent gram has just grown.
+func (e ending) followsRareGram(before ending) bool { return e.length <= before.length }
+
+// try extends an ending by a symbol. If that is not frequent, it shortens the ending instead, and
+// the symbol has to be tried again.
+func (m *model) try(e ending, symbol Symbol) (_ ending, taken bool) {
+	switch to := m.edges.get(e.state, symbol); {
+	case to != root:
+		return ending{to, e.length + 1}, true
+	case e.state == root:
+		return ending{}, true
 	}
+	s := &m.states[e.state]
+	return ending{s.link, s.linkLength}, false
 }
 
-// A candidate is a frequent state of the sample, while the model is being learnt.
-type candidate struct {
-	sampled uint32
-	// prefix is the state of the shortest substring without its last symbol.
-	prefix uint32
-	// spansWords is set if the shortest substring has a space.
-	spansWords bool
-	// best holds, for each of zones, the sampled rows in the shortest list that a lookup of the substring would find.
-	best [len(zones)]uint16
-}
-
-// learn makes the model of a sample, which was drawn from the share of the rows that have text.
-// With withinWords, no frequent gram that has a space gets a list.
-func learn(sample []Document, share float64, withinWords bool) model {
-	a := newSuffixAutomaton(sample)
-	candidates, numbers := frequentStates(a)
-	m := model{states: make([]state, len(candidates)), listed: make([]listedGram, 1)}
-	m.copyEdges(a, candidates, numbers)
-	for z := range zones {
-		candidates[root].best[z] = uint16(min(float64(len(sample))/share, math.MaxUint16))
+// step reads one more symbol.
+func (m *model) step(e ending, symbol Symbol) ending {
+	for taken := false; !taken; {
+		e, taken = m.try(e, symbol)
 	}
-	// A state's link and its prefix are shorter than it, so they have had their turn.
-	for i := 1; i < len(candidates); i++ {
-		c, sampled := &candidates[i], &a.states[candidates[i].sampled]
-		link := numbers[sampled.link]
-		m.states[i] = state{link: link, length: sampled.length, firstListed: m.states[link].firstListed}
-		c.spansWords = c.spansWords || candidates[c.prefix].spansWords
-		for z, zone := range zones {
-			best, rows := min(candidates[link].best[z], candidates[c.prefix].best[z]), sampled.rows[z]
-			if z > 0 {
-				best = min(best, c.best[0])
+	return e
+}
+
+// lanes is how many values scan reads in turn, so that their cache misses overlap.
+const lanes = 16
+
+// scan appends the ending after each symbol of a document, as step would give it.
+func (m *model) scan(dst []ending, d *Document) []ending {
+	type lane struct {
+		ending
+		at, end int
+	}
+	dst = slices.Grow(dst, len(d.symbols))[:len(d.symbols)]
+	var buffer [lanes]lane
+	running, waiting := buffer[:0], d.values
+	for len(running)+len(waiting) > 0 {
+		for ; len(running) < lanes && len(waiting) > 0; waiting = waiting[1:] {
+			if v := waiting[0]; v.from < v.to {
+				running = append(running, lane{at: v.from, end: v.to})
 			}
-			pays := best >= frequentRows && (int(rows)*timesShorter <= int(best) || int(best-rows)*shareSaved > len(sample))
-			if pays && (!withinWords || !c.spansWords) {
-				m.listed = append(m.listed, listedGram{m.states[i].firstListed, uint16(a.shortest(c.sampled)), zone})
-				m.states[i].firstListed, best = uint32(len(m.listed)-1), rows
-			}
-			c.best[z] = best
 		}
-	}
-	return m
-}
-
-// frequentStates returns the root and the frequent states, shortest first, and the new number of each by its old one.
-func frequentStates(a *suffixAutomaton) (candidates []candidate, numbers []uint32) {
-	for i := range a.states {
-		if i == root || a.states[i].rows[0] >= frequentRows {
-			candidates = append(candidates, candidate{sampled: uint32(i)})
+		sum := uint64(0)
+		for i := range running {
+			l := &running[i]
+			sum += m.edges[m.edges.home(l.state, d.symbols[l.at])] + uint64(m.states[l.state].link)
 		}
-	}
-	slices.SortFunc(candidates, func(x, y candidate) int { return cmp.Compare(a.states[x.sampled].length, a.states[y.sampled].length) })
-	numbers = make([]uint32, len(a.states))
-	for i := range candidates {
-		numbers[candidates[i].sampled] = uint32(i)
-	}
-	return candidates, numbers
-}
-
-// copyEdges keeps the edges between frequent states, and finds each state's prefix among them.
-func (m *model) copyEdges(a *suffixAutomaton, candidates []candidate, numbers []uint32) {
-	type edge struct {
-		from, to uint32
-		symbol   Symbol
-	}
-	var kept []edge
-	for from := range uint32(len(candidates)) {
-		for symbol, sampled := range a.edgesOf(candidates[from].sampled) {
-			to := numbers[sampled]
-			if to == root {
-				continue
+		d.prefetchSink = sum
+		for i := len(running) - 1; i >= 0; i-- {
+			l := &running[i]
+			var taken bool
+			l.ending, taken = m.try(l.ending, d.symbols[l.at])
+			if taken {
+				dst[l.at], l.at = l.ending, l.at+1
 			}
-			kept = append(kept, edge{from, to, symbol})
-			if a.shortest(sampled) == a.shortest(candidates[from].sampled)+1 {
-				candidates[to].prefix, candidates[to].spansWords = from, symbol == ' '
+			if l.at == l.end {
+				*l, running = running[len(running)-1], running[:len(running)-1]
 			}
 		}
 	}
-	m.edges = newEdgeTable(len(kept))
-	for _, e := range kept {
-		m.edges.set(e.from, e.symbol, e.to)
-	}
+	return dst
 }

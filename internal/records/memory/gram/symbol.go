@@ -1,10 +1,6 @@
 package gram
 
-import (
-	"slices"
-
-	"github.com/dowser-search/dowser/internal/fold"
-)
+import "github.com/dowser-search/dowser/internal/fold"
 
 // Symbol is a character of folded text, or a mark. A character past U+FFFF keeps only its low 16
 // bits, and so is confused with others. That can add candidates, but never lose one.
@@ -47,48 +43,3 @@ var zones = [...]Zone{0, Title, Code}
 
 // includes reports whether a value in the zones z lies in the other zone.
 func (z Zone) includes(other Zone) bool { return other&^z == 0 }
-
-// Document is what a row is indexed under.
-type Document struct {
-	symbols []Symbol
-	values  []value
-	keys    []uint64
-}
-
-// A value is the symbols from the previous value's end to its own.
-type value struct {
-	end   int
-	zones Zone
-}
-
-// AddText makes the row a candidate for each substring of folded text. The mark says what starts where the text does.
-func (d *Document) AddText(mark Symbol, text string, zones Zone) {
-	d.symbols = appendSymbols(d.symbols, mark, text)
-	d.values = append(d.values, value{len(d.symbols), zones})
-}
-
-// AddKey makes the row a candidate for a hash.
-func (d *Document) AddKey(hash uint64) { d.keys = append(d.keys, hash) }
-
-func (d *Document) reset() { d.symbols, d.values, d.keys = d.symbols[:0], d.values[:0], d.keys[:0] }
-
-// each yields each value's symbols and zones.
-func (d *Document) each(yield func([]Symbol, Zone) bool) {
-	start := 0
-	for _, v := range d.values {
-		if !yield(d.symbols[start:v.end], v.zones) {
-			return
-		}
-		start = v.end
-	}
-}
-
-// truncate keeps only the first symbols.
-func (d *Document) truncate(symbols int) {
-	if len(d.symbols) > symbols {
-		d.symbols = slices.Clone(d.symbols[:symbols])
-	}
-	for i := range d.values {
-		d.values[i].end = min(d.values[i].end, symbols)
-	}
-}

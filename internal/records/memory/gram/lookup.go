@@ -1,0 +1,93 @@
+package gram
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
+)
+
+// Lookup is the working memory of searches for text. The zero value is ready to use.
+type Lookup struct {
+	symbols []Symbol
+	terms   []term
+	order   []uint64
+	sets    []posting.Set
+}
+
+// A term is a list that every match of the needle is in.
+type term struct {
+	list uint32
+	zone uint8 // a position in zones
+	// covers has a bit for each symbol of the needle that the list stands for. Positions past 63 wrap around.
+	covers uint64
+}
+
+func span(end int, length uint32) uint64 { return bits.RotateLeft64(1<<length-1, end-int(length)) }
+
+// Containing returns the candidates that have needle after a mark, in a value that lies in all of the zones.
+func (l *Lookup) Containing(x *Index, arena *posting.Arena, mark Symbol, needle string, in Zone) posting.Set {
+	if x.rows == 0 || !x.zones.includes(in) {
+		return posting.Set{}
+	}
+	l.symbols, l.terms = appendSymbols(l.symbols[:0], mark, needle), l.terms[:0]
+	m := &x.model
+	var e ending
+	var rare int
+	var coveredByRare uint64
+	for i, symbol := range l.symbols {
+		before := e
+		e = m.step(e, symbol)
+		if !e.followsRareGram(before) {
+			continue
+		}
+		list, found := x.find(x.rareHash(l.symbols[:i+1], e), in)
+		if !found {
+			return posting.Set{}
+		}
+		l.addFrequent(&m.states[before.state], span(i, before.length), in)
+		l.terms = append(l.terms, term{list: list, covers: span(i+1, e.length+1)})
+		rare, coveredByRare = rare+1, coveredByRare|span(i+1, e.length+1)
+	}
+	l.addFrequent(&m.states[e.state], span(len(l.symbols), e.length), in)
+	if rare > 1 {
+		// The frequent grams that rare ones cover are needed only to weed out hash collisions, which a second rare one does better.
+		l.terms = slices.DeleteFunc(l.terms, func(t term) bool { return int(t.list) < len(m.listed) && t.zone == 0 && t.covers&^coveredByRare == 0 })
+	}
+	return l.intersect(x, arena)
+}
+
+// addFrequent adds the best lists of a frequent gram that the needle does not extend.
+func (l *Lookup) addFrequent(s *state, covers uint64, in Zone) {
+	if s.second != 0 {
+		l.terms = append(l.terms, term{s.second, 0, covers})
+	}
+	for z, zone := range zones {
+		if list := s.best[z]; list != 0 && in.includes(zone) && (z == 0 || list != s.best[0]) {
+			l.terms = append(l.terms, term{list, uint8(z), covers})
+		}
+	}
+}
+
+// intersect chooses the lists that are worth reading. The two shortest are always taken, since their
+// intersection removes most hash collisions. Overlapping grams hold much the same rows, so a further
+// one is taken only if it covers a symbol that those before it do not.
+func (l *Lookup) intersect(x *Index, arena *posting.Arena) posting.Set {
+	// Each number packs a list's length above its term's position, because numbers sort faster than structs.
+	l.order = l.order[:0]
+	for i, t := range l.terms {
+		l.order = append(l.order, uint64(x.heads[t.list].rows)<<32|uint64(i))
+	}
+	slices.Sort(l.order)
+	l.sets = append(l.sets[:0], posting.Everything(x.rows))
+	var covered [len(zones)]uint64
+	var last uint32
+	for _, key := range l.order {
+		t := &l.terms[uint32(key)]
+		if t.list != last && (len(l.sets) <= 2 || t.covers&^covered[t.zone] != 0) {
+			l.sets, covered[t.zone], last = append(l.sets, x.set(t.list)), covered[t.zone]|t.covers, t.list
+		}
+	}
+	defer clear(l.sets)
+	return arena.All(l.sets...)
+}
