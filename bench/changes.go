@@ -20,9 +20,37 @@ import (
 // A liveTable is the world's users in PostgreSQL, which the benchmark keeps changing.
 type liveTable struct {
 	*session
-	world *world.World
-	url   string
-	db    *pgxpool.Pool
+	world      *world.World
+	url        string
+	db         *pgxpool.Pool
+	keystrokes map[world.Role][]world.Keystroke
+}
+
+// newLiveTable starts PostgreSQL, and fills it with the world's users.
+func (s *session) newLiveTable(ctx context.Context) (t *liveTable, stop func(), err error) {
+	w, err := s.world()
+	if err != nil {
+		return nil, nil, err
+	}
+	postgres, err := dbtest.StartPostgres("shared_buffers=1GB", "max_wal_size=8GB")
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err := pgxpool.New(ctx, postgres.URL)
+	if err != nil {
+		postgres.Stop()
+		return nil, nil, err
+	}
+	stop = func() {
+		db.Close()
+		postgres.Stop()
+	}
+	t = &liveTable{s, w, postgres.URL, db, map[world.Role][]world.Keystroke{}}
+	if err := t.fill(ctx); err != nil {
+		stop()
+		return nil, nil, err
+	}
+	return t, stop, nil
 }
 
 func benchChanges(ctx context.Context, s *session) error {
@@ -31,20 +59,11 @@ func benchChanges(ctx context.Context, s *session) error {
 		return err
 	}
 	fromFile.Stop()
-	postgres, err := dbtest.StartPostgres("shared_buffers=1GB", "max_wal_size=8GB")
+	t, stop, err := s.newLiveTable(ctx)
 	if err != nil {
 		return err
 	}
-	defer postgres.Stop()
-	db, err := pgxpool.New(ctx, postgres.URL)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	t := &liveTable{s, w, postgres.URL, db}
-	if err := t.fill(ctx); err != nil {
-		return err
-	}
+	defer stop()
 
 	// Polls and full reads are measured apart, so each server's refresh suits its part.
 	polling, err := t.serve(ctx, "1h")
@@ -64,15 +83,27 @@ func benchChanges(ctx context.Context, s *session) error {
 	return t.reportRefresh(ctx, refreshing)
 }
 
+// fill shares half of the users, gives each an owner in their own organization, and makes seven in ten active.
 func (t *liveTable) fill(ctx context.Context) error {
-	_, err := t.db.Exec(ctx, "create table users (id uuid primary key, title text, subtitle text, org_ids uuid[], updated_at timestamptz)")
+	_, err := t.db.Exec(ctx, `create table users (id uuid primary key, title text, subtitle text, org_ids uuid[],
+		updated_at timestamptz, visibility text, owner_id uuid, status text)`)
 	if err != nil {
 		return err
 	}
-	users, start := t.world.Users.Rows, time.Now()
-	_, err = t.db.CopyFrom(ctx, pgx.Identifier{"users"}, []string{"id", "title", "subtitle", "org_ids", "updated_at"},
+	users, start, colleagues := t.world.Users.Rows, time.Now(), map[string][]string{}
+	_, err = t.db.CopyFrom(ctx, pgx.Identifier{"users"}, []string{"id", "title", "subtitle", "org_ids", "updated_at", "visibility", "owner_id", "status"},
 		pgx.CopyFromSlice(len(users), func(i int) ([]any, error) {
-			return []any{users[i].ID, users[i].Title, users[i].Subtitle, users[i].Orgs, start.Add(-time.Duration(i) * time.Minute)}, nil
+			user := users[i]
+			colleagues[user.Orgs[0]] = append(colleagues[user.Orgs[0]], user.ID)
+			team := colleagues[user.Orgs[0]]
+			status := "active"
+			if rand.IntN(10) >= 7 {
+				status = "suspended"
+			}
+			return []any{
+				user.ID, user.Title, user.Subtitle, user.Orgs, start.Add(-time.Duration(i) * time.Minute),
+				[]string{"shared", "private"}[rand.IntN(2)], team[rand.IntN(len(team))], status,
+			}, nil
 		}))
 	for _, statement := range []string{"create index on users (updated_at)", "vacuum analyze users", "checkpoint"} {
 		if err == nil {
@@ -91,8 +122,12 @@ func (t *liveTable) serve(ctx context.Context, refresh string) (*rig.Server, err
 	}))
 }
 
-// churn renames and moves a thousand users a second, until the function that it returns is called.
-func (t *liveTable) churn(ctx context.Context) (stop func() error) {
+const renameAndMove = `update users set title = c.title, org_ids = array[c.org], updated_at = now()
+	from unnest($1::uuid[], $2::text[], $3::uuid[]) c (id, title, org) where users.id = c.id`
+
+// churn updates a thousand users a second, until the function that it returns is called. The
+// statement gets their ids, and a new title and organization for each.
+func (t *liveTable) churn(ctx context.Context, statement string) (stop func() error) {
 	const perSecond, batches = 1000, 10
 	stopping, stopped := make(chan struct{}), make(chan error, 1)
 	go func() {
@@ -109,8 +144,7 @@ func (t *liveTable) churn(ctx context.Context) (stop func() error) {
 				user := t.world.NewUser()
 				ids, titles, orgs = append(ids, t.anyUser().ID), append(titles, user.Title), append(orgs, user.Orgs[0])
 			}
-			_, err = t.db.Exec(ctx, `update users set title = c.title, org_ids = array[c.org], updated_at = now()
-				from unnest($1::uuid[], $2::text[], $3::uuid[]) c (id, title, org) where users.id = c.id`, ids, titles, orgs)
+			_, err = t.db.Exec(ctx, statement, ids, titles, orgs)
 		}
 		stopped <- err
 	}()
@@ -125,14 +159,22 @@ func (t *liveTable) anyUser() world.Row {
 	return t.world.Users.Rows[1+rand.IntN(len(t.world.Users.Rows)-1)]
 }
 
+// searching returns a contender that makes a role's everyday keystrokes, which are the same at each call.
+func (t *liveTable) searching(ctx context.Context, role world.Role, addr string, form func(query, token string) load.Request) (load.Contender, error) {
+	if t.keystrokes[role] == nil {
+		t.keystrokes[role] = t.world.Keystrokes(role, world.Everyday, keystrokesEach)
+	}
+	requests, err := t.requests(t.keystrokes[role], form)
+	if err != nil {
+		return load.Contender{}, err
+	}
+	return load.HTTP(ctx, string(role), addr, t.connections, requests)
+}
+
 func (t *liveTable) reportPolls(ctx context.Context, dowser *rig.Server) error {
 	var contenders []load.Contender
 	for _, role := range world.Roles {
-		requests, err := t.requests(t.world.Keystrokes(role, world.Everyday, keystrokesEach), getSearch.overREST)
-		if err != nil {
-			return err
-		}
-		c, err := load.HTTP(ctx, string(role), dowser.Addr, t.connections, requests)
+		c, err := t.searching(ctx, role, dowser.Addr, getSearch.overREST)
 		if err != nil {
 			return err
 		}
@@ -144,7 +186,7 @@ func (t *liveTable) reportPolls(ctx context.Context, dowser *rig.Server) error {
 	}
 
 	log.Print("changing 1,000 rows a second")
-	stop := t.churn(ctx)
+	stop := t.churn(ctx, renameAndMove)
 	var delays load.Result
 	for range max(int(2*t.duration/time.Second), 1) {
 		time.Sleep(rand.N(time.Second)) // so as to meet every phase of the polling
@@ -160,8 +202,7 @@ func (t *liveTable) reportPolls(ctx context.Context, dowser *rig.Server) error {
 	}
 	t.row("a change is searchable: slowest, against median", elapsed(delays.Percentile(100)), elapsed(delays.Percentile(50)), "")
 	for i, c := range contenders {
-		t.row("calls a second as "+c.Name+" under 1,000 changes a second, against none",
-			figure(busy[i].Throughput()), figure(quiet[i].Throughput()), percent(busy[i].Throughput(), quiet[i].Throughput()))
+		t.throughputRow("calls a second as "+c.Name+" under 1,000 changes a second, against none", busy[i], quiet[i])
 	}
 	return nil
 }
@@ -175,7 +216,7 @@ func (t *liveTable) reportRefresh(ctx context.Context, dowser *rig.Server) error
 	if err != nil {
 		return err
 	}
-	stop := t.churn(ctx)
+	stop := t.churn(ctx, renameAndMove)
 	// A change that is stamped long ago is seen only by a full read.
 	_, err = t.probe(ctx, dowser, "'2000-01-01'")
 	if err := errors.Join(err, stop()); err != nil {

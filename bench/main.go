@@ -34,6 +34,8 @@ var scenarios = []scenario{
 	{"worst", "the hardest queries against the everyday median", benchWorst},
 	{"fairness", "one subject's latency beside another's hardest calls, on each of -backends", benchFairness},
 	{"changes", "loading from PostgreSQL, and searching while it changes", benchChanges},
+	{"ranked", "a rank, a scope tree and a filter against the plain case, and while the ranks change", benchRanked},
+	{"text", "the memory and the slowest queries of long text, and of titles with a shared start", benchLongText},
 	{"features", "each feature through each interface, at each of -sizes and on each -manual", benchFeatures},
 	{"cluster", "`sync`, and searches on OpenSearch against the same queries sent straight", benchCluster},
 	{"docs", "search_docs on each -manual, against the floors and the peers", eachManual(benchDocs)},

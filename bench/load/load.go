@@ -23,6 +23,11 @@ type Result struct {
 // Throughput returns calls a second.
 func (r Result) Throughput() float64 { return float64(len(r.Latencies)) / r.Elapsed.Seconds() }
 
+// Plus returns both runs as one.
+func (r Result) Plus(other Result) Result {
+	return Result{r.Elapsed + other.Elapsed, append(r.Latencies, other.Latencies...)}
+}
+
 // Percentile returns the latency that this percentage of calls stayed within.
 func (r Result) Percentile(percent float64) time.Duration {
 	slices.Sort(r.Latencies)
@@ -71,7 +76,7 @@ func Compare(ctx context.Context, each time.Duration, contenders ...Contender) (
 				return nil, err
 			}
 			if round >= warmUps {
-				results[i] = Result{results[i].Elapsed + result.Elapsed, append(results[i].Latencies, result.Latencies...)}
+				results[i] = results[i].Plus(result)
 			}
 		}
 	}

@@ -44,11 +44,14 @@ func (t *Table) WriteFile(dir string) error {
 const CallerConfig = "caller: {staff: claims.staff, orgs: claims.org_ids}\n"
 
 // Categories returns the `categories` of a config. Source gives a table's
-// remaining keys, on one line with commas between, such as FromFile's.
+// remaining keys, on one line with commas between, such as FromFile's. A table with no name is left out.
 func (w *World) Categories(source func(*Table) string) string {
 	var config strings.Builder
 	config.WriteString("categories:\n")
 	for _, t := range w.Tables() {
+		if t.Name == "" {
+			continue
+		}
 		rules, matched := "allow: caller.staff, scope: none", "search: [title, subtitle]"
 		if t.Scoped {
 			rules = `allow: "true", scope: {field: org_ids, to: caller.orgs, unless: caller.staff}`
