@@ -28,7 +28,7 @@ categories:
     description: >-
       Support conversations, or tickets. The id is the number that people quote. A label is a topic in one word, such as
       "invoice" or "bug". "pending" waits for the customer, and one that nobody has taken has the assignee "Unassigned".
-      With nothing else to search for, a status or a priority serves as the query.
+      If a request has only a status or a priority, give it as the query as well as the filter.
     allow: "true"
     scope:
       any:

@@ -31,6 +31,7 @@ type Category struct {
 func (c Catalog) describeSearch() string {
 	anyHas := func(has func(Category) bool) bool { return slices.ContainsFunc(c.Categories, has) }
 	filters := anyHas(func(c Category) bool { return len(c.Filters) > 0 })
+	ranked := anyHas(func(c Category) bool { return c.Rank != "" })
 	closeMatches := anyHas(func(c Category) bool { return !c.PhraseOnly })
 
 	lines := []string{"GET /api/search — Searches, as the signed-in person, these categories in one call:"}
@@ -43,15 +44,16 @@ func (c Catalog) describeSearch() string {
 				"`q` is needed even with a filter: there is no way to list records without it.")),
 		words("`results` have `q` as one phrase, ignoring case and accents: exact matches, then prefixes, then substrings,",
 			fmt.Sprintf("capped at %d per category.", records.Cap),
-			when(anyHas(func(c Category) bool { return c.Rank != "" }), "A better match comes before a later one, so the first need not be the latest."),
-			when(closeMatches, "`close_matches` have its words in another order, spread over several fields, or with one typo;",
-				"read them too, as they are often the wanted answer."),
+			when(ranked, "The latest or largest rank goes first only among equally good matches, so the first result need not be the latest."),
+			when(closeMatches, "`close_matches` have its words in another order, spread over several fields, or with one typo"+when(ranked, ", and are in order of rank alone")+";",
+				"read them all, as they are often the wanted answer."),
 			when(anyHas(func(c Category) bool { return len(c.Text) > 0 }), "A match that lies only in long text has a `snippet` of it."),
 			when(len(c.API.Readable()) > 0, c.Prefix+"read_record gives a record's long text in full."),
 			"`more` lists the categories whose matches were cut short. There are no further pages, so to see others",
 			"search again with another word"+when(filters, " or a filter")+", and never present such a list as complete.",
 			when(anyHas(c.lacksAFilter), "`unfiltered` lists the categories that lack one of the filters given, which was not applied to them.")),
-		words("Authorization is not a gate: the caller's own permissions decide which categories are searched,",
+		words("Authorization is not a gate: the caller's own permissions decide which categories are searched"+
+			when(anyHas(func(c Category) bool { return c.Scoped }), " and which of their records")+",",
 			"and a caller who may search none gets an empty result rather than an error.",
 			"The `searched` array tells \"no matches\" from \"you were not allowed to look\".",
 			"A category whose source fails is listed in `failed` instead."),
@@ -76,10 +78,10 @@ func (c Category) describe(othersHaveCloseMatches bool) string {
 	if description != "" && !strings.ContainsAny(description[len(description)-1:], ".!?") {
 		description += "."
 	}
-	return words("- `"+c.Name+"`"+when(c.Scoped, " (those that the caller may see)")+":", description,
+	return words("- `"+c.Name+"`:", description,
 		labelled("Searched by", c.Searched...), labelled("Long text, also searched:", c.Text...),
 		when(c.PhraseOnly && othersHaveCloseMatches, "No close matches."),
-		when(c.Rank != "", "Equally good matches are ordered by", c.Rank+", the latest or largest first."),
+		labelled("Ranked by", c.Rank),
 		labelled("Metadata:", c.Metadata...)) +
 		when(filters != nil, " "+labelled("Filters:", filters...)) // A value keeps its white space.
 }

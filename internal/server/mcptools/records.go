@@ -67,7 +67,7 @@ func (c Catalog) getSearch() Tool {
 }
 
 func (c Catalog) readRecord() Tool {
-	types := str("The `type` of the result.")
+	types := str("The record's category, which is a result's `type`.")
 	for _, name := range c.API.Readable() {
 		types.Enum = append(types.Enum, name)
 	}
@@ -75,11 +75,11 @@ func (c Catalog) readRecord() Tool {
 		listing: &mcp.Tool{
 			Name:  c.Prefix + "read_record",
 			Title: words("Read one", c.Product, "record"),
-			Description: words("GET /api/records/read — Returns one record that", c.Prefix+"get_search", "found, with all of its long text",
+			Description: words("GET /api/records/read — Returns one record by its id, from", c.Prefix+"get_search", "or from the user, with all of its long text",
 				"that the signed-in person may see. A record that does not exist and one that they may not see both give not_found."),
 			InputSchema: object(properties{
 				"type": types,
-				"id":   str("The `id` of the result."),
+				"id":   str(""),
 				"part": {Type: "integer", Minimum: new(1.0), Description: "Which part of a long record to return, up to its `parts`. Defaults to 1."},
 			}, "type", "id"),
 			OutputSchema: answerOrError(properties{
