@@ -36,9 +36,9 @@ func (h helpDesk) signIn(subject string) string { return h.token(claims{"sub": s
 
 // conversations returns what the example's rule, in plain SQL, lets a subject see of the conversations c that
 // meet a condition. Each is named as category/id, and the latest activity comes first.
-func (h helpDesk) conversations(subject, condition string) (names []string) {
+func (h helpDesk) conversations(subject, condition string) []string {
 	h.t.Helper()
-	rows, err := h.db.DB.Query(`
+	return h.names(`
 		select 'conversations/' || c.id
 		from conversations c
 		join account_users m on m.account_id = c.account_id
@@ -47,6 +47,12 @@ func (h helpDesk) conversations(subject, condition string) (names []string) {
 			exists (select from inbox_members where inbox_id = c.inbox_id and user_id = me.id) and
 			(c.assignee_id = me.id or exists (select from watchers where conversation_id = c.id and user_id = me.id)))
 		order by c.last_activity_at desc, length(c.subject), c.subject`, subject)
+}
+
+// names returns the one column of a query's rows.
+func (h helpDesk) names(query string, args ...any) (names []string) {
+	h.t.Helper()
+	rows, err := h.db.DB.Query(query, args...)
 	must(h.t, err)
 	defer rows.Close()
 	for rows.Next() {
