@@ -12,6 +12,13 @@ import (
 // folded text and edits of each passage. The row locates it by three varints: page, offset and length.
 type textPages []string
 
+func (pages textPages) bytes() (size int) {
+	for _, page := range pages {
+		size += len(page)
+	}
+	return size
+}
+
 func appendTextEntry(dst []byte, rec *records.Record) []byte {
 	if len(rec.LongText) == 0 {
 		return dst

@@ -36,13 +36,7 @@ func (s snapshot) firstDue(added, maxBytes int) int {
 	return first
 }
 
-func (s *segment) bytes() int {
-	size := len(s.rows)
-	for _, page := range s.pages {
-		size += len(page)
-	}
-	return size
-}
+func (s *segment) bytes() int { return len(s.rows) + s.pages.bytes() }
 
 // A merge builds one segment of several layers in the background, while updates go on. Those
 // updates leave the layers in their places, and only give them more tombstones.
@@ -101,7 +95,7 @@ func (m *merge) run(ctx context.Context, seed uint64) (result merged) {
 	return result
 }
 
-// finishMerge puts the merged segment in the place of its layers, and returns how many rows it has.
+// finishMerge puts the merged segment in the place of its layers, and returns how many bytes it has.
 func (x *Index) finishMerge(ctx context.Context, m *merge, result merged) int {
 	x.writing.Lock()
 	defer x.writing.Unlock()
@@ -125,7 +119,7 @@ func (x *Index) finishMerge(ctx context.Context, m *merge, result merged) int {
 	if result.segment == nil {
 		return 0
 	}
-	return result.len()
+	return result.bytes()
 }
 
 // catchUp gives a merged segment the tombstones that its layers have got since the merge began.

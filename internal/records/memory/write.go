@@ -10,9 +10,9 @@ import (
 	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
-// A build of this many rows leaves enough garbage to be worth returning to the operating system
+// A build of this many bytes leaves enough garbage to be worth returning to the operating system
 // at once. The number is a judgement.
-const largeBuild = 100_000
+const largeBuild = 8 << 20
 
 // Update implements records.Store.
 func (x *Index) Update(ctx context.Context, changes []records.Change) error {
@@ -79,7 +79,7 @@ func (x *Index) publish(ctx context.Context, from snapshot, changes []records.Ch
 	return nil
 }
 
-// replaced returns a snapshot that holds exactly these rows, and how many rows it had to index.
+// replaced returns a snapshot that holds exactly these rows, and how many bytes it had to index.
 func (x *Index) replaced(ctx context.Context, before snapshot, rows records.Rows) (snapshot, int, error) {
 	e := x.newEdit(before)
 	for i := range e.layers {
@@ -97,7 +97,7 @@ func (x *Index) replaced(ctx context.Context, before snapshot, rows records.Rows
 		return nil, 0, err
 	}
 	next, err := e.finish(ctx, 0, math.MaxInt)
-	return next, e.added.len(), err
+	return next, e.added.rowBytes + e.added.text.pages.bytes(), err
 }
 
 // An edit turns one snapshot into the next, by mark and sweep. The rows that a write replaces are
