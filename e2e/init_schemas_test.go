@@ -92,6 +92,28 @@ func TestInitDraftsAHelpDesk(t *testing.T) {
 	})
 }
 
+func TestADraftDropsARowAsSoonAsItTurnsPrivate(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, d *dbtest.Database) {
+		d.Exec(t, `create table claims (id int primary key, org_id int, title text, description text, staff_only boolean,
+				deleted_at timestamp null, updated_at timestamp null);
+			create table direct_messages (id int primary key, org_id int, body text);
+			create table letters (id int primary key, org_id int, recipient_id int, body text);
+			insert into claims values (1, 1, 'Claim', 'Broken crate', false, null, '2026-01-01 10:00:00'),
+				(2, 1, 'Claim', 'Broken seal', false, '2026-01-01 10:00:00', '2026-01-01 10:00:00'),
+				(3, 1, 'Claim', 'Broken lock', null, null, '2026-01-01 10:00:00')`)
+		p := newProject(t)
+		p.setenv("DATABASE_URL", d.URL)
+		printed, _ := p.draft()
+		contains(t, printed, "private notes: direct_messages", "only for its recipient: letters")
+		editDraft(p, `allow: "false"`, `allow: "true"`, "refresh: 30s", "refresh: 1h")
+		s, token := p.serve(), p.token(claims{"sub": "u1", "org_ids": []int{1}})
+		same(t, ids(s.search(token, "broken", "").Results), []string{"claims/1"})
+		d.Exec(t, `update claims set staff_only = true, updated_at = '2026-01-02 10:00:00' where id = 1`)
+		eventually(t, "the claim is gone", func() bool { return len(s.search(token, "broken", "").Results) == 0 })
+	})
+}
+
 func TestInitReadsDeclaredEnums(t *testing.T) {
 	t.Parallel()
 	const orders = `create table orders (order_no varchar(20) primary key, shop_id int, email text, comment text, content json,

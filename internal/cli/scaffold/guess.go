@@ -82,6 +82,8 @@ func (t *table) whyPrivate() string {
 		return "by its name, it may hold secrets"
 	case noteTable.MatchString(t.noun()):
 		return "by its name, it may hold private notes"
+	case t.first(recipientNames...) != "":
+		return "the column " + t.first(recipientNames...) + " suggests that a row is only for its recipient"
 	}
 	flags, tested := t.matching(slices.Concat(privateNames, publicNames, visibilityNames)...), t.flags()
 	for _, column := range t.columns {

@@ -27,9 +27,11 @@ var (
 		inbox_id project_id customer_id category_id status_id conversation_id ticket_id issue_id order_id`)
 
 	// These columns say which rows are for some readers only.
-	privateNames    = strings.Fields(`private is_private internal is_internal confidential is_confidential is_note`)
+	privateNames = strings.Fields(`private is_private internal is_internal confidential is_confidential is_note
+		staff_only is_staff_only internal_only admin_only restricted is_restricted sensitive is_sensitive hidden is_hidden secret is_secret`)
 	publicNames     = strings.Fields(`public is_public`)
 	visibilityNames = strings.Fields(`visibility visibility_level privacy audience`)
+	recipientNames  = strings.Fields(`recipient_id recipient_ids receiver_id to_user_id`)
 	privateValue    = regexp.MustCompile(`(?i)private|internal|confidential|secret|note|whisper`)
 
 	subjectNames = strings.Fields(`subject sub user_id`)
@@ -81,7 +83,7 @@ var (
 		two_factor verification (auth|backup|login|recovery|reset)_code magic_link invitation invite webhook hook vault
 		setting config configuration variable credit_card gift_card payment_method bank_account`)
 	logTable        = hasWord(`log audit history histories outbox notification`)
-	noteTable       = hasWord(`note private internal confidential`)
+	noteTable       = hasWord(`note private internal confidential direct_message dm`)
 	commentTable    = hasWord(`comment review`)
 	identityTable   = regexp.MustCompile(`(^|_)(user|member|membership|identity|account|login)$`)
 	membershipTable = regexp.MustCompile(`member|(org|tenant|workspace|account|team|store|shop)\w*user$|^users?_?(org|tenant|workspace|account|team|store|shop)`)

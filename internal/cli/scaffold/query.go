@@ -39,6 +39,14 @@ func (db *database) category(t *table) Category {
 	c := t.guess(db.tenant)
 	c.SQL = &config.SQL{UpdatedAt: t.first(updatedNames...), Deleted: t.first(deletedNames...)}
 
+	public, deleted := t.publicRows(own), c.SQL.Deleted
+	// A poll cannot see a row leave the query, so one that turns private stays in it, marked as deleted.
+	marksPrivate := public != "" && c.SQL.UpdatedAt != ""
+	if marksPrivate {
+		c.SQL.Deleted = "left_out"
+		made[c.SQL.Deleted] = fmt.Sprintf("case when %s%s then 0 else 1 end as %s", public, t.andNotDeleted(deleted, own), c.SQL.Deleted)
+	}
+
 	f := c.Fields
 	used := slices.Concat([]string{f.ID, f.Title}, f.Search, f.Codes, f.Text, []string{f.Rank})
 	for _, filter := range f.Filters {
@@ -55,9 +63,11 @@ func (db *database) category(t *table) Category {
 		c.Fields.Filters = append(c.Fields.Filters, ownerFilters(joinedScope)...)
 	}
 	query := "select " + strings.Join(selected, ", ") + " from " + t.sql + join
-	if public := t.publicRows(own); public != "" {
-		query += " where " + public
+	if public != "" {
 		c.Notes = append(c.Notes, "The query leaves out private rows: it keeps those where "+public+".")
+	}
+	if public != "" && !marksPrivate {
+		query += " where " + public
 	}
 	c.SQL.Statement = config.Statement{URL: db.url, Query: query}
 	return c
@@ -76,7 +86,7 @@ func (t *table) withTitle(own func(column string) string) (_ *table, made map[st
 	case t.title() == "" && t.first("title") == "" && len(text) > 0 && t.whyPrivate() == "":
 		title, expression = "title", fmt.Sprintf("substr(%s, 1, %d)", own(text[0]), excerptLength)
 	default:
-		return t, nil
+		return t, map[string]string{}
 	}
 	titled := *t
 	titled.columns = append(slices.DeleteFunc(slices.Clone(t.columns), func(c string) bool { return slices.Contains(replaced, c) }), title)
@@ -98,6 +108,19 @@ func (t *table) publicRows(own func(column string) string) string {
 		}
 	}
 	return strings.Join(conditions, " and ")
+}
+
+// andNotDeleted returns a further condition for the rows that a column does not mark as deleted, if there is such a column.
+func (t *table) andNotDeleted(column string, own func(column string) string) string {
+	switch {
+	case column == "":
+		return ""
+	case t.kinds[column] == boolean:
+		return fmt.Sprintf(" and %s is not true", own(column))
+	case strings.HasSuffix(words(column), "_at"):
+		return fmt.Sprintf(" and %s is null", own(column))
+	}
+	return fmt.Sprintf(" and coalesce(%s, '0') = '0'", own(column))
 }
 
 // join takes a scope from a table of memberships, for a table that has none of its own.
