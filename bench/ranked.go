@@ -35,7 +35,7 @@ func benchRanked(ctx context.Context, s *session) error {
 		return err
 	}
 	others := world.World{Organizations: t.world.Organizations, Vouchers: t.world.Vouchers}
-	ranked, err := t.Serve(ctx, "caller: {staff: claims.staff, orgs: claims.org_ids, user: claims.sub}\n"+
+	ranked, err := t.Serve(ctx, "caller: {staff: claims.staff, orgs: claims.org_ids, user: string(claims.sub)}\n"+
 		others.Categories(world.FromFile)+fmt.Sprintf(rankedUsers, t.url))
 	if err != nil {
 		return err

@@ -85,6 +85,34 @@ func TestFiltersAndSnippetsAtTheTerminal(t *testing.T) {
 	same(t, desk.run("search", "refund", "--filter", "status").code, 2)
 }
 
+func TestCheckWarnsOfValuesThatMayNotMeanWhatTheySeem(t *testing.T) {
+	t.Parallel()
+	check := func(rank, rows string) *project {
+		p := newProject(t)
+		p.write("deals.csv", "id,name,shared,stage,won,tags,size\n"+rows)
+		p.write("dowser.yaml", `auth: [{issuer: "${ISSUER}", audience: [`+audience+`]}]
+categories:
+  - name: deals
+    allow: "true"
+    scope: {field: shared, to: '["true"]'}
+    fields: {id: id, title: name, rank: `+rank+`, filters: [{field: stage, values: [open, closed]}, {field: won, values: [true, false]}, tags]}
+    file: deals.csv`)
+		return p
+	}
+	lacks(t, check("size", "1,A,true,open,TRUE,\"Acme, Inc.\",1.234\n2,B,false,open,TRUE,\"[\"\"a;b\"\"]\",NULL\n").output("check"), "warning")
+	for rows, want := range map[string]string{
+		"1,A,true,Open,true,a,1\n":                                         `no row fits the filter stage's value "open", and some have "Open"`,
+		"1,A,TRUE,open,true,a,1\n":                                         `"shared" holds booleans such as TRUE (line 2`,
+		"1,A,true,open,true,red;blue,1\n":                                  `"tags" holds cells such as red;blue`,
+		"1,A,true,open,true,7.0,1\n2,B,true,open,true,,1\n":                `"tags" holds ids such as 7.0`,
+		"1,A,true,open,true,a,2026-03-02\n2,B,true,open,true,a,20260301\n": "which have no common order",
+		"1,A,true,open,true,a,1.234\n2,B,true,open,true,a,\"12,5\"\n":      "no separator of thousands",
+	} {
+		contains(t, check("size", rows).output("check"), "warning", want)
+	}
+	contains(t, check("-size", "").run("check").stderr, "the larger goes first")
+}
+
 func TestHint(t *testing.T) {
 	t.Parallel()
 	desk := newTicketDesk(t)
@@ -95,6 +123,8 @@ func TestHint(t *testing.T) {
 	same(t, hint(arguments{"q": "refund", "category": nil, "filter": arguments{"status": "open"}}), "")
 	same(t, hint(arguments{"query": "refund"}), "The search ignored `query`, as its only arguments are `category`, `filter`, `q` (the words to find go in `q`).")
 	contains(t, hint(arguments{"q": "refund", "status": "open", "category": "ticket"}), "`status` inside `filter`", "not one of `tickets`, `contacts`, `macros`.")
+	contains(t, hint(arguments{"filter": arguments{"status": "open"}}), "Nothing was searched")
+	same(t, s.get("/api/search?q=refund&filters.status=open", desk.agent).status, http.StatusUnprocessableEntity)
 	lacks(t, s.post("/api/search", desk.agent, `{"query": "refund", "category": "ticket"}`).body, "hint")
 }
 
@@ -103,7 +133,7 @@ func TestGetSearchDescribesWhatTheConfigHas(t *testing.T) {
 	listing := func(p *project) string {
 		return postRPC(t, p.serve().url+"/mcp", p.token(staffClaims), "", "tools/list", arguments{}).body
 	}
-	features := []string{"`filter`", "`unfiltered`", "`snippet`", "read_record", "Filters:", "Long text", "largest first"}
+	features := []string{"`filter`", "`unfiltered`", "`snippet`", "read_record", "Filters:", "Long text", "Ranked by", "largest rank"}
 	full := listing(newTicketDesk(t).project)
 	contains(t, full, features...)
 	contains(t, full, "Support tickets. Searched by subject, contact.", `status (\"open\", \"pending\", \"resolved\")`, `"enum":["tickets","macros"]`)

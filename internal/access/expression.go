@@ -109,8 +109,8 @@ func (env *environment) build(x *expression, want *shape) error {
 		x.shape = shape{convert: func(value ref.Val) ref.Val { return value }, gives: found}
 	case found.IsExactType(cel.DynType) || slices.ContainsFunc(want.accepts, found.IsExactType):
 		x.shape = *want
-	case found.IsExactType(cel.BoolType) && strings.Contains(x.Source, callerPrefix):
-		return fmt.Errorf("this is of type bool, but must be %s (%s)", want.name, typeHint)
+	case strings.Contains(found.String(), "bool") && strings.Contains(x.Source, callerPrefix):
+		return fmt.Errorf("this is of type %s, but must be %s (%s)", found, want.name, typeHint)
 	default:
 		return fmt.Errorf("this is of type %s, but must be %s", found, want.name)
 	}

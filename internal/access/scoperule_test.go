@@ -46,7 +46,7 @@ func randomRule(random *rand.Rand, levels int, columns *[]string) (rule access.S
 	}
 	if levels == 1 || len(*columns) >= 4 || random.IntN(4) == 0 {
 		rule.Field, rule.To.Source = fmt.Sprint("c", len(*columns)), pick(random, leafIDs)
-		if random.IntN(150) == 0 {
+		if random.IntN(60) == 0 {
 			rule.To.Source = tooMany
 		}
 		*columns = append(*columns, rule.Field)

@@ -103,12 +103,13 @@ func liveSQLOptions(cfg *config.Category) livesql.Options {
 func (a *App) openFeed(cfg *config.Category, store records.Store) (feed.Feed, error) {
 	if file := cfg.File; file != nil {
 		return feed.NewFile(feed.File{
-			Path: file.Path, Schema: schemaOf(cfg), MaxAge: file.MaxAge, StartsEmpty: cfg.Engine != config.EngineOpenSearch,
+			Path: file.Path, Schema: schemaOf(cfg), Filters: filtersOf(cfg),
+			MaxAge: file.MaxAge, StartsEmpty: cfg.Engine != config.EngineOpenSearch,
 		}, store)
 	}
 	source := cfg.SQL
 	return a.feeds.NewSQL(feed.SQL{
-		URL: source.URL, Query: source.Query, Schema: schemaOf(cfg),
+		URL: source.URL, Query: source.Query, Schema: schemaOf(cfg), Filters: filtersOf(cfg),
 		UpdatedAt: source.UpdatedAt, Deleted: source.Deleted, Refresh: source.Refresh, MaxAge: source.MaxAge,
 	}, store)
 }

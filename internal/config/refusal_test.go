@@ -50,6 +50,7 @@ var refusals = []struct{ text, want string }{
 	{docs + "lisen: x", `:2: unknown key "lisen": did you mean "listen"?`},
 	{docs + "rateLimit: 1", `:2: unknown key "rateLimit": did you mean "rate_limit"?`},
 	{docs + "auth:\n- issuer: x\n  jwks: y", `:4: auth[0]: unknown key "jwks": did you mean "jwks_url"?`},
+	{category("file: u.csv, scope: {and: [{field: org, to: x}]}"), `:2: categories[0].scope: unknown key "and": did you mean "all"?`},
 	{category("file: u.csv, scope: {field: org, to: x, unles: y}"), `:2: categories[0].scope: unknown key "unles": did you mean "unless"?`},
 	{auth + docs + "caller: {look_up: {ttl: 1s}}", `:3: caller: unknown key "look_up": did you mean "lookup"?`},
 	{docs + "audit: true\naudit: false", ":3: audit: is set twice: line 2"},

@@ -136,9 +136,15 @@ func (r *report) err() error {
 	return errors.Join(errs...)
 }
 
+// otherWords has the keys that people know by another name. By its letters, "and" would be taken for "any", which opens a scope wider.
+var otherWords = map[string]string{"and": "all", "every": "all", "all_of": "all", "allof": "all", "or": "any", "some": "any", "one_of": "any", "oneof": "any"}
+
 // nearest returns the name that word is most likely a misspelling of. There must be at least one.
 func nearest(word string, names []string) string {
 	word = strings.ToLower(word)
+	if slices.Contains(names, otherWords[word]) {
+		return otherWords[word]
+	}
 	distance := func(name string) int {
 		d := levenshtein.ComputeDistance(word, strings.ToLower(name))
 		// "jwks" and "metadata_columns" are nearer their keys than their lengths suggest.

@@ -1,6 +1,9 @@
 package config
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (v validator) fields(f *Fields) {
 	v.notEmpty(&f.ID, &f.Title)
@@ -11,6 +14,10 @@ func (v validator) fields(f *Fields) {
 	}
 	if v.countGiven(&f.Rank) == 1 {
 		v.notEmpty(&f.Rank)
+	}
+	// A column's name is matched loosely, so the sign would be dropped in silence.
+	if strings.HasPrefix(f.Rank, "-") {
+		v.fail(&f.Rank, "must be a column's name, and the larger goes first: for the smaller first, give the source a column that holds the negative")
 	}
 	v.filters(f.Filters)
 	if v.countGiven(&f.Search) == 0 {

@@ -17,6 +17,9 @@ import (
 // all nanoseconds, so the last two hold what the rounding lost.
 type Rank [10]byte
 
+// HasRank reports whether the row has a rank.
+func (r *Record) HasRank() bool { return r.Rank != Rank{} }
+
 // RankOfFloat returns the rank of a number that is not NaN.
 func RankOfFloat(n float64) Rank { return newRank(n, 0) }
 
@@ -45,13 +48,13 @@ func newRank(nearest float64, rest int) (r Rank) {
 // AppendOrder appends the key that orders the rows of one grade: the larger rank, then the
 // shorter title, the title and the id. The rest tells apart rows that share an id.
 func (r *Record) AppendOrder(dst []byte) []byte {
-	if r.Rank == (Rank{}) {
-		dst = append(dst, math.MaxUint8)
-	} else {
+	if r.HasRank() {
 		dst = append(dst, 0)
 		for _, b := range r.Rank {
 			dst = append(dst, ^b)
 		}
+	} else {
+		dst = append(dst, math.MaxUint8)
 	}
 	start := len(dst)
 	dst = fold.Append(append(dst, 0, 0), r.Title)

@@ -72,8 +72,8 @@ type reader struct {
 	// last describes the last good read, and summary this one.
 	last, summary Summary
 
-	// fractions has an entry for each of the mapper's columns that has held such an id.
-	fractions map[string]*fractions
+	// sightings is by the mapper's columns.
+	sightings [][spellings]sighting
 }
 
 // Summary is what a read found besides the records.
@@ -120,7 +120,7 @@ func Read(file io.Reader, name string, format Format, mapper *mapping.Mapper, la
 	if err := r.summary.Bad.Err(r.summary.good); err != nil {
 		return Summary{}, &Error{File: name, Err: err}
 	}
-	r.warnOfFractions()
+	r.warnOfSpellings()
 	return r.summary, nil
 }
 
@@ -136,10 +136,7 @@ func (r *reader) deliver(fault error) error {
 		return nil
 	}
 	r.summary.good++
-	r.noteFraction(records.Cell{Column: r.mapper.Columns[0], Value: r.record.ID})
-	for _, facet := range r.record.Facets {
-		r.noteFraction(facet)
-	}
+	r.noteSpellings()
 	if !r.emit(&r.record) {
 		return errStopped
 	}

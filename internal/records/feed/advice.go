@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/mapping"
 	"github.com/dowser-search/dowser/internal/sqldb"
 )
@@ -29,7 +31,7 @@ func emptyColumns(schema mapping.Schema, got counts) (warnings []string) {
 	}
 	for _, column := range schema.Scope {
 		switch {
-		case slices.Contains(got.faceted, column):
+		case got.valuesOf(column) != nil:
 		case len(schema.Scope) == 1:
 			warnings = append(warnings, fmt.Sprintf("the scope column %q is empty in every row, "+
 				"so only callers whom `unless` exempts can find any", column))
@@ -38,7 +40,7 @@ func emptyColumns(schema mapping.Schema, got counts) (warnings []string) {
 		}
 	}
 	for _, column := range schema.Filters {
-		if !slices.Contains(got.faceted, column) && !slices.Contains(schema.Scope, column) {
+		if got.valuesOf(column) == nil && !slices.Contains(schema.Scope, column) {
 			warnings = append(warnings, fmt.Sprintf("the filter column %q is empty in every row, so that filter finds nothing", column))
 		}
 	}
@@ -51,9 +53,26 @@ func emptyColumns(schema mapping.Schema, got counts) (warnings []string) {
 	return warnings
 }
 
+// unmetValues warns of a filter whose `values` seem to be spelt otherwise in the rows: where
+// one of them fits no row, and some row has a value that is not among them.
+func unmetValues(declared []records.FilterField, got counts) (warnings []string) {
+	for _, filter := range declared {
+		held := got.valuesOf(filter.Name)
+		unmet := slices.DeleteFunc(slices.Clone(filter.Values), func(v string) bool { return slices.Contains(held, v) })
+		others := slices.DeleteFunc(slices.Clone(held), func(v string) bool {
+			return slices.Contains(filter.Values, v) || mapping.IsBoolean(v) && slices.Contains(filter.Values, strings.ToLower(v))
+		})
+		if len(unmet) > 0 && len(others) > 0 && len(held) < keptValues && !got.stopped {
+			warnings = append(warnings, fmt.Sprintf("no row fits the filter %s's value %q, and some have %.40q, which is not among its `values`: "+
+				"they are compared as exact text", filter.Name, unmet[0], others[0]))
+		}
+	}
+	return warnings
+}
+
 // advice warns of a query that loads well and yet does not do what its author most likely meant.
 func (q *query) advice(ctx context.Context, got counts) []string {
-	warnings := emptyColumns(q.options.Schema, got)
+	warnings := append(emptyColumns(q.options.Schema, got), unmetValues(q.options.Filters, got)...)
 	if got.rows == 0 {
 		warnings = append(warnings, "the query gives no rows: "+q.whyEmpty(ctx))
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/dowser-search/dowser/internal/records"
@@ -53,8 +54,8 @@ type counts struct {
 	rows int
 	// withTitle and withRank count the rows in which those are not empty.
 	withTitle, withRank int
-	// faceted names the scopes' and filters' columns that some row has a value in.
-	faceted []string
+	// facets has the distinct values of each scope's and filter's column, up to keptValues of them.
+	facets []facetValues
 	// stopped is set if the store ended the read before the last row.
 	stopped bool
 }
@@ -90,12 +91,33 @@ func (c *counts) add(record *records.Record) {
 	if record.Title != "" {
 		c.withTitle++
 	}
-	if record.Rank != (records.Rank{}) {
+	if record.HasRank() {
 		c.withRank++
 	}
 	for _, facet := range record.Facets {
-		if !slices.Contains(c.faceted, facet.Column) {
-			c.faceted = append(c.faceted, facet.Column)
+		at := slices.IndexFunc(c.facets, func(f facetValues) bool { return f.column == facet.Column })
+		if at < 0 {
+			at, c.facets = len(c.facets), append(c.facets, facetValues{column: facet.Column})
+		}
+		if f := &c.facets[at]; len(f.values) < keptValues && !slices.Contains(f.values, facet.Value) {
+			f.values = append(f.values, strings.Clone(facet.Value))
 		}
 	}
+}
+
+type facetValues struct {
+	column string
+	values []string
+}
+
+// keptValues is a judgement: more than a status or a type has.
+const keptValues = 32
+
+func (c *counts) valuesOf(column string) []string {
+	for _, f := range c.facets {
+		if f.column == column {
+			return f.values
+		}
+	}
+	return nil
 }

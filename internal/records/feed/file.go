@@ -19,6 +19,8 @@ type File struct {
 	// Path ends in an extension that datafile.FormatOf knows.
 	Path   string
 	Schema mapping.Schema
+	// Filters is only for advice on their values.
+	Filters []records.FilterField
 	// MaxAge is how long the last good read is served once reads are failing. Zero is for ever.
 	MaxAge time.Duration
 	// StartsEmpty says that the store holds no records from an earlier process. Only then may the
@@ -90,7 +92,7 @@ func (f *fileSource) Load(ctx context.Context) (runner.Result, error) {
 	f.last = &summary
 
 	warnings := leftOut(&summary.Bad)
-	for _, warning := range slices.Concat(summary.Warnings, emptyColumns(f.options.Schema, got)) {
+	for _, warning := range slices.Concat(summary.Warnings, emptyColumns(f.options.Schema, got), unmetValues(f.options.Filters, got)) {
 		warnings = append(warnings, f.options.Path+": "+warning)
 	}
 	if got.rows == 0 {

@@ -29,6 +29,8 @@ type SQL struct {
 	URL    string
 	Query  string
 	Schema mapping.Schema
+	// Filters is only for advice on their values.
+	Filters []records.FilterField
 	// UpdatedAt, if set, is the column by which changes are polled between full reads.
 	UpdatedAt string
 	// Deleted, if set, is the column that marks a row as deleted.

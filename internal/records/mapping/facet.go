@@ -14,7 +14,7 @@ import (
 func appendFacets(facets []records.Cell, column string, role Role, v tabular.Value) ([]records.Cell, error) {
 	start := len(facets)
 	// A spreadsheet saves a boolean as TRUE and a data frame as True, so such a cell fits both spellings.
-	if v.Kind == tabular.Untyped && role&RoleScope == 0 && (strings.EqualFold(v.Text, "true") || strings.EqualFold(v.Text, "false")) {
+	if v.Kind == tabular.Untyped && role&RoleScope == 0 && IsBoolean(v.Text) {
 		facets = append(facets, records.Cell{Column: column, Value: strings.ToLower(v.Text)})
 	}
 	facets, err := appendFacetValues(facets, column, role, v.Typed())
@@ -27,6 +27,11 @@ func appendFacets(facets []records.Cell, column string, role Role, v tabular.Val
 		added = slices.Compact(added)
 	}
 	return facets[:start+len(added)], err
+}
+
+// IsBoolean reports whether text is true or false, in any letter case.
+func IsBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
 func appendFacetValues(facets []records.Cell, column string, role Role, v tabular.Value) (_ []records.Cell, err error) {

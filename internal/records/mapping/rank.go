@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,13 +13,16 @@ import (
 	"github.com/dowser-search/dowser/internal/tabular"
 )
 
-var errRank = errors.New("must hold a number or an instant such as 2026-03-14T09:30:00Z, as it is the rank: " +
-	"a date such as 3/4/2026 and a number such as 1,234 can be read in two ways")
+var errRank = errors.New("must hold a number or an instant, as it is the rank: write a number with no unit or " +
+	"separator of thousands, as in 1234.5, and an instant with its year first, as in 2026-03-14 or 2026-03-14T09:30:00Z")
+
+// noRank lists what exports, spreadsheets and data frames write for a value that is missing.
+var noRank = []string{"", "-", "NULL", "null", `\N`, "None", "NA", "N/A", "n/a", "#N/A", "NaT", "<NA>"}
 
 // rankOf reads a number or an instant, in any of the spellings that can mean only one thing.
 func rankOf(v tabular.Value) (records.Rank, error) {
 	text := strings.TrimSpace(v.Text)
-	if text == "" || strings.HasPrefix(text, "0000-00-00") { // MySQL has this for a date that was never set.
+	if slices.Contains(noRank, text) || strings.HasPrefix(text, "0000-00-00") { // MySQL has this for a date that was never set.
 		return records.Rank{}, nil
 	}
 	if t, ok := parseInstant(text); ok {
@@ -47,23 +51,38 @@ var decimalComma = regexp.MustCompile(`^-?(\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+)$`)
 // zoneLayouts lists the ways to write a zone after a time of day, the commonest first.
 var zoneLayouts = []string{"Z07:00", "", "Z07", "Z0700", " Z07:00", " Z0700", " UTC", " Z0700 MST"}
 
+// IsInstant reports whether a rank is an instant, and not a number.
+func IsInstant(rank string) bool { return dateLayout(strings.TrimSpace(rank)) != "" }
+
+// dateLayout returns the layout of the date that text starts with, if it seems to have one.
+func dateLayout(text string) string {
+	date, _ := cutClock(text)
+	switch {
+	case strings.Count(date, "-") == 2 && date[0] != '-':
+		return "2006-1-2"
+	case strings.Count(date, "/") == 2:
+		return "2006/1/2"
+	case strings.Count(date, ".") == 2:
+		return "2.1.2006"
+	}
+	return ""
+}
+
+// cutClock leaves the separator at the start of the time of day.
+func cutClock(text string) (date, clock string) {
+	if at := strings.IndexAny(text, "T "); at >= 0 {
+		return text[:at], text[at:]
+	}
+	return text, ""
+}
+
 // parseInstant reads a date with or without a time of day. It takes a time that has no zone as UTC.
 func parseInstant(text string) (time.Time, bool) {
-	date, clock := text, ""
-	if at := strings.IndexAny(text, "T "); at >= 0 {
-		date, clock = text[:at], text[at:]
-	}
-	var layout string
-	switch {
-	case strings.Count(date, "-") == 2:
-		layout = "2006-1-2"
-	case strings.Count(date, "/") == 2:
-		layout = "2006/1/2"
-	case strings.Count(date, ".") == 2:
-		layout = "2.1.2006"
-	default:
+	layout := dateLayout(text)
+	if layout == "" {
 		return time.Time{}, false
 	}
+	_, clock := cutClock(text)
 	if clock != "" {
 		layout += clock[:1] + "15:04"
 	}

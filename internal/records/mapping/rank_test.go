@@ -21,11 +21,12 @@ func mapCell(schema mapping.Schema, cell string) (record records.Record, err err
 func TestRanksAreInOrderHoweverTheyAreSpelt(t *testing.T) {
 	// Each line is above the one before it, and its spellings are equal.
 	for _, ladder := range [][][]string{{
-		{"", " ", "NaN", "0000-00-00 00:00:00"},
+		{"", " ", "NaN", "NULL", "n/a", "0000-00-00 00:00:00"},
 		{"-infinity", "-1e999"},
 		{"-9223372036854775808"},
 		{"-9223372036854775807"},
 		{"-1.5", "-1,5"},
+		{"-1e-3"},
 		{"0", "-0", "-0.0", "0e3"},
 		{"1e-300"},
 		{"0.125", "0,125"},

@@ -31,7 +31,7 @@ func appendBody(dst []byte, rec *records.Record, text []byte) []byte {
 			dst = appendField(dst, s)
 		}
 	}
-	if rec.Rank == (records.Rank{}) {
+	if !rec.HasRank() {
 		return appendField(dst, "")
 	}
 	return appendField(dst, rec.Rank[:])

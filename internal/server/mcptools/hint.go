@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/server/wire"
 )
 
@@ -32,6 +33,9 @@ func (c Catalog) hint(input *jsonschema.Schema, args wire.Args) string {
 			names = append(names, c.Name)
 		}
 		clauses = append(clauses, "`category`, as it is not one of "+asCode(names))
+	}
+	if q, _ := args.Text("q"); clauses == nil && records.NewQuery(q) == nil && slices.Contains(slices.Collect(args.Names()), "filter") {
+		return "Nothing was searched, because `q` needs two characters or more even with a filter."
 	}
 	if clauses == nil {
 		return ""

@@ -41,7 +41,7 @@ func malformedFilter(problem string) error {
 // isMeantAsFilter knows the ways in which clients write an object's members as keys.
 func isMeantAsFilter(key string) bool {
 	rest, ok := strings.CutPrefix(key, "filter")
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	return ok && (rest == "" || strings.IndexAny(strings.TrimPrefix(rest, "s"), ".[") == 0)
 }
 
 func queryFilter(query string) (filter records.Filter, err error) {
