@@ -73,13 +73,7 @@ func (f *facetIndex) key(number uint32) string {
 	return f.keys[f.ends[number-1].key:f.ends[number].key]
 }
 
-// facetRows returns the rows that have the facet with this key.
-func (s *segment) facetRows(key []byte) posting.Set {
-	f := &s.facets
-	number := *f.slot(key, s.seed)
-	if number == 0 {
-		return posting.Set{}
-	}
+func (f *facetIndex) rows(number uint32) posting.Set {
 	return posting.Stored(f.lists[f.ends[number-1].list:f.ends[number].list], int(f.ends[number].rows))
 }
 

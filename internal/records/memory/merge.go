@@ -12,23 +12,24 @@ import (
 
 // These constants are judgements.
 const (
-	// A layer is merged with all later ones once its tombstones and their rows come to over a
-	// quarter of its live rows. A higher ratio would mean fewer layers to search and more rebuilding.
-	mergeRatio = 4
+	// A layer is merged with all later ones once its tombstones and their rows come to as many as its live
+	// rows. So sizes double, and a row is merged only a few times. For the first layer a quarter is enough,
+	// since that bounds the memory which tombstones waste.
+	firstLayerRatio = 4
 	// An update merges up to this many bytes itself, which takes some tens of milliseconds.
 	quickMergeBytes = 1 << 20
 )
 
 // firstDue returns the position of the oldest layer that should be merged with those after it
-// and with some added rows, or len(s) if there is none. The layers must fit in maxBytes.
-func (s snapshot) firstDue(added, maxBytes int) int {
+// and with some added rows, or len(s) if there is none. The layers must start at from or later, and fit in maxBytes.
+func (s snapshot) firstDue(added, from, maxBytes int) int {
 	first, later := len(s), added
 	for i, l := range slices.Backward(s) {
 		maxBytes -= l.bytes()
-		if maxBytes < 0 {
+		if maxBytes < 0 || i < from {
 			break
 		}
-		if changed := later + l.len() - l.live; changed*mergeRatio > l.live {
+		if changed := later + l.len() - l.live; changed >= l.live || i == 0 && changed*firstLayerRatio > l.live {
 			first = i
 		}
 		later += l.live
@@ -58,7 +59,7 @@ func (m *merge) end() int {
 // startMerge starts a merge if one is due, unless one is running already or a Replace is. The caller holds x.writing.
 func (x *Index) startMerge(ctx context.Context) {
 	current := *x.current.Load()
-	first := current.firstDue(0, math.MaxInt)
+	first := current.firstDue(0, 0, math.MaxInt)
 	if first == len(current) || x.merging != nil || x.pendingUpdates != nil {
 		return
 	}

@@ -110,7 +110,7 @@ func TestManyUpdatesAreMergedInTheBackground(t *testing.T) {
 	}
 	lt.index.merges.Wait()
 	lt.check()
-	if layers := *lt.index.current.Load(); layers[0].segment == first || len(layers) > 6 {
+	if layers := *lt.index.current.Load(); layers[0].segment == first || len(layers) > 10 {
 		t.Errorf("the first segment was never merged, or there are too many: %d", len(layers))
 	}
 }

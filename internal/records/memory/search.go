@@ -23,7 +23,6 @@ type searcher struct {
 	sets         []posting.Set
 	walked       posting.Set
 	key          []byte
-	cells        []records.Cell
 	passages     records.LongText
 	corrections  []string
 	prefetchSink byte // keeps the compiler from removing the loads that prefetch
@@ -52,7 +51,6 @@ func (s *searcher) release() {
 	for i := range s.views {
 		s.views[i].reset()
 	}
-	clear(s.cells[:cap(s.cells)])
 	clear(s.passages[:cap(s.passages)])
 	clear(s.corrections[:cap(s.corrections)])
 	s.Search, s.pacer, s.walked = nil, pacer{}, posting.Set{}

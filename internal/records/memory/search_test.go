@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,7 +36,7 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 	} {
 		s := &searcher{Search: &records.Search{Query: records.NewQuery(c.query), Scope: &scope}}
 		s.pacer = newPacer(t.Context())
-		s.views = []view{{layer: &(*index.current.Load())[0]}}
+		s.openViews(*index.current.Load())
 		if c.all {
 			s.views[0].visible = posting.Everything(2)
 		}
@@ -45,7 +44,7 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 		if err == nil {
 			err = s.findClose()
 		}
-		if !errors.Is(err, c.want) || slices.ContainsFunc(s.Hits, func(h records.Hit) bool { return h.ID == "2" }) || len(s.Close) > 0 {
+		if !errors.Is(err, c.want) || s.Lists("2") || len(s.Close) > 0 {
 			t.Errorf("%+v: got %v, %v and %v", c, s.Hits, s.Close, err)
 		}
 	}

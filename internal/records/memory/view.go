@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dowser-search/dowser/internal/access"
-	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory/posting"
 )
 
@@ -15,6 +14,7 @@ type view struct {
 	*layer
 	// visible is exactly the rows that are in the search's scope, with or without a tombstone.
 	visible posting.Set
+	granted []granted
 	// matches is the candidates of the search for hits, and unseen is the first row that it has not covered.
 	matches posting.Set
 	unseen  uint32
@@ -24,41 +24,56 @@ type view struct {
 	sawNearMiss bool
 }
 
+// A granted facet is one that a leaf of the scope asks for, by its number in a segment.
+type granted struct {
+	leaf   *access.Scope
+	number uint32
+}
+
 // openViews makes a view of each layer in which the caller may see some rows. The newest comes
 // first, since that is where the highest ranks usually are.
 func (s *searcher) openViews(layers snapshot) {
 	s.views = s.views[:0]
 	for i := len(layers) - 1; i >= 0; i-- {
-		if visible := s.rowsIn(layers[i].segment, s.Scope); visible.Size() > 0 {
-			s.views = slices.Grow(s.views, 1)[:len(s.views)+1]
-			v := &s.views[len(s.views)-1]
-			v.layer, v.visible = &layers[i], visible
+		s.views = slices.Grow(s.views, 1)[:len(s.views)+1]
+		v := &s.views[len(s.views)-1]
+		v.layer = &layers[i]
+		v.visible = s.rowsIn(v, s.Scope)
+		if v.visible.Size() == 0 {
+			v.reset()
+			s.views = s.views[:len(s.views)-1]
 		}
 	}
 }
 
-// reset drops the view's pointers into the index, and keeps its buffer.
+// reset drops the view's pointers, and keeps its buffers.
 func (v *view) reset() {
 	clear(v.words)
-	*v = view{words: v.words[:0]}
+	clear(v.granted)
+	*v = view{words: v.words[:0], granted: v.granted[:0]}
 }
 
-// rowsIn turns a scope into a set of a segment's rows that has the same shape.
-func (s *searcher) rowsIn(segment *segment, scope *access.Scope) posting.Set {
+// rowsIn turns a scope into a set of a layer's rows that has the same shape.
+func (s *searcher) rowsIn(v *view, scope *access.Scope) posting.Set {
 	start := len(s.sets)
 	defer s.popSets(start)
-	for _, nodes := range [...][]access.Scope{scope.AllOf, scope.AnyOf} {
-		for i := range nodes {
-			rows := s.rowsIn(segment, &nodes[i])
-			s.sets = append(s.sets, rows)
-		}
-	}
 	switch {
 	case scope.All:
-		return posting.Everything(segment.len())
+		return posting.Everything(v.len())
 	case len(scope.AllOf) > 0:
+		for i := range scope.AllOf {
+			rows := s.rowsIn(v, &scope.AllOf[i])
+			if rows.Size() == 0 {
+				return rows
+			}
+			s.sets = append(s.sets, rows)
+		}
 		return s.arena.All(s.sets[start:]...)
 	case len(scope.AnyOf) > 0:
+		for i := range scope.AnyOf {
+			rows := s.rowsIn(v, &scope.AnyOf[i])
+			s.sets = append(s.sets, rows)
+		}
 		return s.arena.Any(s.sets[start:]...)
 	}
 	for _, id := range scope.IDs {
@@ -66,11 +81,11 @@ func (s *searcher) rowsIn(segment *segment, scope *access.Scope) posting.Set {
 			return posting.Set{}
 		}
 		s.key = appendFacetKey(s.key[:0], scope.Field, id)
-		if rows := segment.facetRows(s.key); rows.Size() > 0 {
-			s.sets = append(s.sets, rows)
+		if number := *v.facets.slot(s.key, v.seed); number != 0 {
+			s.sets, v.granted = append(s.sets, v.facets.rows(number)), append(v.granted, granted{scope, number})
 		}
 	}
-	return s.arena.AnyList(s.sets[start:], segment.len())
+	return s.arena.AnyList(s.sets[start:], v.len())
 }
 
 func (s *searcher) popSets(start int) {
@@ -119,11 +134,21 @@ var errOutOfScope = errors.New("the index chose a record outside the caller's sc
 // verify checks a chosen row's own facets against the scope. That repeats the sets' work by simpler
 // means, so that a bug in them fails the search instead of leaking a row.
 func (s *searcher) verify(l *layer, r rest) error {
-	if s.Scope.All {
-		return nil
+	var wanted []granted
+	for i := range s.views {
+		if s.views[i].layer == l {
+			wanted = s.views[i].granted
+		}
 	}
-	s.cells = l.facets.appendCells(s.cells[:0], r)
-	if rec := (records.Record{Facets: s.cells}); !rec.In(s.Scope) {
+	holds := s.Scope.Holds(func(leaf *access.Scope) bool {
+		for number := range r.facetNumbers {
+			if slices.Contains(wanted, granted{leaf, number}) {
+				return true
+			}
+		}
+		return false
+	})
+	if !holds {
 		return errOutOfScope
 	}
 	return nil

@@ -139,7 +139,7 @@ func (e *edit) finish(ctx context.Context, first, maxBytes int) (snapshot, error
 	for i := range e.layers {
 		e.layers[i].addTombstones(e.stale[i])
 	}
-	keep := first + e.layers[first:].firstDue(e.added.len(), maxBytes)
+	keep := e.layers.firstDue(e.added.len(), first, maxBytes)
 	for _, l := range e.layers[keep:] {
 		e.added.copyLive(l)
 	}
