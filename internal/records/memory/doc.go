@@ -45,15 +45,15 @@
 //  6. searcher.verify checks the scope once more, against the facets that rows 4 and 0 store
 //     themselves, so that a bug in the sets cannot leak a row.
 //  7. No match was left out, so searcher.findClose looks for rows that hold the query's words in
-//     any order. Had nothing at all matched, it would try each word of the typoIndex that is one typo away.
+//     any order. Had nothing at all matched, it would try each word that is one typo away.
 //
 // # Stopping early
 //
 // Suppose that step 4 has found over ten matches, and that many more seem to follow. Later rows
 // lose ties, so only a better grade can still get in. searcher.findGrade then looks for one grade
 // at a time, from the best, with grams that only such a match has, and stops at the first row that
-// would lose. No list is ever cut short because of its size, so no answer depends on rows that the
-// caller may not see.
+// would lose. For a query that the index knows to be frequent, the search starts there. No list is
+// ever cut short because of its size, so no answer depends on rows that the caller may not see.
 //
 // A search's time goes mostly to cache misses, which is why several steps prefetch
 // or work on a few rows at once. A long search yields its core to others, and stops

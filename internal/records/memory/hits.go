@@ -20,6 +20,9 @@ var (
 	longText = part{records.WordOfLongText, records.InsideLongText, 1}
 )
 
+// A frequent query has plenty of matches if about this many candidates are in scope. The number is a judgement.
+const plentyOfRows = 200
+
 // findHits finds the best rows that contain the query.
 func (s *searcher) findHits() error {
 	s.top.reset(records.Cap)
@@ -67,6 +70,11 @@ func (s *searcher) findAnyGrade(v *view, p part) {
 	v.matches = posting.Everything(v.len())
 	if v.visible.Size() > p.fewRows {
 		v.matches = s.containing(v, p, gram.Anywhere, 0)
+	}
+	// Where ten of a good grade are sure to be found, taking ten of any grade first is wasted.
+	if p == values && v.visible.Size() > p.fewRows && v.matches.Size()*v.visible.Size() > plentyOfRows*v.len() && s.lookup.IsFrequent(&v.values, s.Query.Text) {
+		v.unseen, v.sawNearMiss = 0, true
+		return
 	}
 	matched := 0
 	for row, stored := range s.candidates(v, v.matches, 0) {

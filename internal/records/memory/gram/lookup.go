@@ -57,6 +57,19 @@ func (l *Lookup) Containing(x *Index, arena *posting.Arena, mark Symbol, needle 
 	return l.intersect(x, arena)
 }
 
+// IsFrequent reports whether many rows of the index's sample have needle.
+func (l *Lookup) IsFrequent(x *Index, needle string) bool {
+	l.symbols = appendSymbols(l.symbols[:0], Anywhere, needle)
+	state := uint32(root)
+	for _, symbol := range l.symbols {
+		state = x.model.edges.get(state, symbol)
+		if state == root {
+			return false
+		}
+	}
+	return true
+}
+
 // addFrequent adds the best lists of a frequent gram that the needle does not extend.
 func (l *Lookup) addFrequent(s *state, covers uint64, in Zone) {
 	if s.second != 0 {
