@@ -215,15 +215,15 @@ func (s *server) cpuSpentOn(work func()) time.Duration {
 func TestSlowSearchesShareTheCoresAndStopWithTheirCaller(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	// Every row holds all of the query's terms and none holds the query, so each must be read.
+	// The rows are too few for the index to learn from, and each nearly holds the query, so all must be read.
 	var rows strings.Builder
-	for id := range 2000 {
-		fmt.Fprintf(&rows, "%d,Note %d,%s\n", id, id, strings.Repeat(strings.Repeat("the ", 49)+"end ", 50))
+	for id := range 16 {
+		fmt.Fprintf(&rows, "%d,Note %d,%s\n", id, id, strings.Repeat(strings.Repeat("the ", 49)+"end ", 5000))
 	}
 	p.write("notes.csv", "id,name,body\n"+rows.String())
 	p.write("dowser.yaml", trustIssuer+`rate_limit: 0
 admin_listen: 127.0.0.1:0
-categories: [{name: notes, allow: "true", scope: none, fields: {id: id, title: name, search: [body]}, file: notes.csv}]
+categories: [{name: notes, allow: "true", scope: none, fields: {id: id, title: name, text: [body]}, file: notes.csv}]
 `)
 	p.setenv("GOMAXPROCS", "2")
 	s, token, slow := p.serve(), p.token(claims{"sub": "noisy"}), strings.Repeat("the ", 50)

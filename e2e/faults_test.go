@@ -158,7 +158,7 @@ var buildPanicking = sync.OnceValues(func() (string, error) {
 	overlay := map[string]string{}
 	for file, site := range map[string]struct{ before, source string }{
 		"internal/runner/attempt.go": {"\treturn work()\n", "m.Name"},
-		"internal/records/fanout.go": {"\tif batch, ok := backend.(BatchBackend); ok {\n", "searches[0].Category"},
+		"internal/records/fanout.go": {"\t\tif !batches {\n", "category.Name"},
 	} {
 		path, _ := filepath.Abs(filepath.Join(root, file))
 		text, err := os.ReadFile(path)
