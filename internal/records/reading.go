@@ -53,19 +53,24 @@ func bestFirst(rows []Record) []Record {
 	return sorted
 }
 
-// textOf joins the values of a column. A join repeats one table's text in each row of another, so each is taken once.
+// textOf joins the values of a column. A join repeats one table's text in each row of another, so
+// rows that have the same count once. A value that one row's list repeats is kept.
 func textOf(rows []Record, column string) string {
-	var values []string
-	seen := map[string]bool{}
+	const between = "\n\n"
+	var texts []string
+	seen := map[string]bool{"": true}
 	for i := range rows {
+		var values []string
 		for _, cell := range rows[i].LongText {
-			if cell.Column == column && !seen[cell.Value] {
-				seen[cell.Value] = true
+			if cell.Column == column {
 				values = append(values, cell.Value)
 			}
 		}
+		if text := strings.Join(values, between); !seen[text] {
+			seen[text], texts = true, append(texts, text)
+		}
 	}
-	return strings.Join(values, "\n\n")
+	return strings.Join(texts, between)
 }
 
 // splitIntoParts fills one part after another with the columns' text.

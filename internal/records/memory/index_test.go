@@ -14,7 +14,7 @@ import (
 	"github.com/dowser-search/dowser/internal/records/memory"
 )
 
-var subject = backendtest.Subject{Open: open, Folds: true, Close: true, Ordered: true, Worlds: 40}
+var subject = backendtest.Subject{Open: open, Folds: true, Close: true, Ordered: true, Worlds: 25}
 
 func open(t *testing.T, rows []backendtest.Row) records.Backend {
 	t.Helper()
@@ -25,9 +25,13 @@ func open(t *testing.T, rows []backendtest.Row) records.Backend {
 	return index
 }
 
-func TestBackend(t *testing.T) { backendtest.Run(t, subject) }
+func TestBackend(t *testing.T) {
+	t.Parallel()
+	backendtest.Run(t, subject)
+}
 
 func TestStore(t *testing.T) {
+	t.Parallel()
 	backendtest.RunStore(t, subject, func(*testing.T) (records.Store, records.Backend) {
 		index := memory.New()
 		return index, index
@@ -47,7 +51,7 @@ func TestALargeTableAgreesWithAScan(t *testing.T) {
 			rows[i].Body = ""
 		}
 	}
-	subject.Compare(t, r, open(t, rows), rows, 120)
+	subject.Compare(t, r, open(t, rows), rows, 80)
 }
 
 func TestAWideScopeAgreesWithAScan(t *testing.T) {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -14,7 +15,7 @@ type view struct {
 	*layer
 	// visible is exactly the rows that are in the search's scope, with or without a tombstone.
 	visible posting.Set
-	granted []granted
+	granted []granted // in order of number
 	// matches is the candidates of the search for hits, and unseen is the first row that it has not covered.
 	matches posting.Set
 	unseen  uint32
@@ -30,6 +31,8 @@ type granted struct {
 	number uint32
 }
 
+func (g granted) compare(number uint32) int { return cmp.Compare(g.number, number) }
+
 // openViews makes a view of each layer in which the caller may see some rows. The newest comes
 // first, since that is where the highest ranks usually are.
 func (s *searcher) openViews(layers snapshot) {
@@ -39,6 +42,7 @@ func (s *searcher) openViews(layers snapshot) {
 		v := &s.views[len(s.views)-1]
 		v.layer = &layers[i]
 		v.visible = s.rowsIn(v, s.Scope)
+		slices.SortFunc(v.granted, func(a, b granted) int { return a.compare(b.number) })
 		if v.visible.Size() == 0 {
 			v.reset()
 			s.views = s.views[:len(s.views)-1]
@@ -142,8 +146,11 @@ func (s *searcher) verify(l *layer, r rest) error {
 	}
 	holds := s.Scope.Holds(func(leaf *access.Scope) bool {
 		for number := range r.facetNumbers {
-			if slices.Contains(wanted, granted{leaf, number}) {
-				return true
+			at, _ := slices.BinarySearchFunc(wanted, number, granted.compare)
+			for ; at < len(wanted) && wanted[at].number == number; at++ {
+				if wanted[at].leaf == leaf {
+					return true
+				}
 			}
 		}
 		return false

@@ -1,6 +1,7 @@
 package gram
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/dowser-search/dowser/internal/runner/heap"
@@ -21,8 +22,10 @@ type sampleState struct {
 	// length is that of the state's longest substring.
 	length     uint32
 	firstLabel uint32
-	// rows counts, for each of zones, the sampled rows that have the substrings. lastRow is the last one counted, from 1.
+	// rows counts, for each of zones, the sampled rows that have the substrings. lastRow is the last
+	// one counted and firstRow the first, from 1.
 	rows, lastRow [len(zones)]uint16
+	firstRow      uint16
 }
 
 type label struct {
@@ -120,7 +123,7 @@ func (a *suffixAutomaton) count(d *Document, row uint16) {
 			prefix = a.edges.get(prefix, symbol)
 			for z, zone := range zones {
 				for s := &a.states[prefix]; in.includes(zone) && s.lastRow[z] != row; s = &a.states[s.link] {
-					s.rows[z], s.lastRow[z] = s.rows[z]+1, row
+					s.rows[z], s.lastRow[z], s.firstRow = s.rows[z]+1, row, cmp.Or(s.firstRow, row)
 				}
 			}
 		}

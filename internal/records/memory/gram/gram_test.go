@@ -99,6 +99,9 @@ func TestRepetitiveRowsLeaveFewCandidates(t *testing.T) {
 		{"the inside of a word", 20_000, false, func(row int) string { return fmt.Sprint("an inner invoice ", row) }, gram.WordStart, "nner"},
 		{"one word too many", 2000, true, func(int) string { return strings.Repeat(strings.Repeat("the ", 49)+"end ", 3) }, gram.Anywhere, strings.Repeat("the ", 50)},
 		{"a phrase of common words", 2000, true, func(int) string { return words(r, few, 300) }, gram.Anywhere, words(r, few, 7)},
+		{"a phrase that only the last rows have", 4000, true, func(row int) string {
+			return "a late fee is a fee that is late " + strings.Repeat("late is late", row/3700)
+		}, gram.Anywhere, "late is late"},
 	} {
 		if got := newTable(t, c.rows, c.prose, c.write).candidates(c.mark, c.needle, 0); len(got) > c.rows/10 {
 			t.Errorf("%s: %d of %d rows are candidates", c.name, len(got), c.rows)

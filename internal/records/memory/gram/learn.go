@@ -2,6 +2,7 @@ package gram
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -37,7 +38,7 @@ type learner struct {
 }
 
 // learn makes the model of a sample, which was drawn from the share of the rows that have text.
-// With withinWords, no frequent gram that has a space gets a list.
+// With withinWords, a frequent gram that has a space gets no list unless it comes late.
 func learn(sample []Document, share float64, withinWords bool) model {
 	l := learner{sample: newSuffixAutomaton(sample), sampleRows: len(sample), rowsOf: []int{int(float64(len(sample)) / share)}}
 	l.findFrequent()
@@ -47,9 +48,17 @@ func learn(sample []Document, share float64, withinWords bool) model {
 	for i := 1; i < len(l.candidates); i++ {
 		c := &l.candidates[i]
 		c.spansWords = c.spansWords || l.candidates[c.prefix].spansWords
-		l.chooseLists(&l.states[i], c, !withinWords || !c.spansWords)
+		l.chooseLists(&l.states[i], c, !withinWords || !c.spansWords || l.comesLate(c))
 	}
 	return l.model
+}
+
+// comesLate reports whether a gram's first row is later than chance would have it, as that of a phrase which only
+// old messages have. A search soon finds ten rows of any other frequent gram, but would read all newer rows first.
+func (l *learner) comesLate(c *candidate) bool {
+	const unlikely = 0.05
+	s := &l.sample.states[c.sampled]
+	return math.Pow(1-float64(s.firstRow-1)/float64(l.sampleRows), float64(s.rows[0])) < unlikely
 }
 
 // chooseLists fills in a state, and gives it lists of its own where those pay.
