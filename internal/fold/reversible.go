@@ -11,8 +11,7 @@ import (
 type Reversible struct {
 	// Folded is Text of the original, except that it may end in a space.
 	Folded string
-	// Edits lists each place where the two differ. An edit is a varint of its distance from the last
-	// one, its length in Folded and in the original as appendLengths writes them, and the original's bytes.
+	// Edits lists each place where the two differ, as a header (see appendHeader) and the original's bytes.
 	Edits string
 }
 
@@ -27,7 +26,7 @@ func Reversibly(s string) Reversible {
 	from, foldedFrom, closed := 0, 0, 0
 	closeEdit := func(at, foldedAt int) {
 		if from < at {
-			edits = appendLengths(binary.AppendUvarint(edits, uint64(foldedFrom-closed)), foldedAt-foldedFrom, at-from)
+			edits = appendHeader(edits, foldedFrom-closed, foldedAt-foldedFrom, at-from)
 			edits, closed = append(edits, s[from:at]...), foldedAt
 		}
 		from, foldedFrom = at, foldedAt
@@ -51,14 +50,15 @@ func Reversibly(s string) Reversible {
 	return Reversible{string(folded), string(edits)}
 }
 
-// Most edits replace one letter, so both lengths share a varint. Its low two bits hold the folded
-// one, or else longLength, and then a second varint does.
-const longLength = 3
-
-func appendLengths(edits []byte, folded, original int) []byte {
-	edits = binary.AppendUvarint(edits, uint64(original<<2|min(folded, longLength)))
-	if folded >= longLength {
-		edits = binary.AppendUvarint(edits, uint64(folded))
+// appendHeader appends an edit's distance from the last one, and its lengths in the folded text and
+// in the original, as varints. Most edits turn a letter of up to three bytes into one of a single byte.
+// Those have only the first varint, whose low two bits hold the original's length. For the others they are zero.
+func appendHeader(edits []byte, distance, folded, original int) []byte {
+	if folded == 1 && original <= 3 {
+		return binary.AppendUvarint(edits, uint64(distance<<2|original))
+	}
+	for _, n := range [...]int{distance << 2, folded, original} {
+		edits = binary.AppendUvarint(edits, uint64(n))
 	}
 	return edits
 }
@@ -103,10 +103,10 @@ func (r Reversible) Original(from, to int) string {
 		return int(value)
 	}
 	for end := 0; edits != ""; {
-		start, lengths := end+varint(), varint()
-		length, folded := lengths>>2, lengths&longLength
-		if folded == longLength {
-			folded = varint()
+		header := varint()
+		start, folded, length := end+header>>2, 1, header&3
+		if length == 0 {
+			folded, length = varint(), varint()
 		}
 		end = start + folded
 		if start > to || start == to && end > to {

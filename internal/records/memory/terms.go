@@ -3,13 +3,11 @@ package memory
 import (
 	"context"
 	"strings"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory/gram"
-	"github.com/dowser-search/dowser/internal/runner/heap"
 )
 
 // A keyKind is a kind of whole text that a row is indexed under, beside its grams.
@@ -57,9 +55,6 @@ func (s *segment) fillValues(row uint32, d *gram.Document) {
 func (s *segment) indexLongText(ctx context.Context) (err error) {
 	if len(s.pages) == 0 {
 		return nil
-	}
-	for _, page := range s.pages {
-		heap.UseHugePages(unsafe.Slice(unsafe.StringData(page), len(page)))
 	}
 	s.longText, err = gram.Build(ctx, gram.Source{
 		Rows:  s.len(),

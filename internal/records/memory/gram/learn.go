@@ -12,8 +12,10 @@ const (
 	frequentRows = 6
 	// A frequent gram gets a list if that would be this many times shorter than the best list of its
 	// parts, or shorter by one in shareSaved of all rows. The second rule bounds the false candidates
-	// where they all come first, as they can in a table that is sorted by title. Both are judgements.
+	// where they all come first, as they can in a table that is sorted by title. These are judgements.
 	timesShorter, shareSaved = 3, 64
+	// Long text has so many frequent grams that it can afford fewer of those lists.
+	shareSavedOfProse = 6
 )
 
 // A candidate is a frequent state of the sample, while the model is being learnt.
@@ -30,6 +32,8 @@ type learner struct {
 	model
 	sample     *suffixAutomaton
 	sampleRows int
+	// A list pays if it has over worthSaving sampled rows fewer than the best of its parts.
+	worthSaving int
 	// candidates is by the model's numbers for states, and numbers has those by the sample's.
 	candidates []candidate
 	numbers    []uint32
@@ -38,9 +42,13 @@ type learner struct {
 }
 
 // learn makes the model of a sample, which was drawn from the share of the rows that have text.
-// With withinWords, a frequent gram that has a space gets no list unless it comes late.
-func learn(sample []Document, share float64, withinWords bool) model {
+// In prose, a frequent gram that has a space gets no list unless it comes late.
+func learn(sample []Document, share float64, prose bool) model {
 	l := learner{sample: newSuffixAutomaton(sample), sampleRows: len(sample), rowsOf: []int{int(float64(len(sample)) / share)}}
+	l.worthSaving = len(sample) / shareSaved
+	if prose {
+		l.worthSaving = len(sample) / shareSavedOfProse
+	}
 	l.findFrequent()
 	l.states, l.listed = make([]state, len(l.candidates)), make([]listedGram, 1)
 	l.copyEdges()
@@ -48,7 +56,7 @@ func learn(sample []Document, share float64, withinWords bool) model {
 	for i := 1; i < len(l.candidates); i++ {
 		c := &l.candidates[i]
 		c.spansWords = c.spansWords || l.candidates[c.prefix].spansWords
-		l.chooseLists(&l.states[i], c, !withinWords || !c.spansWords || l.comesLate(c))
+		l.chooseLists(&l.states[i], c, !prose || !c.spansWords || l.comesLate(c))
 	}
 	return l.model
 }
@@ -70,7 +78,7 @@ func (l *learner) chooseLists(s *state, c *candidate, mayList bool) {
 	for z, zone := range zones {
 		s.best[z] = l.shorter(l.shorter(link.best[z], prefix.best[z]), s.best[0])
 		before, rows := l.rowsOf[s.best[z]], int(sampled.rows[z])
-		if mayList && before >= frequentRows && (rows*timesShorter <= before || (before-rows)*shareSaved > l.sampleRows) {
+		if mayList && before >= frequentRows && (rows*timesShorter <= before || before-rows > l.worthSaving) {
 			list := uint32(len(l.listed))
 			l.listed, l.rowsOf = append(l.listed, listedGram{s.firstListed, zone}), append(l.rowsOf, rows)
 			s.firstListed, s.best[z] = list, list
