@@ -59,6 +59,13 @@
 // or work on a few rows at once. A long search yields its core to others, and stops
 // when its context is canceled (pacer.go).
 //
+// # Other layouts
+//
+// Keeping a tenant's rows together, as text or as signatures to scan, takes under half the time
+// for a tenant of a few hundred rows. But it takes over ten times as long for one of tens of
+// thousands, and a scope tree has no one tenant. A sorted dictionary of words' starts spares staff
+// at most a fifth, for 45 more bytes a record, and still needs the grams.
+//
 // # Writes
 //
 // A write (write.go) recognizes unchanged rows by a hash of their content. It gives
