@@ -17,7 +17,7 @@ func HasWithApostrophes(text, word string) bool {
 
 // indexWithApostrophes returns the range for HasWithApostrophes, or an empty one.
 func indexWithApostrophes(text, word string) (from, to int) {
-	for start, end := range WordsWithApostrophes(text) {
+	for start, end := range wordsWithApostrophes(text) {
 		if end-start <= len(word) {
 			continue
 		}
@@ -38,8 +38,20 @@ func withApostrophes(text string, offset int) int {
 	return offset
 }
 
-// WordsWithApostrophes yields the range of each space-separated word of folded text that has an apostrophe.
-func WordsWithApostrophes(text string) iter.Seq2[int, int] {
+// WordsWithoutApostrophes yields each word of folded text that has apostrophes, without them. An index
+// needs those beside the text itself, so that "oneil" has "o'neil" among its candidates.
+func WordsWithoutApostrophes(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for from, to := range wordsWithApostrophes(text) {
+			if !yield(dropApostrophes(text[from:to])) {
+				return
+			}
+		}
+	}
+}
+
+// wordsWithApostrophes yields the range of each space-separated word of folded text that has an apostrophe.
+func wordsWithApostrophes(text string) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for to := 0; ; {
 			skip := strings.IndexByte(text[to:], '\'')

@@ -68,6 +68,10 @@ func (long LongText) findWord(word string) place {
 			return place{&long[i], at, at + len(word)}
 		}
 	}
+	return long.findWithApostrophes(word)
+}
+
+func (long LongText) findWithApostrophes(word string) place {
 	for i := range long {
 		if from, to := indexWithApostrophes(long[i].Folded, word); from < to {
 			return place{&long[i], from, to}
@@ -101,7 +105,7 @@ func (q *Query) SnippetOfWords(t Text, long LongText) string {
 			if match, _ := long.find(w.Text); match.found() {
 				return match.snippet()
 			}
-			return long.findWord(w.Text).snippet()
+			return long.findWithApostrophes(w.Text).snippet()
 		}
 	}
 	return ""

@@ -5,6 +5,7 @@ package backendtest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -110,6 +111,20 @@ var Staff = access.Scope{All: true}
 
 // Member returns the scope of a member of orgs, which must be sorted.
 func Member(orgs ...string) access.Scope { return access.Leaf("orgs", orgs...) }
+
+// WidestScope returns a tree at both limits: 16 leaves, of as many ids as a leaf may have. The
+// ids of leaf n are "n-00000" and so on, among the watchers where n is even and otherwise the owner.
+func WidestScope() access.Scope {
+	var leaves []access.Scope
+	for leaf := range 16 {
+		ids := make([]string, 50_000)
+		for i := range ids {
+			ids[i] = fmt.Sprintf("%d-%05d", leaf, i)
+		}
+		leaves = append(leaves, access.Leaf([]string{"watchers", "owner"}[leaf%2], ids...))
+	}
+	return access.AllOf(access.AnyOf(leaves[:15]...), leaves[15])
+}
 
 var tester = &access.Identity{Subject: "tester", Claims: map[string]any{"sub": "tester"}}
 

@@ -170,13 +170,5 @@ func TestTheLargestScopeTextAndQuery(t *testing.T) {
 	}
 	expect(t, b, backendtest.Staff, strings.Repeat("ﷺ", 200), "long")
 
-	var leaves []access.Scope
-	for leaf := range 16 {
-		ids := make([]string, 50_000)
-		for i := range ids {
-			ids[i] = fmt.Sprintf("%d-%05d", leaf, i)
-		}
-		leaves = append(leaves, access.Leaf([]string{"watchers", "owner"}[leaf%2], ids...))
-	}
-	expect(t, b, access.AllOf(access.AnyOf(leaves[:15]...), leaves[15]), "ﷺﷺ", "long")
+	expect(t, b, backendtest.WidestScope(), "ﷺﷺ", "long")
 }

@@ -72,10 +72,13 @@ func (s *searcher) longText(l *layer, row storedRow) records.LongText {
 func (x *Index) Read(_ context.Context, read *records.Read) (rows []records.Record, _ error) {
 	for _, l := range *x.current.Load() {
 		for row := range l.rowsOf(read.ID) {
+			if l.tombstones.has(row) {
+				continue
+			}
 			var rec records.Record
 			r := l.row(row).decode(&rec.Card)
 			rec.Facets = l.facets.appendCells(nil, r)
-			if l.tombstones.has(row) || !rec.In(read.Scope) {
+			if !rec.In(read.Scope) {
 				continue
 			}
 			copy(rec.Rank[:], r.rank)

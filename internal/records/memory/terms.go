@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -70,9 +69,8 @@ func (s *segment) indexLongText(ctx context.Context) (err error) {
 	return err
 }
 
-// addWithoutApostrophes gives "o'neil" the grams of "oneil" too, since close matches ignore apostrophes.
 func addWithoutApostrophes(d *gram.Document, text string) {
-	for from, to := range records.WordsWithApostrophes(text) {
-		d.AddText(gram.Anywhere, strings.ReplaceAll(text[from:to], "'", ""), 0)
+	for word := range records.WordsWithoutApostrophes(text) {
+		d.AddText(gram.Anywhere, word, 0)
 	}
 }

@@ -111,8 +111,8 @@ func appendLongText(dst []byte, cells []records.Cell) []byte {
 
 // appendLoose appends the words of folded text that have apostrophes, without them.
 func appendLoose(words []string, folded string) []string {
-	for from, to := range records.WordsWithApostrophes(folded) {
-		words = append(words, markWords(strings.ReplaceAll(folded[from:to], "'", "")))
+	for word := range records.WordsWithoutApostrophes(folded) {
+		words = append(words, markWords(word))
 	}
 	return words
 }

@@ -75,15 +75,7 @@ func TestTheLargestScopeAndText(t *testing.T) {
 		t.Errorf("the text was not read back whole: %v", err)
 	}
 
-	var leaves []access.Scope
-	for leaf := range 16 {
-		ids := make([]string, 50_000)
-		for i := range ids {
-			ids[i] = fmt.Sprintf("%d-%05d", leaf, i)
-		}
-		leaves = append(leaves, access.Leaf([]string{"watchers", "owner"}[leaf%2], ids...))
-	}
-	answer, err := backendtest.Ask(r.backend, access.AllOf(access.AnyOf(leaves[:15]...), leaves[15]), "needle")
+	answer, err := backendtest.Ask(r.backend, backendtest.WidestScope(), "needle")
 	if got := backendtest.Summary(answer); err != nil || got != "plain" {
 		t.Errorf("the largest scope gives %q, %v", got, err)
 	}

@@ -137,7 +137,7 @@ func everyWord(q *records.Query, longText bool) clause {
 	switch {
 	case len(q.Words) == 0:
 		return ""
-	case q.Words[0].Text == q.Text:
+	case q.IsOneWord():
 		return anyOf(withoutApostrophes(q.Words[0], longText)...)
 	}
 	return allOf(mapped(q.Words, func(w records.Word) clause { return hasWord(w, longText) })...)
