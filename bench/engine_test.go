@@ -27,7 +27,7 @@ func indexWorld(b *testing.B) *records.Service {
 	b.Helper()
 	var categories []records.Category
 	for _, t := range engineWorld().Tables() {
-		index := memory.New(nil)
+		index := memory.New(nil, world.OrgsColumn)
 		if err := index.Replace(b.Context(), t.Records()); err != nil {
 			b.Fatal(err)
 		}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dowser-search/dowser/internal/config"
@@ -75,7 +76,8 @@ func (a *App) openInMemory(cfg *config.Category) (records.Category, error) {
 	if err != nil {
 		return records.Category{}, err
 	}
-	index := memory.New(folder)
+	// Of the columns that a scope reads, the first is nearly always the tenant's.
+	index := memory.New(folder, cmp.Or(cfg.Scope.Columns()...))
 	a.closers = append(a.closers, index.Close)
 	rows, err := a.openFeed(cfg, index)
 	if err != nil {

@@ -45,7 +45,7 @@ func AppendCode(dst, folded []byte) []byte {
 }
 
 // InCode reports whether r is a letter or a digit, which AppendCode keeps.
-func InCode(r rune) bool { return InWord(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)) }
+func InCode(r rune) bool { return InWord(r) && (r < utf8.RuneSelf || !marks.has(r)) }
 
 // asciiLowerBit is the one bit in which a small ASCII letter differs from its capital.
 const asciiLowerBit = 0x20
@@ -56,8 +56,10 @@ func InWord(r rune) bool {
 		lower := r | asciiLowerBit
 		return 'a' <= lower && lower <= 'z' || '0' <= r && r <= '9'
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	return wordCharacters.has(r)
 }
+
+var wordCharacters, marks = newClass(unicode.Letter, unicode.Digit, unicode.Mark), newClass(unicode.Mark)
 
 var (
 	full     = normalizer{transform: foldFully}

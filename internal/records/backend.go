@@ -76,11 +76,16 @@ type LeftOut struct {
 // Lists reports whether id is among the Hits.
 func (a *Answer) Lists(id string) bool {
 	for i := range a.Hits {
-		if a.Hits[i].ID == id {
+		if SameID(a.Hits[i].ID, id) {
 			return true
 		}
 	}
 	return false
+}
+
+// SameID is a == b. Most ids of a table are equally long and differ in their last byte, which spares the call that compares the rest.
+func SameID(a, b string) bool {
+	return len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(a)-1] && a == b)
 }
 
 // LeadWithAsTyped moves the hits that are AsTyped to the front of their tiers.

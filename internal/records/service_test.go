@@ -27,7 +27,7 @@ func holding(t *testing.T, name string, titles ...string) records.Category {
 	for i, title := range titles {
 		rows = append(rows, backendtest.Row{ID: string(rune('a' + i)), Name: title})
 	}
-	index := memory.New(nil)
+	index := memory.New(nil, "orgs")
 	if err := index.Replace(t.Context(), backendtest.Read(rows)); err != nil {
 		t.Fatal(err)
 	}

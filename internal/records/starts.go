@@ -36,7 +36,7 @@ func (s *Spelling) MustStartWord() bool { return s.Place == WordStart && !starts
 // Starts yields the starts of the search values, some of them more than once.
 func (t Text) Starts() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for kind, value := range t.all {
+		for kind, value := range t.All {
 			if !kind.isCode() && !yieldStarts(value, kind == speltValue, yield) {
 				return
 			}

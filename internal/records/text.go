@@ -82,7 +82,7 @@ func (r *Record) AppendText(dst []byte) []byte {
 // Values yields each folded value with its kind.
 func (t Text) Values() iter.Seq2[Kind, string] {
 	return func(yield func(Kind, string) bool) {
-		for kind, value := range t.all {
+		for kind, value := range t.All {
 			if kind == speltValue || !yield(kind, value) {
 				return
 			}
@@ -94,7 +94,7 @@ func (t Text) Values() iter.Seq2[Kind, string] {
 // umlauts spelt out, and without their joints. An index needs them beside the values.
 func (t Text) Variants() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for kind, value := range t.all {
+		for kind, value := range t.All {
 			if kind == speltValue && !yield(value) {
 				return
 			}
@@ -108,7 +108,8 @@ func (t Text) Variants() iter.Seq[string] {
 	}
 }
 
-func (t Text) all(yield func(Kind, string) bool) {
+// All is Values, followed by the search values whose umlauts are spelt out.
+func (t Text) All(yield func(Kind, string) bool) {
 	for start, end := 0, 1; start < len(t); start, end = end, end+1 {
 		for end < len(t) && !opensValue(t[end]) {
 			end++

@@ -46,7 +46,7 @@ type rig struct {
 
 func newRig[O File | SQL](t *testing.T, options O) *rig {
 	t.Helper()
-	engine := memory.New(nil)
+	engine := memory.New(nil, "")
 	r := &rig{Backend: engine, t: t, store: engine}
 	var pools sqldb.Pools
 	t.Cleanup(pools.Close)

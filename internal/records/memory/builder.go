@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/dowser-search/dowser/internal/codec"
-	"github.com/dowser-search/dowser/internal/datadir"
 	"github.com/dowser-search/dowser/internal/records"
+	"github.com/dowser-search/dowser/internal/records/memory/posting"
 	"github.com/dowser-search/dowser/internal/runner"
 	"github.com/dowser-search/dowser/internal/runner/heap"
 )
@@ -18,12 +20,15 @@ import (
 // at once. The number is a judgement.
 const largeBuild = 8 << 20
 
+var errTooManyRows = fmt.Errorf("the category has over %d rows, which is the most for one process: use `engine: opensearch`", posting.MaxRows)
+
 // A builder collects rows in any order, and makes a segment of them. It must be closed.
 type builder struct {
-	seed   uint64
-	sorter sorter
-	// These count the rows that were added, their bytes, and how many of those are long text.
-	rows, rowBytes, longTextBytes int
+	seed         uint64
+	tenantColumn string
+	sorter       sorter
+	// These count the rows that were added, their bytes, and how many of those are folded values and long text.
+	rows, rowBytes, textBytes, longTextBytes int
 	// facetNumbers numbers the facets' keys from 1, in the order of facetKeys.
 	facetNumbers map[string]uint32
 	facetKeys    []string
@@ -33,8 +38,8 @@ type builder struct {
 	cells                   []records.Cell
 }
 
-func newBuilder(seed uint64, folder *datadir.Folder) *builder {
-	return &builder{seed: seed, sorter: newSorter(folder), facetNumbers: map[string]uint32{}, facetKeys: []string{""}}
+func (x *Index) newBuilder() *builder {
+	return &builder{seed: x.seed, tenantColumn: x.tenantColumn, sorter: newSorter(x.folder), facetNumbers: map[string]uint32{}, facetKeys: []string{""}}
 }
 
 func (b *builder) close() { b.sorter.close() }
@@ -81,11 +86,16 @@ func (b *builder) copyLive(l layer) {
 
 // finishRow adds the row whose sort key is in b.key, and whose body is in b.stored.
 func (b *builder) finishRow(facets []records.Cell, long textEntry, hash uint64) {
-	numbers := make([]byte, 0, 64)
+	numbers, encoded := make([]uint32, 0, 16), make([]byte, 0, 64)
 	for _, facet := range facets {
-		numbers = binary.AppendUvarint(numbers, uint64(b.facetNumber(facet)))
+		numbers = append(numbers, b.facetNumber(facet))
 	}
-	b.stored = append(appendField(b.stored, numbers), long.fields...)
+	slices.Sort(numbers)
+	for _, number := range slices.Compact(numbers) {
+		encoded = binary.AppendUvarint(encoded, uint64(number))
+	}
+	b.textBytes += len(storedRow{fields(codec.View(b.stored))}.text())
+	b.stored = append(appendField(b.stored, encoded), long.fields...)
 	b.sorter.add(b.key, hash, b.stored)
 	b.rows, b.rowBytes, b.longTextBytes = b.rows+1, b.rowBytes+len(b.stored), b.longTextBytes+len(long.fields)
 }
@@ -104,7 +114,10 @@ func (b *builder) facetNumber(facet records.Cell) uint32 {
 // build sorts the rows and indexes them. There must be at least one, and the builder cannot be
 // used afterwards. It fails if ctx ends first.
 func (b *builder) build(ctx context.Context) (*segment, error) {
-	s := &segment{seed: b.seed, longTextBytes: b.longTextBytes}
+	if b.rows > posting.MaxRows {
+		return nil, errTooManyRows
+	}
+	s := &segment{seed: b.seed, textBytes: b.textBytes, longTextBytes: b.longTextBytes}
 	b.layOut(s)
 	b.facetNumbers = nil
 	if b.rowBytes >= largeBuild {
@@ -119,7 +132,11 @@ func (b *builder) build(ctx context.Context) (*segment, error) {
 	defer others.Wait() // They read the scratch, which must not be closed under them, even by a panic.
 	others.Go(func() {
 		s.indexIDs()
-		facetsErr = s.indexFacets(b.facetKeys)
+		facets := s.rowsByFacet(len(b.facetKeys))
+		facetsErr = s.indexFacets(b.facetKeys, facets)
+		if facetsErr == nil {
+			s.indexTenants(b.tenantColumn, facets)
+		}
 		s.indexTypos()
 	})
 	err := cmp.Or(s.indexValues(ctx, scratch), s.indexLongText(ctx, scratch))

@@ -38,6 +38,7 @@ func (s *searcher) findWords(v *view) {
 	if s.Query.IsOneWord() && !v.sawNearMiss || !s.top.admits(0, v.layer, 0) {
 		return
 	}
+	s.narrowToWords(v, noTypo)
 	defer s.popSets(0)
 	s.sets = append(s.sets, posting.Everything(v.len()))
 	for i := 0; i < len(s.Query.Words) && (v.visible.Size() > values.fewRows || v.hasLongText()); i++ {
@@ -125,7 +126,16 @@ func (s *searcher) findTypos(v *view) {
 	}
 }
 
+// Up to this many rows take less time to check than a word's corrections take to find. The number is a judgement.
+const fewRowsForTypo = 16
+
 func (s *searcher) findTypoIn(v *view, mistyped int) {
+	s.narrowToWords(v, mistyped)
+	matches := func(row storedRow) bool { return s.Query.HasWordsButForTypo(row.text()) }
+	if v.visible.Size() <= fewRowsForTypo {
+		s.offerClose(v, posting.Everything(v.len()), matches)
+		return
+	}
 	defer s.popSets(0)
 	fewest := v.visible.Size()
 	for i := range s.Query.Words {
@@ -150,7 +160,7 @@ func (s *searcher) findTypoIn(v *view, mistyped int) {
 	corrected := s.arena.Any(s.sets[others:]...)
 	s.popSets(others)
 	s.sets = append(s.sets, corrected)
-	s.offerClose(v, s.arena.All(s.sets...), func(row storedRow) bool { return s.Query.HasWordsButForTypo(row.text()) })
+	s.offerClose(v, s.arena.All(s.sets...), matches)
 }
 
 // offerClose offers s.top the candidates that match and are not hits already. It stops at the

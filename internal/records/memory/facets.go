@@ -37,18 +37,22 @@ func appendFacetKey(dst []byte, column, value string) []byte {
 	return append(append(append(dst, column...), keySeparator...), value...)
 }
 
-// indexFacets fills s.facets. keys has each facet's key by its number, and keys[0] is unused.
-func (s *segment) indexFacets(keys []string) error {
-	members := newMultimap(len(keys), func(yield func(number, row uint32) bool) {
-		for row := 0; row < s.len() && len(keys) > 1; row++ {
+// rowsByFacet lists the rows of each facet under its number. The numbers are below count.
+func (s *segment) rowsByFacet(count int) multimap {
+	return newMultimap(count, func(yield func(number, row uint32) bool) {
+		for row := 0; row < s.len() && count > 1; row++ {
 			for number := range s.row(uint32(row)).rest().facetNumbers {
 				yield(number, uint32(row))
 			}
 		}
 	})
+}
+
+// indexFacets fills s.facets. keys has each facet's key by its number, and keys[0] is unused.
+func (s *segment) indexFacets(keys []string, members multimap) error {
 	f := facetIndex{keys: strings.Join(keys, ""), ends: make([]facetEnd, len(keys)), slots: make([]uint32, 2*len(keys))}
 	for number := uint32(1); int(number) < len(keys); number++ {
-		rows := slices.Compact(members.get(number))
+		rows := members.get(number)
 		f.lists = posting.Append(f.lists, rows, s.len(), sparsestFacetBitset)
 		f.ends[number] = facetEnd{f.ends[number-1].key + uint32(len(keys[number])), uint32(len(f.lists)), uint32(len(rows))}
 	}

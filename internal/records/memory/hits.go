@@ -82,6 +82,7 @@ func (s *searcher) findIn(p part) {
 // findAnyGrade offers s.top a view's matches in order. It stops once an id has been left out,
 // unless the matches so far suggest that few remain.
 func (s *searcher) findAnyGrade(v *view, p part) {
+	s.narrowToText(v, p)
 	v.matches = posting.Everything(v.len())
 	if v.visible.Size() > p.fewRows {
 		v.matches = s.containing(v, p)

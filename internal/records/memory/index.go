@@ -16,6 +16,8 @@ type Index struct {
 	// seed keys the hashes of ids, contents and terms, so that no row can be made to collide with others.
 	seed uint64
 
+	tenantColumn string
+
 	// folder is nil where there is no data_dir. saving lets one caller of Files at a time write to it.
 	folder *datadir.Folder
 	saving sync.Mutex
@@ -49,8 +51,9 @@ type layer struct {
 }
 
 // New returns an empty index. Large segments are built and kept in the folder, unless that is nil.
-func New(folder *datadir.Folder) *Index {
-	x := &Index{seed: rand.Uint64(), folder: folder}
+// Searches are quickest if their scope confines them to a few values of the tenant's column, which may be empty.
+func New(folder *datadir.Folder, tenantColumn string) *Index {
+	x := &Index{seed: rand.Uint64(), tenantColumn: tenantColumn, folder: folder}
 	x.current.Store(new(snapshot))
 	return x
 }

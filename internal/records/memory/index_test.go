@@ -18,7 +18,7 @@ var subject = backendtest.Subject{Open: open, Folds: true, Close: true, Ordered:
 
 func open(t *testing.T, rows []backendtest.Row) records.Backend {
 	t.Helper()
-	index := memory.New(nil)
+	index := memory.New(nil, "orgs")
 	if err := index.Replace(t.Context(), backendtest.Read(rows)); err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestBackend(t *testing.T) {
 func TestStore(t *testing.T) {
 	t.Parallel()
 	backendtest.RunStore(t, subject, func(*testing.T) (records.Store, records.Backend) {
-		index := memory.New(nil)
+		index := memory.New(nil, "orgs")
 		return index, index
 	})
 }
@@ -80,6 +80,33 @@ func TestAWideScopeAgreesWithAScan(t *testing.T) {
 	}
 }
 
+// The tenants are large enough to be narrowed by their signatures, and some too large for that to leave few rows.
+func TestTenantsOfEverySizeAgreeWithAScan(t *testing.T) {
+	t.Parallel()
+	r := backendtest.NewRandom(t, true)
+	rows := r.Rows(6000)
+	tenant := func() string { return strconv.Itoa(r.IntN(1 + r.IntN(1+r.IntN(20)))) }
+	for i := range rows {
+		rows[i].Orgs, rows[i].Body = []string{tenant()}, ""
+	}
+	index := open(t, rows)
+	scan, err := backendtest.NewScan(backendtest.Read(rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 400 {
+		ours := slices.Compact(slices.Sorted(slices.Values([]string{tenant(), tenant()})))
+		scope, query := backendtest.Member(ours...), r.Query(rows)
+		if r.IntN(3) == 0 {
+			scope = access.AllOf(access.AnyOf(scope, r.Scope()), r.Filter())
+		}
+		got, _ := backendtest.Ask(index, scope, query)
+		if err := subject.Judge(got, scan.Search(scope, query)); err != nil {
+			t.Fatalf("%+q in %v: %v", query, scope, err)
+		}
+	}
+}
+
 // The other rows all change, and grow tenfold. They share ids and words with those in scope.
 func TestHiddenRowsChangeNoAnswer(t *testing.T) {
 	for world := range 10 {
@@ -91,7 +118,7 @@ func TestHiddenRowsChangeNoAnswer(t *testing.T) {
 			rows := r.Rows(400)
 			visible := slices.DeleteFunc(slices.Clone(rows), isHidden)
 			changed := append(slices.DeleteFunc(r.Rows(3000), func(row backendtest.Row) bool { return !isHidden(row) }), visible...)
-			alone, among := open(t, visible), memory.New(nil)
+			alone, among := open(t, visible), memory.New(nil, "orgs")
 			for _, table := range [][]backendtest.Row{rows, changed} {
 				if err := among.Replace(t.Context(), backendtest.Read(table)); err != nil {
 					t.Fatal(err)

@@ -68,7 +68,7 @@ func (x *Index) startMerge(ctx context.Context) {
 	x.merging = m
 	x.merges.Go(func() {
 		defer cancel()
-		built := x.finishMerge(ctx, m, m.run(ctx, newBuilder(x.seed, x.folder)))
+		built := x.finishMerge(ctx, m, m.run(ctx, x.newBuilder()))
 		if built >= largeBuild {
 			heap.Return()
 		}

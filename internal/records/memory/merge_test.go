@@ -25,7 +25,7 @@ const padding = " padding"
 
 func newLiveTable(t *testing.T, rows int) *liveTable {
 	t.Helper()
-	lt := &liveTable{t, backendtest.NewRandom(t, true), New(nil), map[string][]backendtest.Row{}}
+	lt := &liveTable{t, backendtest.NewRandom(t, true), New(nil, "orgs"), map[string][]backendtest.Row{}}
 	t.Cleanup(lt.index.Close)
 	for i, row := range lt.random.Rows(rows) {
 		row.ID, row.Email = strconv.Itoa(i), row.Email+strings.Repeat(padding, 2*quickMergeBytes/rows/len(padding))
@@ -98,7 +98,7 @@ func (lt *liveTable) beginMerge() (finish func()) {
 	lt.index.merges.Wait()
 	m := &merge{layers: *lt.index.current.Load(), cancel: func() {}}
 	lt.index.merging = m
-	return func() { lt.index.finishMerge(lt.t.Context(), m, m.run(lt.t.Context(), newBuilder(lt.index.seed, nil))) }
+	return func() { lt.index.finishMerge(lt.t.Context(), m, m.run(lt.t.Context(), lt.index.newBuilder())) }
 }
 
 func TestManyUpdatesAreMergedInTheBackground(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 const (
 	candidateWork = 1  // testing one candidate against one list
 	lookupWork    = 64 // a cache miss
+	// rowsPerScanWork is how many signatures can be tested for one unit.
+	rowsPerScanWork = 16
 	// paceEvery is the work between two calls of pace. It is more than most searches do in all.
 	paceEvery = 32 << 10
 )

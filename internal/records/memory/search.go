@@ -20,12 +20,12 @@ type searcher struct {
 	lookup gram.Lookup
 
 	// The rest are buffers. sets is a stack of the operands that are being collected.
-	sets         []posting.Set
-	walked       posting.Set
-	key          []byte
-	passages     records.LongText
-	corrections  []string
-	prefetchSink byte // keeps the compiler from removing the loads that prefetch
+	sets        []posting.Set
+	walked      posting.Set
+	key         []byte
+	passages    records.LongText
+	corrections []string
+	rows        []uint32
 }
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}

@@ -14,7 +14,7 @@ import (
 
 func indexOf(t *testing.T, rows ...backendtest.Row) *Index {
 	t.Helper()
-	index := New(nil)
+	index := New(nil, "orgs")
 	if err := index.Replace(t.Context(), backendtest.Read(rows)); err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,8 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 		s.pacer = newPacer(t.Context())
 		s.openViews(*index.current.Load())
 		if c.all {
-			s.views[0].visible = posting.Everything(2)
+			v := &s.views[0]
+			v.inScope, v.visible, v.hasTenant = posting.Everything(2), posting.Everything(2), false
 		}
 		err := s.findHits()
 		if err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/dowser-search/dowser/internal/datadir"
 	"github.com/dowser-search/dowser/internal/records"
 	"github.com/dowser-search/dowser/internal/records/memory/gram"
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 )
 
 // A segment is an immutable set of rows and their indexes.
@@ -17,11 +18,12 @@ type segment struct {
 	seed    uint64   // of all its hashes
 	rows    fields   // stored rows, end to end
 	offsets []uint64 // where each row starts, and where the last one ends
-	// longTextBytes is how much of rows is long text.
-	longTextBytes int
+	// These say how much of rows is folded values, and how much is long text.
+	textBytes, longTextBytes int
 
 	values, longText gram.Index
 	facets           facetIndex
+	tenants          tenantIndex
 	typos            typoIndex
 
 	// Searches do not use these two, which find a row by its id and tell whether it has changed.
@@ -38,6 +40,27 @@ func (s *segment) len() int { return len(s.contentHashes) }
 
 func (s *segment) row(row uint32) storedRow {
 	return storedRow{s.rows[s.offsets[row]:s.offsets[row+1]]}
+}
+
+// rowsAt yields each of some rows with its position among them. It fetches them ahead, so that their cache misses overlap.
+func (s *segment) rowsAt(rows []uint32) iter.Seq2[int, storedRow] {
+	const ahead = 12
+	const usualBytes = 160 // as far as a row without long text usually goes
+	return func(yield func(int, storedRow) bool) {
+		located, fetched := 0, 0
+		for i, row := range rows {
+			for ; located < min(i+2*ahead, len(rows)); located++ {
+				prefetch.Slice(s.offsets[rows[located]:][:2])
+			}
+			for ; fetched < min(i+ahead, len(rows)); fetched++ {
+				data := s.row(rows[fetched]).fields
+				prefetch.String(data[:min(len(data), usualBytes)])
+			}
+			if !yield(i, s.row(row)) {
+				return
+			}
+		}
+	}
 }
 
 func (s *segment) hasLongText() bool { return s.longTextBytes > 0 }

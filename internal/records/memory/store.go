@@ -13,13 +13,14 @@ import (
 )
 
 // Format names the way in which a stored index is made and laid out. Raise the number with any change to what a record becomes.
-var Format = "1 " + fold.Fingerprint
+var Format = "2 " + fold.Fingerprint
 
 // A stored index is a file for each segment, and a last one with the seed and the tombstones. A segment's
 // file is its arrays as they lie in memory, so it is searched where it is mapped.
 
 func (s *segment) describe(a *codec.Arrays) {
 	codec.Value(a, &s.seed)
+	codec.Value(a, &s.textBytes)
 	codec.Value(a, &s.longTextBytes)
 	codec.Text(a, &s.rows)
 	codec.Array(a, &s.offsets)
@@ -32,6 +33,10 @@ func (s *segment) describe(a *codec.Arrays) {
 	codec.Array(a, &s.facets.lists)
 	codec.Array(a, &s.facets.ends)
 	codec.Array(a, &s.facets.slots)
+
+	s.tenants.members.describe(a)
+	codec.Value(a, &s.tenants.width)
+	codec.Array(a, &s.tenants.slices)
 
 	codec.Text(a, &s.typos.words)
 	s.typos.byKey.describe(a)

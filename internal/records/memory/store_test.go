@@ -27,7 +27,7 @@ func folderAt(tb testing.TB, path string) *datadir.Folder {
 
 // restored returns the index that a folder holds, or nil.
 func restored(folder *datadir.Folder) *Index {
-	x := New(folder)
+	x := New(folder, "orgs")
 	if !datadir.Load(folder, func(_ string, files []*datadir.File) error { return x.Restore(files) }) {
 		return nil
 	}
@@ -85,7 +85,7 @@ func TestALargeBuildIsTheSameWhereverItLies(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, folder := range map[string]*datadir.Folder{"heap": nil, "file": folderAt(t, t.TempDir()), "unwritable": folderAt(t, os.DevNull)} {
-		x := New(folder)
+		x := New(folder, "orgs")
 		if err := x.Replace(t.Context(), bulky(rows)); err != nil {
 			t.Fatal(err)
 		}
@@ -109,7 +109,7 @@ var fewRows = []backendtest.Row{
 
 // saveFewRows returns the paths of the files that hold them.
 func saveFewRows(tb testing.TB, path string) (*Index, []string) {
-	x := New(folderAt(tb, path))
+	x := New(folderAt(tb, path), "orgs")
 	if err := x.Replace(tb.Context(), backendtest.Read(fewRows)); err != nil {
 		tb.Fatal(err)
 	}
@@ -165,7 +165,7 @@ func FuzzStored(f *testing.F) {
 		}
 		unchecked := slices.Clone(files)
 		unchecked[which%uint(len(files))] = &datadir.File{Data: splice(files[which%uint(len(files))].Data)}
-		_ = New(nil).Restore(unchecked)
+		_ = New(nil, "orgs").Restore(unchecked)
 
 		path := paths[which%uint(len(paths))]
 		whole, err := os.ReadFile(path)

@@ -71,7 +71,7 @@ func (s *topK) hasBetter(e *rankedRow) bool {
 
 func (s *topK) placeOf(id string) int {
 	for i := range s.entries {
-		if s.entries[i].id == id {
+		if records.SameID(s.entries[i].id, id) {
 			return i
 		}
 	}

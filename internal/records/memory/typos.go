@@ -57,7 +57,7 @@ func (s *segment) typoKey(typed []rune, length, leftOut int) uint64 {
 	key := s.seed + uint64(length*thirds+leftOut)<<32
 	for _, kept := range [...][]rune{typed[:before], typed[len(typed)-after:]} {
 		for _, r := range kept {
-			key = (key ^ uint64(r)) * 0x9e3779b97f4a7c15 // Fibonacci hashing
+			key = (key ^ uint64(r)) * fibonacci
 			key ^= key >> 32
 		}
 	}

@@ -13,9 +13,14 @@ import (
 // A view is a layer as one search sees it.
 type view struct {
 	*layer
-	// visible is exactly the rows that are in the search's scope, with or without a tombstone.
-	visible posting.Set
-	granted []granted // in order of number
+	// inScope is exactly the rows that are in the search's scope, with or without a tombstone.
+	inScope posting.Set
+	// hasTenant is set if the scope has a facet that the index of tenants covers.
+	hasTenant bool
+	// visible is inScope without some rows that lack the signature narrowedBy.
+	visible    posting.Set
+	narrowedBy signature
+	granted    []granted // in order of number
 	// matches is the candidates of the search for hits, and unseen is the first row that it has not covered.
 	matches posting.Set
 	unseen  uint32
@@ -41,7 +46,8 @@ func (s *searcher) openViews(layers snapshot) {
 		s.views = slices.Grow(s.views, 1)[:len(s.views)+1]
 		v := &s.views[len(s.views)-1]
 		v.layer = &layers[i]
-		v.visible = s.rowsIn(v, s.Scope)
+		v.inScope = s.rowsIn(v, s.Scope, func(leaf *access.Scope) posting.Set { return s.grant(v, leaf) })
+		v.visible = v.inScope
 		slices.SortFunc(v.granted, func(a, b granted) int { return a.compare(b.number) })
 		if v.visible.Size() == 0 {
 			v.reset()
@@ -57,8 +63,8 @@ func (v *view) reset() {
 	*v = view{words: v.words[:0], granted: v.granted[:0]}
 }
 
-// rowsIn turns a scope into a set of a layer's rows that has the same shape.
-func (s *searcher) rowsIn(v *view, scope *access.Scope) posting.Set {
+// rowsIn turns a scope into a set of a layer's rows that has the same shape. It asks rowsOfLeaf for the parts that name ids.
+func (s *searcher) rowsIn(v *view, scope *access.Scope, rowsOfLeaf func(*access.Scope) posting.Set) posting.Set {
 	start := len(s.sets)
 	defer s.popSets(start)
 	switch {
@@ -66,7 +72,7 @@ func (s *searcher) rowsIn(v *view, scope *access.Scope) posting.Set {
 		return posting.Everything(v.len())
 	case len(scope.AllOf) > 0:
 		for i := range scope.AllOf {
-			rows := s.rowsIn(v, &scope.AllOf[i])
+			rows := s.rowsIn(v, &scope.AllOf[i], rowsOfLeaf)
 			if rows.Size() == 0 {
 				return rows
 			}
@@ -75,18 +81,26 @@ func (s *searcher) rowsIn(v *view, scope *access.Scope) posting.Set {
 		return s.arena.All(s.sets[start:]...)
 	case len(scope.AnyOf) > 0:
 		for i := range scope.AnyOf {
-			rows := s.rowsIn(v, &scope.AnyOf[i])
+			rows := s.rowsIn(v, &scope.AnyOf[i], rowsOfLeaf)
 			s.sets = append(s.sets, rows)
 		}
 		return s.arena.Any(s.sets[start:]...)
 	}
-	for _, id := range scope.IDs {
+	return rowsOfLeaf(scope)
+}
+
+// grant looks up the facets that a leaf of the scope names, and returns their rows.
+func (s *searcher) grant(v *view, leaf *access.Scope) posting.Set {
+	start := len(s.sets)
+	defer s.popSets(start)
+	for _, id := range leaf.IDs {
 		if !s.pacer.spend(lookupWork) {
 			return posting.Set{}
 		}
-		s.key = appendFacetKey(s.key[:0], scope.Field, id)
+		s.key = appendFacetKey(s.key[:0], leaf.Field, id)
 		if number := *v.facets.slot(s.key, v.seed); number != 0 {
-			s.sets, v.granted = append(s.sets, v.facets.rows(number)), append(v.granted, granted{scope, number})
+			v.hasTenant = v.hasTenant || v.tenants.has(number)
+			s.sets, v.granted = append(s.sets, v.facets.rows(number)), append(v.granted, granted{leaf, number})
 		}
 	}
 	return s.arena.AnyList(s.sets[start:], v.len())
@@ -97,41 +111,25 @@ func (s *searcher) popSets(start int) {
 	s.sets = s.sets[:start]
 }
 
-// This many rows are prefetched together, so that their cache misses overlap.
-const prefetchBatch = 12
-
 // candidates yields, in order and starting at from, the live rows of a set that the caller may see.
 // Every row that a search looks at comes from here.
 func (s *searcher) candidates(v *view, set posting.Set, from uint32) iter.Seq2[uint32, storedRow] {
 	return func(yield func(uint32, storedRow) bool) {
 		s.walked = s.arena.All(v.visible, set)
-		for rows, work := range s.arena.Windows(&s.walked, from, v.len()) {
+		for rows, work := range s.arena.Batches(&s.walked, from, v.len()) {
 			if !s.pacer.spend(work * candidateWork) {
 				return
 			}
-			for i, row := range rows {
-				if i%prefetchBatch == 0 {
-					s.prefetch(v.segment, rows[i:min(i+prefetchBatch, len(rows))])
-				}
-				if v.tombstones.has(row) {
+			for i, stored := range v.rowsAt(rows) {
+				if v.tombstones.has(rows[i]) {
 					continue
 				}
-				if stored := v.row(row); !s.pacer.spend(lookupWork+len(stored.text())) || !yield(row, stored) {
+				if !s.pacer.spend(lookupWork+len(stored.text())) || !yield(rows[i], stored) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// prefetch brings each row into the cache, as far as one without long text usually goes.
-func (s *searcher) prefetch(segment *segment, rows []uint32) {
-	const usualBytes = 128
-	offsets, data, sum := segment.offsets, segment.rows, byte(0)
-	for _, row := range rows {
-		sum += data[offsets[row]] + data[min(offsets[row+1], offsets[row]+usualBytes)-1]
-	}
-	s.prefetchSink = sum
 }
 
 var errOutOfScope = errors.New("the index chose a record outside the caller's scope, which is a bug")

@@ -108,7 +108,7 @@ type edit struct {
 }
 
 func (x *Index) newEdit(s snapshot) *edit {
-	return &edit{layers: slices.Clone(s), stale: make([]rowSet, len(s)), added: newBuilder(x.seed, x.folder)}
+	return &edit{layers: slices.Clone(s), stale: make([]rowSet, len(s)), added: x.newBuilder()}
 }
 
 func (e *edit) markStale(layer int, row uint32) {

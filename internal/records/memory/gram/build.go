@@ -49,7 +49,7 @@ func Build(ctx context.Context, scratch *datadir.Scratch, source Source) (Index,
 	}
 	chunks := cut(source, max(leastChunkBytes, bytes/fewChunks))
 	// Checking a row costs a cache miss or so, and then depends on its size.
-	x := Index{rows: source.Rows, seed: rand.Uint64(), checkCost: 200 + 2*bytes/filled}
+	x := Index{rows: source.Rows, seed: rand.Uint64(), checkCost: 400 + 8*bytes/filled}
 	x.model = learn(sample(source, size), float64(filled)/float64(source.Rows), source.Prose)
 	if len(chunks) > fewChunks/8 {
 		heap.Return() // The sample's automaton was as large as all that follows.

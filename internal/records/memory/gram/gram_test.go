@@ -38,7 +38,7 @@ func newTable(t *testing.T, rows int, prose bool, write func(row int) string) *t
 func (tb *table) candidates(mark gram.Symbol, needle string, in gram.Zone) (all []uint32) {
 	var arena posting.Arena
 	set := new(gram.Lookup).Containing(&tb.index, &arena, mark, needle, in)
-	for rows := range arena.Windows(&set, 0, len(tb.texts)) {
+	for rows := range arena.Batches(&set, 0, len(tb.texts)) {
 		all = append(all, rows...)
 	}
 	return all

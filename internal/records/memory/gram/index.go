@@ -53,20 +53,19 @@ func (x *Index) bucket(hash uint64) uint32 {
 // bloomBits returns a term's bits in its bucket's Bloom filter: two, and two more for each zone in which it lies.
 // Nearly every term is Literal, so bits for that would only fill the filter.
 func bloomBits(hash uint64, in Zone) (filter uint64) {
-	for _, zone := range zones {
-		if zone != Literal && in.includes(zone) {
-			filter |= 1<<(hash%64) | 1<<(hash>>6%64)
-		}
-		hash >>= 12
+	twoBits := func(hash uint64) uint64 { return 1<<(hash%64) | 1<<(hash>>6%64) }
+	filter = twoBits(hash)
+	if in.includes(Title) {
+		filter |= twoBits(hash >> 12)
+	}
+	if in.includes(Code) {
+		filter |= twoBits(hash >> 24)
 	}
 	return filter
 }
 
-// find returns the list of a hashed term, unless no row has it in these zones.
-func (x *Index) find(hash uint64, in Zone) (list uint32, found bool) {
-	list = x.bucket(hash)
-	return list, bloomBits(hash, in)&^x.heads[list].terms == 0
-}
+// mayHold reports whether the bucket may have a term with these bloomBits.
+func (h *head) mayHold(bloomBits uint64) bool { return bloomBits&^h.terms == 0 }
 
 // rareHash identifies the rare gram that ends a text by its first symbol and the frequent rest.
 func (x *Index) rareHash(text []Symbol, rest ending) uint64 {
@@ -112,7 +111,7 @@ func (x *Index) Key(hash uint64) posting.Set {
 	if x.rows == 0 {
 		return posting.Set{}
 	}
-	if list, found := x.find(hash, 0); found {
+	if list := x.bucket(hash); x.heads[list].mayHold(bloomBits(hash, 0)) {
 		return x.set(list)
 	}
 	return posting.Set{}

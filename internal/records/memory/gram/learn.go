@@ -9,7 +9,7 @@ import (
 // These constants trade memory for speed, and change no answer.
 const (
 	// A gram is frequent if this many rows of the sample have it. With fewer, chance would decide.
-	frequentRows = 6
+	frequentRows = 12
 	// A frequent gram gets a list if that would be this many times shorter than the best list of its
 	// parts, or shorter by one in shareSaved of all rows. The second rule bounds the false candidates
 	// where they all come first, as they can in a table that is sorted by title. These are judgements.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dowser-search/dowser/internal/records/memory/posting"
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 )
 
 // Lookup is the working memory of searches for text. The zero value is ready to use.
@@ -21,6 +22,12 @@ type term struct {
 	zone uint8 // a position in zones
 	// covers has a bit for each symbol of the needle that the list stands for. Positions past 63 wrap around.
 	covers uint64
+	// bloomBits is zero for a list that is not hashed.
+	bloomBits uint64
+}
+
+func (t *term) mayBeIn(x *Index) bool {
+	return t.bloomBits == 0 || x.heads[t.list].mayHold(t.bloomBits)
 }
 
 func span(end int, length uint32) uint64 { return bits.RotateLeft64(1<<length-1, end-int(length)) }
@@ -38,18 +45,25 @@ func (l *Lookup) Containing(x *Index, arena *posting.Arena, mark Symbol, needle 
 	for i, symbol := range l.symbols {
 		before := e
 		e = m.step(e, symbol)
+		prefetch.Value(&m.states[e.state])
 		if !e.followsRareGram(before) {
 			continue
 		}
-		list, found := x.find(x.rareHash(l.symbols[:i+1], e), in)
-		if !found {
+		// A head is first read once the next rare gram is known, so that its cache miss overlaps the steps to that.
+		if rare > 0 && !l.terms[len(l.terms)-1].mayBeIn(x) {
 			return posting.Set{}
 		}
-		l.addFrequent(&m.states[before.state], span(i, before.length), in)
-		l.terms = append(l.terms, term{list: list, covers: span(i+1, e.length+1)})
+		hash := x.rareHash(l.symbols[:i+1], e)
+		l.addFrequent(x, before, i, in)
+		l.add(x, term{list: x.bucket(hash), bloomBits: bloomBits(hash, in), covers: span(i+1, e.length+1)})
 		rare, coveredByRare = rare+1, coveredByRare|span(i+1, e.length+1)
 	}
-	l.addFrequent(&m.states[e.state], span(len(l.symbols), e.length), in)
+	l.addFrequent(x, e, len(l.symbols), in)
+	for i := range l.terms {
+		if !l.terms[i].mayBeIn(x) {
+			return posting.Set{}
+		}
+	}
 	if rare > 1 {
 		// The frequent grams that rare ones cover are needed only to weed out hash collisions, which a second rare one does better.
 		l.terms = slices.DeleteFunc(l.terms, func(t term) bool { return int(t.list) < len(m.listed) && t.zone == 0 && t.covers&^coveredByRare == 0 })
@@ -70,16 +84,22 @@ func (l *Lookup) IsFrequent(x *Index, needle string) bool {
 	return true
 }
 
-// addFrequent adds the best lists of a frequent gram that the needle does not extend.
-func (l *Lookup) addFrequent(s *state, covers uint64, in Zone) {
+// addFrequent adds the best lists of a frequent gram that the needle does not extend past an offset.
+func (l *Lookup) addFrequent(x *Index, e ending, end int, in Zone) {
+	s, covers := &x.model.states[e.state], span(end, e.length)
 	if s.second != 0 {
-		l.terms = append(l.terms, term{s.second, 0, covers})
+		l.add(x, term{list: s.second, covers: covers})
 	}
 	for z, zone := range zones {
 		if list := s.best[z]; list != 0 && in.includes(zone) && (z == 0 || list != s.best[0]) {
-			l.terms = append(l.terms, term{list, uint8(z), covers})
+			l.add(x, term{list: list, zone: uint8(z), covers: covers})
 		}
 	}
+}
+
+func (l *Lookup) add(x *Index, t term) {
+	prefetch.Slice(x.heads[t.list-1:][:2]) // The head before says where the list starts.
+	l.terms = append(l.terms, t)
 }
 
 // intersect chooses the lists that are worth reading. The two shortest are always taken, since their

@@ -1,192 +1,187 @@
 // Package posting stores sets of row numbers compactly, and intersects and unites them lazily.
 //
-// A stored list starts with a byte that names its form:
+// A stored list starts with a byte that names its form. A dense list is a bitset, with a bit for each row of the
+// segment. Any other is packed: its rows are cut into blocks of 32, and each block stores how many rows it skips before
+// each of its own, in as few bits as the largest of those gaps needs. The headers of all blocks come first:
 //
-//	bitset       a bit for each row of the segment
-//	short gaps   the distance from each row to the next, in one byte
-//	long gaps    the same in two bytes
+//	rows      3 4 10 ... 291 | 1000 1900
+//	headers   last row 291, width 4 | last row 1900, width 10
+//	gaps      3 0 5 ...      | 708 899
 //
-// A gap that does not fit is split. Its first parts have the largest value, which marks no row,
-// so the rows 3, 10 and 300 are the short gaps 3, 7, 255, 35. Each form is used where it is about the smallest.
+// So a search finds a row's block by the headers alone, and unpacks only that one.
 package posting
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 )
 
 type form uint8
 
-// The first three forms are stored. The others are made for one search.
+// The first two forms are stored. The others are made for one search.
 const (
 	bitset form = iota + 1
-	shortGaps
-	longGaps
+	packed
 	everything
 	intersection
 	union
 )
 
+// MaxRows is the most rows that a segment may have. A wider gap would not fit in four bytes at every bit offset.
+const MaxRows = 1 << 26
+
+// A header has a block's last row above the width of its gaps.
+type header uint32
+
+const headerBytes, widthBits = 4, 5
+
+func (h header) last() uint32 { return uint32(h >> widthBits) }
+func (h header) width() int   { return int(h % (1 << widthBits)) }
+
+func blocksFor(rows int) int { return (rows + blockRows - 1) / blockRows }
+
 // Append appends a list of rows, which are ascending and below universe. It
 // is a bitset if it has at least universe/sparsest rows.
 func Append(dst []byte, rows []uint32, universe, sparsest int) []byte {
-	var last uint32
 	switch {
 	case len(rows) == 0:
+		return dst
 	case len(rows)*sparsest >= universe:
-		var set []byte
-		dst, set = appendEmptyBitset(dst, universe)
+		dst, set := appendEmptyBitset(dst, universe)
 		setBits(set, rows)
-	case len(rows)*(math.MaxUint8+1) >= universe:
-		dst = append(dst, byte(shortGaps))
-		for _, row := range rows {
-			for ; row-last >= math.MaxUint8; last += math.MaxUint8 {
-				dst = append(dst, math.MaxUint8)
-			}
-			dst, last = append(dst, byte(row-last)), row
+		return dst
+	}
+	return appendPacked(dst, rows)
+}
+
+func appendPacked(dst []byte, rows []uint32) []byte {
+	dst = append(dst, byte(packed))
+	headerAt, first := len(dst), uint32(0)
+	dst = append(dst, make([]byte, blocksFor(len(rows))*headerBytes)...)
+	for some := range slices.Chunk(rows, blockRows) {
+		var gaps block
+		var allBits uint32
+		for i, row := range some {
+			gaps[i], first = row-first, row+1
+			allBits |= gaps[i]
 		}
-	default:
-		dst = append(dst, byte(longGaps))
-		for _, row := range rows {
-			for ; row-last >= math.MaxUint16; last += math.MaxUint16 {
-				dst = binary.LittleEndian.AppendUint16(dst, math.MaxUint16)
-			}
-			dst, last = binary.LittleEndian.AppendUint16(dst, uint16(row-last)), row
-		}
+		width := bits.Len32(allBits)
+		binary.LittleEndian.PutUint32(dst[headerAt:], (first-1)<<widthBits|uint32(width))
+		dst, headerAt = pack(dst, gaps[:len(some)], width), headerAt+headerBytes
 	}
 	return dst
 }
 
-// appendEmptyBitset rounds the bitset up to whole 64-bit words, which is how it is read.
-func appendEmptyBitset(dst []byte, universe int) (all, set []byte) {
-	size := (universe + 63) / 64 * 8
-	all = append(append(dst, byte(bitset)), make([]byte, size)...)
-	return all, all[len(all)-size:]
+// A place is a block of a packed list.
+type place struct {
+	// number counts the blocks before it, and offset their gaps' bytes.
+	number, offset uint32
+	// first is the first row that it may hold.
+	first uint32
 }
 
-func setBits(set []byte, rows []uint32) {
-	for _, row := range rows {
-		set[row/8] |= 1 << (row % 8)
+// A reader reads a packed list from its start to its end. Each call must ask for later rows than the one before.
+type reader struct {
+	headers, gaps []byte
+	rows          int
+	*place
+}
+
+// appendRows appends the rows of a stored list that lie in a window, and returns where it stopped.
+func (s *Set) appendRows(dst []uint32, w window) (_ []uint32, to uint32) {
+	if form(s.data[0]) == bitset {
+		return appendBits(dst, s.data[1:], w)
 	}
+	r := s.reader()
+	return r.appendRows(dst, w)
 }
 
-// A cursor reads a stored list from its start to its end.
-type cursor struct {
-	data []byte
-	// read counts the bytes of gaps that have been read, and sum is their total.
-	read int
-	sum  uint32
+// retain keeps the rows that a stored list holds.
+func (s *Set) retain(rows []uint32) []uint32 {
+	if form(s.data[0]) == bitset {
+		return retainBits(rows, s.data[1:])
+	}
+	r := s.reader()
+	return r.retain(rows)
 }
 
-func (c *cursor) form() form   { return form(c.data[0]) }
-func (c *cursor) body() []byte { return c.data[1:] }
+func (s *Set) reader() reader {
+	end := 1 + blocksFor(s.size)*headerBytes
+	return reader{s.data[1:end], s.data[end:], s.size, &s.place}
+}
 
-// skipTo passes over the gaps that end before row, eight bytes at a time. It may leave the last few.
-func (c *cursor) skipTo(row uint32) {
-	const evenBytes, evenPairs = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff
-	body, read, sum, short := c.body(), c.read, c.sum, c.form() == shortGaps
-	for ; read+8 <= len(body); read += 8 {
-		gaps := binary.LittleEndian.Uint64(body[read:])
-		// Neighbouring gaps are added in pairs. The multiplication then adds up the pairs in its top bits.
-		if short {
-			gaps = (gaps&evenBytes + gaps>>8&evenBytes) * 0x0001000100010001 >> 48
-		} else {
-			gaps = (gaps&evenPairs + gaps>>16&evenPairs) * 0x0000000100000001 >> 32
+// seek moves on to the first block that has this row or a later one, if there is one.
+func (r *reader) seek(row uint32) (_ header, found bool) {
+	p := *r.place
+	for rest := r.headers[p.number*headerBytes:]; len(rest) >= headerBytes; rest = rest[headerBytes:] {
+		h := header(binary.LittleEndian.Uint32(rest))
+		if h.last() >= row {
+			*r.place = p
+			return h, true
 		}
-		if sum+uint32(gaps) >= row {
+		p = place{p.number + 1, p.offset + uint32(h.width())*blockRows/8, h.last() + 1}
+	}
+	*r.place = p
+	return 0, false
+}
+
+// appendRows appends the list's rows in a window, and returns where it stopped.
+func (r *reader) appendRows(dst []uint32, w window) (_ []uint32, to uint32) {
+	for start := len(dst); w.from < w.to; {
+		h, found := r.seek(w.from)
+		if !found {
 			break
 		}
-		sum += uint32(gaps)
+		if len(dst)-start >= w.enough {
+			return dst, w.from
+		}
+		dst = slices.Grow(dst, blockRows)
+		b := (*block)(dst[len(dst):][:blockRows])
+		b.unpack(r.gaps[r.offset:], h.width(), r.first)
+		rows := b[:min(blockRows, r.rows-int(r.number)*blockRows)]
+		if rows[0] < w.from || h.last() >= w.to {
+			rows = append(b[:0], rows[countBelow(rows, w.from):countBelow(rows, w.to)]...)
+		}
+		dst, w.from = dst[:len(dst)+len(rows)], h.last()+1
 	}
-	c.read, c.sum = read, sum
+	return dst, w.to
 }
 
-// appendRows appends the list's rows in [from, to). Later calls must ask for later rows.
-func (c *cursor) appendRows(dst []uint32, from, to uint32) []uint32 {
-	if c.form() == bitset {
-		return appendBits(dst, c.body(), from, to, 0)
-	}
-	c.skipTo(from)
-	start, body, read, sum := len(dst), c.body(), c.read, c.sum
-	// There is at most one row for each gap that is left, and for each number in the range.
-	// Eight more may come before from.
-	n := start
-	dst = slices.Grow(dst, min(len(body)-read, int(to-from)+8)+1)
-	dst = dst[:cap(dst)]
-	if c.form() == shortGaps {
-		for ; read < len(body) && sum+uint32(body[read]) < to; read++ {
-			gap := uint32(body[read])
-			sum += gap
-			dst[n] = sum
-			n += int(1 - (gap+1)>>8) // This counts the row unless the gap only continues in the next, with no branch to mispredict.
-		}
-	} else {
-		for ; read+1 < len(body); read += 2 {
-			gap := uint32(binary.LittleEndian.Uint16(body[read:]))
-			if sum+gap >= to {
-				break
-			}
-			sum += gap
-			dst[n] = sum
-			n += int(1 - (gap+1)>>16)
-		}
-	}
-	c.read, c.sum = read, sum
-	early := start
-	for early < n && dst[early] < from {
-		early++
-	}
-	return slices.Delete(dst[:n], start, early)
+func countBelow(rows []uint32, row uint32) int {
+	count, _ := slices.BinarySearch(rows, row)
+	return count
 }
 
-// appendBits appends base plus the position of each bit in [from, to) that is set.
-func appendBits(dst []uint32, set []byte, from, to, base uint32) []uint32 {
-	for first := from &^ 63; first < to; first += 64 {
-		word := binary.LittleEndian.Uint64(set[first/8:])
-		if first < from {
-			word &= math.MaxUint64 << (from - first)
-		}
-		if to-first < 64 {
-			word &= 1<<(to-first) - 1
-		}
-		for ; word != 0; word &= word - 1 {
-			dst = append(dst, base+first+uint32(bits.TrailingZeros64(word)))
-		}
-	}
-	return dst
-}
-
-// retainBits keeps the rows whose bit, counted from base, is set. It has no branch, so that its cache misses overlap.
-func retainBits(rows []uint32, set []byte, base uint32) []uint32 {
+// retain keeps the rows that the list holds.
+func (r *reader) retain(rows []uint32) []uint32 {
+	r.prefetchBlocksOf(rows)
+	var b block
 	kept := 0
-	for _, row := range rows {
-		rows[kept] = row
-		kept += int(set[(row-base)/8] >> ((row - base) % 8) & 1)
+	for tested := 0; tested < len(rows); {
+		h, found := r.seek(rows[tested])
+		if !found {
+			break
+		}
+		b.unpack(r.gaps[r.offset:], h.width(), r.first)
+		kept, tested = retain(&b, h.last(), rows, kept, tested)
 	}
 	return rows[:kept]
 }
 
-// retainBySkipping keeps the rows that a list of gaps holds. It suits a list that is long beside the rows.
-func (c *cursor) retainBySkipping(rows []uint32) []uint32 {
-	kept, body := rows[:0], c.body()
-	width, continued := 1, uint32(math.MaxUint8)
-	if c.form() == longGaps {
-		width, continued = 2, math.MaxUint16
+// prefetchBlocksOf helps where most blocks will be skipped. Otherwise the processor reads ahead by itself.
+func (r reader) prefetchBlocksOf(rows []uint32) {
+	const blocksForEachRow, fewBlocks = 2, 16
+	if blocks := blocksFor(r.rows); blocks < blocksForEachRow*len(rows) || blocks <= fewBlocks {
+		return
 	}
+	start := *r.place
 	for _, row := range rows {
-		c.skipTo(row)
-		for ; c.read < len(body); c.read += width {
-			gap := uint32(body[c.read]) | uint32(body[c.read+width-1])<<8&continued
-			if c.sum+gap > row {
-				break
-			}
-			c.sum += gap
-			if c.sum == row && gap != continued {
-				kept = append(kept, row)
-			}
+		if h, found := r.seek(row); found {
+			prefetch.Slice(r.gaps[r.offset:min(int(r.offset)+h.width()*blockRows/8, len(r.gaps))])
 		}
 	}
-	return kept
+	*r.place = start
 }

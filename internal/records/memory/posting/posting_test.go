@@ -21,7 +21,7 @@ func randomSet(r *rand.Rand, a *Arena, universe, depth int) (set Set, must, may 
 			lists[i] = Stored(Append(nil, rows, universe, 8<<r.IntN(5)), len(rows))
 		}
 		if len(lists) == 1 && r.IntN(4) == 0 {
-			return Hint(lists[0].list.data, lists[0].size, 1+r.IntN(100)), must, slices.Repeat([]bool{true}, universe)
+			return Hint(lists[0].data, lists[0].size, 1+r.IntN(100)), must, slices.Repeat([]bool{true}, universe)
 		}
 		return a.AnyList(slices.DeleteFunc(lists, func(s Set) bool { return s.size == 0 }), universe), must, may
 	}
@@ -44,13 +44,13 @@ func randomSet(r *rand.Rand, a *Arena, universe, depth int) (set Set, must, may 
 	return a.Any(sets...), must, may
 }
 
-// randomRows comes in every density, and has gaps of just the sizes at which one is split.
+// randomRows comes in every density, and has gaps of just the sizes that take one more bit.
 func randomRows(r *rand.Rand, universe int) (rows []uint32) {
 	usual := 1 << r.IntN(18)
 	for row := r.IntN(usual); row < universe; {
 		rows = append(rows, uint32(row))
 		if r.IntN(50) == 0 {
-			row += []int{254, 255, 256, 510, 65_534, 65_535, 65_536}[r.IntN(7)]
+			row += 1<<r.IntN(18) + r.IntN(2)
 		} else {
 			row += 1 + r.IntN(usual)
 		}
@@ -63,11 +63,11 @@ func TestSetsAgreeWithArraysOfBooleans(t *testing.T) {
 	var a Arena
 	for range 300 {
 		a.Reset()
-		universe := 1 + r.IntN([]int{100, 5000, 5000, 2 * widestWindow}[r.IntN(4)])
+		universe := 1 + r.IntN([]int{100, 5000, 5000, 600_000}[r.IntN(4)])
 		set, must, may := randomSet(r, &a, universe, 3)
 		for _, from := range []int{0, r.IntN(universe)} { // The second walk finds the lists already read.
 			var got []uint32
-			for rows := range a.Windows(&set, uint32(from), universe) {
+			for rows := range a.Batches(&set, uint32(from), universe) {
 				got = append(got, rows...)
 			}
 			for row := range universe {

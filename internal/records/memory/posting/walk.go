@@ -1,179 +1,165 @@
 package posting
 
 import (
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 	"iter"
+	"math"
 	"slices"
 )
 
 // These constants change only speed, never an answer.
 const (
-	// The first window should hold about this many candidates, since most searches need only a few.
-	// Each later one is twice as wide.
-	firstBatch, largestBatch = 32, 2048
-	// widestWindow keeps Arena.marks within the processor's first cache.
-	widestWindow = 1 << 18
-	// A list with over this many rows for each candidate is skipped through, and not decoded.
-	skipRatio = 8
-	// missBytes is about how many bytes of a list can be read in the time of one cache miss.
-	missBytes = 256
+	// The first batch has about this many candidates, since most searches need only a few rows. Each later one is twice as large.
+	firstBatch, largestBatch = 16, 2048
+	// An intersection starts with more, as it will drop most of them.
+	firstBatchToFilter = 128
+	// missBytes is about how many bytes of a list can be skipped in the time of one cache miss.
+	missBytes = 2000
+	// An intersection seldom reads more lists than this, and most lists are shorter than this.
+	listsPrefetched, bytesPrefetched = 4, 1024
 )
 
-// Windows yields the rows of a set in order, starting at from, some at a time. It also yields the
+// Batches yields the rows of a set in order, starting at from, some at a time. It also yields the
 // number of candidates that those were chosen from, as a measure of its work. A slice may be
 // empty, and is valid until the next. An arena can walk only one set at a time.
-func (a *Arena) Windows(s *Set, from uint32, universe int) iter.Seq2[[]uint32, int] {
+func (a *Arena) Batches(s *Set, from uint32, universe int) iter.Seq2[[]uint32, int] {
 	return func(yield func([]uint32, int) bool) {
 		if s.size == 0 {
 			return
 		}
 		s.rewind()
-		a.prefetch(s)
-		for batch := firstBatch; int(from) < universe; batch = min(2*batch, largestBatch) {
-			width := min(batch*universe/s.size+1, widestWindow, universe-int(from))
-			w := window{from, from + uint32(width), universe}
+		s.prefetch()
+		a.universe = universe
+		batch := firstBatch
+		if s.form == intersection {
+			batch = firstBatchToFilter
+		}
+		for ; int(from) < universe; batch = min(2*batch, largestBatch) {
 			a.rows = a.rows[:0]
-			a.pushRows(s, w)
+			from = a.pushRows(s, window{from, uint32(universe), batch})
 			if !yield(a.rows, batch*(1+len(s.operands))) {
 				return
 			}
-			from = w.to
 		}
 	}
 }
 
-// A window is the rows [from, to) of a segment that has universe rows.
+// A window is the rows [from, to). Reading it may stop early, once there are enough.
 type window struct {
 	from, to uint32
-	universe int
+	enough   int
 }
 
-// prefetch brings the start of the first two lists into the cache. Go has no prefetch
-// instruction, but the processor overlaps loads that do not depend on each other.
-func (a *Arena) prefetch(s *Set) {
-	const cacheLine, most = 64, 1024
-	sum := byte(0)
-	for i := range min(len(s.operands), 2) {
-		data := s.operands[i].list.data
-		for at := 0; at < min(len(data), most); at += cacheLine {
-			sum += data[at]
-		}
+func whole(from, to uint32) window { return window{from, to, math.MaxInt} }
+
+// prefetch asks for the start of each list that is likely to be read.
+func (s *Set) prefetch() {
+	likely := s.operands
+	if s.form == intersection {
+		likely = likely[:min(len(likely), listsPrefetched)]
 	}
-	a.prefetchSink = sum
+	for i := range likely {
+		likely[i].prefetch()
+	}
+	if data := s.data; len(data) > 0 {
+		prefetch.Slice(data[:min(len(data), bytesPrefetched)])
+	}
 }
 
-// pushRows appends to a.rows the rows of s in a window.
-func (a *Arena) pushRows(s *Set, w window) {
+// pushRows appends to a.rows the rows of s in a window, and returns where it stopped.
+func (a *Arena) pushRows(s *Set, w window) (to uint32) {
 	start := len(a.rows)
 	switch s.form {
 	case everything:
-		for row := w.from; row < w.to; row++ {
+		to = w.from + uint32(min(int(w.to-w.from), w.enough))
+		for row := w.from; row < to; row++ {
 			a.rows = append(a.rows, row)
 		}
 	case intersection:
-		a.pushRows(&s.operands[0], w)
-		for i := 1; i < len(s.operands); i++ {
-			a.retain(&s.operands[i], start, w)
-		}
+		to = a.pushRows(&s.operands[0], w)
+		a.retainAll(s.operands[1:], start)
 	case union:
-		runs := 0
-		for i := range s.operands {
-			before := len(a.rows)
-			a.pushRows(&s.operands[i], w)
-			if len(a.rows) > before {
-				runs++
-			}
+		// All operands must stop at the same row. It is chosen as if their rows were spread evenly.
+		to = w.to
+		if w.enough < s.size {
+			to = w.from + uint32(min(int(w.to-w.from), w.enough*a.universe/s.size+1))
 		}
-		if runs > 1 {
-			a.sortTop(start, w)
-		}
+		a.pushUnion(s.operands, func(s *Set) { a.pushRows(s, whole(w.from, to)) })
 	default:
-		a.rows = s.list.appendRows(a.rows, w.from, w.to)
+		a.rows, to = s.appendRows(a.rows, w)
 	}
+	return to
 }
 
-// sortTop sorts a.rows[start:], and drops the duplicates.
-func (a *Arena) sortTop(start int, w window) {
-	rows, width := a.rows[start:], w.to-w.from
-	// Sorting takes about as long for one row as reading a thousand marks does.
-	if len(rows)*1024 < int(width) {
-		slices.Sort(rows)
-		a.rows = a.rows[:start+len(slices.Compact(rows))]
+// pushUnion has each set push its rows, and merges them in pairs.
+func (a *Arena) pushUnion(sets []Set, push func(*Set)) {
+	if len(sets) == 1 {
+		push(&sets[0])
 		return
 	}
-	a.mark(rows, w)
-	a.rows = appendBits(a.rows[:start], a.marks[:], 0, width, w.from)
-	a.unmark(a.rows[start:], w)
-}
-
-func (a *Arena) mark(rows []uint32, w window) {
-	for _, row := range rows {
-		a.marks[(row-w.from)%widestWindow/8] |= 1 << ((row - w.from) % 8)
+	start := len(a.rows)
+	a.pushUnion(sets[:len(sets)/2], push)
+	middle := len(a.rows)
+	a.pushUnion(sets[len(sets)/2:], push)
+	if end := len(a.rows); start < middle && middle < end {
+		a.rows = appendUnion(a.rows, a.rows[start:middle], a.rows[middle:])
+		a.rows = append(a.rows[:start], a.rows[end:]...)
 	}
 }
 
-func (a *Arena) unmark(rows []uint32, w window) {
-	for _, row := range rows {
-		a.marks[(row-w.from)%widestWindow/8] = 0
+func appendUnion(dst, left, right []uint32) []uint32 {
+	dst = slices.Grow(dst, len(left)+len(right))
+	i, j := 0, 0
+	for i < len(left) && j < len(right) {
+		l, r := uint64(left[i]), uint64(right[j])
+		dst = append(dst, uint32(min(l, r)))
+		// Each side moves on unless its row is the larger. A branch on that would be mispredicted half of the time.
+		i, j = i+1-int((r-l)>>63), j+1-int((l-r)>>63)
 	}
+	return append(append(dst, left[i:]...), right[j:]...)
+}
+
+// retainAll drops from a.rows[start:] the rows that any of the sets lacks.
+func (a *Arena) retainAll(sets []Set, start int) {
+	for i := range sets {
+		s, rows := &sets[i], a.rows[start:]
+		if len(rows) == 0 {
+			return
+		}
+		if s.checkCost == 0 || a.bytesToRead(s, rows) <= s.checkCost*len(rows) {
+			a.retain(s, start)
+		}
+	}
+}
+
+// bytesToRead estimates the cost of testing rows against a set. A list's bytes are taken to be spread evenly over the segment.
+func (a *Arena) bytesToRead(s *Set, rows []uint32) (bytes int) {
+	for i := range s.operands {
+		bytes += a.bytesToRead(&s.operands[i], rows)
+	}
+	switch data := s.data; {
+	case data == nil:
+		return bytes
+	case len(data)*8 >= a.universe: // This is a bitset, which is read only where the rows are.
+		return missBytes
+	}
+	return missBytes + len(s.data)*int(rows[len(rows)-1]-min(s.place.first, rows[len(rows)-1]))/a.universe
 }
 
 // retain drops from a.rows[start:] the rows that s lacks.
-func (a *Arena) retain(s *Set, start int, w window) {
-	if len(a.rows) == start {
-		return
-	}
-	switch s.form {
+func (a *Arena) retain(s *Set, start int) {
+	switch end := len(a.rows); s.form {
 	case intersection:
-		for i := range s.operands {
-			a.retain(&s.operands[i], start, w)
-		}
+		a.retainAll(s.operands, start)
 	case union:
-		a.retainAny(s.operands, start, w)
+		// Each operand filters a copy of the rows.
+		a.pushUnion(s.operands, func(s *Set) {
+			copyAt := len(a.rows)
+			a.rows = append(a.rows, a.rows[start:end]...)
+			a.retain(s, copyAt)
+		})
+		a.rows = append(a.rows[:start], a.rows[end:]...)
 	default:
-		a.retainListed(s, start, w)
-	}
-}
-
-// retainAny has each set filter a copy of the rows, and keeps those that some copy kept.
-func (a *Arena) retainAny(sets []Set, start int, w window) {
-	end := len(a.rows)
-	for i := range sets {
-		copyAt := len(a.rows)
-		a.rows = append(a.rows, a.rows[start:end]...)
-		a.retain(&sets[i], copyAt, w)
-	}
-	a.retainTop(start, end, w)
-}
-
-// retainTop keeps those of a.rows[start:end] that are also in a.rows[end:], and pops the latter.
-func (a *Arena) retainTop(start, end int, w window) {
-	a.mark(a.rows[end:], w)
-	kept := retainBits(a.rows[start:end], a.marks[:], w.from)
-	a.unmark(a.rows[end:], w)
-	a.rows = a.rows[:start+len(kept)]
-}
-
-func (a *Arena) retainListed(s *Set, start int, w window) {
-	rows, list := a.rows[start:], &s.list
-	first, last := rows[0], rows[len(rows)-1]
-	// A list's rows and bytes are taken to be spread evenly over the segment.
-	toRead := missBytes
-	if len(list.data)*8 < w.universe { // A bitset is larger than that, and is read only where the rows are.
-		toRead += len(list.data)*int(last)/w.universe - list.read
-	}
-	switch end := len(a.rows); {
-	case s.checkCost > 0 && toRead > s.checkCost*len(rows):
-		// Checking the rows themselves is cheaper than reading this list, so all are kept.
-	case list.form() == bitset:
-		a.rows = a.rows[:start+len(retainBits(rows, list.body(), 0))]
-	case s.size*int(last-first+1) > skipRatio*len(rows)*w.universe:
-		a.rows = a.rows[:start+len(list.retainBySkipping(rows))]
-	default:
-		// The candidates are marked, as there are fewer of them than of the list's rows.
-		a.mark(rows, w)
-		a.rows = list.appendRows(a.rows, first, last+1)
-		kept := retainBits(a.rows[end:], a.marks[:], w.from)
-		a.unmark(a.rows[start:end], w)
-		a.rows = append(a.rows[:start], kept...)
+		a.rows = a.rows[:start+len(s.retain(a.rows[start:]))]
 	}
 }
