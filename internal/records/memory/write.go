@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -85,13 +86,7 @@ func (x *Index) replaced(ctx context.Context, before snapshot, rows records.Rows
 			e.markStale(i, uint32(row))
 		}
 	}
-	for rec, err := range rows {
-		if err != nil {
-			return nil, 0, err
-		}
-		e.put(rec)
-	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(relay(rows, e.put), ctx.Err()); err != nil {
 		return nil, 0, err
 	}
 	next, err := e.finish(ctx, 0, math.MaxInt)

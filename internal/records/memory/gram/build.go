@@ -50,7 +50,9 @@ func Build(ctx context.Context, scratch *datadir.Scratch, source Source) (Index,
 	chunks := cut(source, max(leastChunkBytes, bytes/fewChunks))
 	// Checking a row costs a cache miss or so, and then depends on its size.
 	x := Index{rows: source.Rows, seed: rand.Uint64(), checkCost: 400 + 8*bytes/filled}
-	x.model = learn(sample(source, size), float64(filled)/float64(source.Rows), source.Prose)
+	sampled := sample(source, size)
+	x.model = learn(sampled, float64(filled)/float64(source.Rows), source.Prose)
+	scanner := newScanner(&x.model, sampled)
 	if len(chunks) > fewChunks/8 {
 		heap.Return() // The sample's automaton was as large as all that follows.
 	}
@@ -67,7 +69,7 @@ func Build(ctx context.Context, scratch *datadir.Scratch, source Source) (Index,
 	heap.UseHugePages(x.heads)
 
 	runner.InParallel(ctx, len(chunks), func() func(int) {
-		v := newInverter(&x, scratch)
+		v := newInverter(&x, scanner, scratch)
 		return func(i int) { v.invert(source, &chunks[i]) }
 	})
 	var tooLarge atomic.Bool

@@ -4,10 +4,9 @@ import "slices"
 
 // Document is what a row is indexed under.
 type Document struct {
-	symbols      []Symbol
-	values       []value
-	keys         []uint64
-	prefetchSink uint64 // keeps the compiler from removing the loads that prefetch
+	symbols []Symbol
+	values  []value
+	keys    []uint64
 }
 
 // A value is a range of a document's symbols. No gram runs from one value into the next.

@@ -14,6 +14,7 @@ import (
 // of rows at a time, in several short loops, in each of which the cache misses overlap.
 type inverter struct {
 	index   *Index
+	scanner *scanner
 	scratch *datadir.Scratch
 	// batch has the text and keys of several rows. batchRows says where each of them stops.
 	batch     Document
@@ -48,8 +49,8 @@ type chain struct {
 	zone, lastZones Zone
 }
 
-func newInverter(x *Index, scratch *datadir.Scratch) *inverter {
-	v := &inverter{index: x, scratch: scratch, chains: make([]chain, len(x.model.listed)), counts: make([]uint32, len(x.heads))}
+func newInverter(x *Index, scanner *scanner, scratch *datadir.Scratch) *inverter {
+	v := &inverter{index: x, scanner: scanner, scratch: scratch, chains: make([]chain, len(x.model.listed)), counts: make([]uint32, len(x.heads))}
 	for i, g := range x.model.listed {
 		v.chains[i] = chain{next: g.next, zone: g.zone}
 	}
@@ -73,7 +74,7 @@ func (v *inverter) invert(source Source, c *chunk) {
 
 // addBatch adds each row of the batch to the list of every gram that a Lookup could find in a part of its text.
 func (v *inverter) addBatch(c *chunk) {
-	v.endings = v.index.model.scan(v.endings[:0], &v.batch)
+	v.endings = v.scanner.scan(v.endings[:0], &v.batch)
 	var done batchRow
 	for _, row := range v.batchRows {
 		number := c.from + uint32(len(v.ends)) + 1
