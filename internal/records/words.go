@@ -165,9 +165,12 @@ func (r *wordReader) readLoneCharacters(pieces []string) []Word {
 	case len(pieces) == 1 && place == WholeWord:
 		r.spell(text, Whole)
 		r.endWord(text)
-	case longEnough(together) && (together == initialsIn(pieces) || startsUnspaced(together)):
+	case longEnough(together) && startsUnspaced(together):
 		r.spell(together, WordStart)
 		r.spellings = appendComposing(r.spellings, together)
+		r.endWord(together)
+	case longEnough(together) && together == initialsIn(pieces):
+		r.spell(together, WordStart)
 		r.endWord(together)
 	}
 	return r.words

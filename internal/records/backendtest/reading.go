@@ -102,8 +102,10 @@ func readLoneCharacters(pieces []string, allInitials string) []word {
 	switch together := strings.ReplaceAll(strings.Join(pieces, ""), ".", ""); {
 	case len(pieces) == 1 && numberSign.MatchString(together):
 		return []word{{together[1:], []test{wholeValue(together[1:])}}}
-	case length(together) >= 2 && (together == allInitials || unspaced([]rune(together)[0])):
+	case length(together) >= 2 && unspaced([]rune(together)[0]):
 		return []word{{together, append(stillComposing(part{text: together}), atWordStart(together))}}
+	case length(together) >= 2 && together == allInitials:
+		return []word{{together, []test{atWordStart(together)}}}
 	}
 	return nil
 }
