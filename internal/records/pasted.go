@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/phone"
 )
 
@@ -82,12 +81,12 @@ const foldedNumeroSign = "no"
 
 var otherNumberSign = regexp.MustCompile(`(?:^|\s)(?:№\s*|#\s+)(\pN)`)
 
-// withPlainNumberSigns returns the query's folded text, with "#7" for each "№7" or "# 7".
-func (q *Query) withPlainNumberSigns() string {
-	if !strings.Contains(q.Typed, "#") && !strings.Contains(q.Typed, "№") {
-		return q.Text
+// withPlainNumberSigns puts "#7" for each "№7" or "# 7" of text that has not been folded yet.
+func withPlainNumberSigns(typed string) string {
+	if !strings.Contains(typed, "#") && !strings.Contains(typed, "№") {
+		return typed
 	}
-	return fold.Text(otherNumberSign.ReplaceAllString(q.Typed, " #$1"))
+	return otherNumberSign.ReplaceAllString(typed, " #$1")
 }
 
 var longVowelInNumber = regexp.MustCompile(`\b(0\d{1,4})ー(\d{1,4})ー`)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dowser-search/dowser/internal/fold"
 	"github.com/dowser-search/dowser/internal/phone"
 )
 
@@ -45,12 +46,16 @@ func (q *Query) readWords() []Word {
 		return r.words
 	}
 	var buf [8]string
-	text := withPlainDashes(q.withPlainNumberSigns())
+	typed, text := withPlainNumberSigns(q.Typed), q.Text
+	if typed != q.Typed {
+		text = fold.Text(typed)
+	}
+	text = withPlainDashes(text)
 	pieces, number := appendPiecesAroundPhone(buf[:0], text), pastedNumber(text)
 	if isOneNumber(number) {
 		pieces = append(pieces[:0], number)
 	}
-	r.readPieces(q, pieces, number)
+	r.readPieces(typed, pieces, number)
 	if !slices.ContainsFunc(r.words, func(w Word) bool { return longEnough(w.Text) }) {
 		return r.readLoneCharacters(pieces)
 	}
@@ -61,10 +66,10 @@ func (q *Query) readWords() []Word {
 }
 
 // readPieces reads each piece as a word. If the pieces are the groups of a number, its digits together may stand for each.
-func (r *wordReader) readPieces(q *Query, pieces []string, number string) {
+func (r *wordReader) readPieces(typed string, pieces []string, number string) {
 	var spelt []string
-	if text := speltOut(q.Typed); text != "" {
-		spelt = appendPiecesAroundPhone(nil, text)
+	if text := speltOut(typed); text != "" {
+		spelt = appendPiecesAroundPhone(nil, withPlainDashes(text))
 	}
 	for i, piece := range pieces {
 		if isInitials(piece) {

@@ -59,8 +59,10 @@ func readQuery(typed string) []word {
 	if addresses := addressesIn(query); addresses != nil {
 		return []word{{addresses[0], mapped(addresses, atWordStart)}}
 	}
-	query = longVowel.ReplaceAllString(fold.Text(looseSign.ReplaceAllString(typed, "$1#$3")), "$1-$2-")
-	pieces, spelt, digits := piecesAroundPhone(query), piecesAroundPhone(spellOut(typed)), numberIn(query)
+	typed = looseSign.ReplaceAllString(typed, "$1#$3")
+	withDashes := func(text string) string { return longVowel.ReplaceAllString(text, "$1-$2-") }
+	query = withDashes(fold.Text(typed))
+	pieces, spelt, digits := piecesAroundPhone(query), piecesAroundPhone(withDashes(spellOut(typed))), numberIn(query)
 	if groupsBelongTogether(digits) {
 		pieces = []string{digits}
 	}
