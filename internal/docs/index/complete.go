@@ -33,6 +33,13 @@ func (c *commonest) offer(v *vocabulary, i int, typed key) {
 	c.words[at], c.count = i, min(c.count+1, len(c.words))
 }
 
+func (c *commonest) appendStems(dst []key, v *vocabulary) []key {
+	for _, i := range c.words[:c.count] {
+		dst = append(dst, v.stems[i])
+	}
+	return dst
+}
+
 // addCompletions lets the last word match as the start of a longer one, in sections that also have
 // all of otherKeys.
 func (p *parsedQuery) addCompletions(run wordRange, otherKeys []key) {
@@ -66,17 +73,18 @@ func (p *parsedQuery) addLongerWords(run wordRange, typed *word, found *commones
 	}
 	// IDF would favour the rare ones, which are the least likely to be meant. So all get the
 	// weight of the commonest.
-	stems := p.language.vocabulary.stems
+	stems := found.appendStems(make([]key, 0, maxCompletions), p.language.vocabulary)
+	p.foresee(stems)
 	own, most := max(p.find(typed.whole.key).count, p.countInOtherLanguages(typed.exact)), 0
-	for _, i := range found.words[:found.count] {
-		most = max(most, p.find(stems[i]).count)
+	for _, stem := range stems {
+		most = max(most, p.find(stem).count)
 	}
 	weight := completionWeight * p.idf(max(own, most))
 	if own > 0 {
 		weight *= shareIfKnown
 	}
-	for _, i := range found.words[:found.count] {
-		p.addTerm(p.find(stems[i]), weight)
-		p.addClause(run, append(otherKeys, stems[i])...)
+	for _, stem := range stems {
+		p.addTerm(p.find(stem), weight)
+		p.addClause(run, append(otherKeys, stem)...)
 	}
 }

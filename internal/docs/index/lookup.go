@@ -23,10 +23,10 @@ func (p *parsedQuery) find(k key) keyLists {
 	l := keyLists{key: k, first: len(p.spans)}
 	p.spans = append(p.spans, make([]span, len(p.own)+len(p.inbound))...)
 	if mayBeOwn {
-		l.count = p.findAll(k, p.own, p.spans[l.first:])
+		l.count = findAll(k, p.own, p.spans[l.first:])
 	}
 	if mayBeLinked {
-		l.count = max(l.count, p.findAll(k, p.inbound, p.spans[l.first+len(p.own):]))
+		l.count = max(l.count, findAll(k, p.inbound, p.spans[l.first+len(p.own):]))
 	}
 	if l.count == 0 {
 		p.spans = p.spans[:l.first]
@@ -39,14 +39,13 @@ func (p *parsedQuery) find(k key) keyLists {
 // findAll sets a key's span in each of some tables, and returns how many postings they have.
 //
 // In a large manual, nearly all of the time goes to waiting for memory. So each table's slot is
-// first prefetched in loops without branches, which lets the processor wait for many at once.
-func (p *parsedQuery) findAll(k key, tables []*postings, spans []span) (count int) {
-	const cacheLine = 64
+// first prefetched, which lets the processor wait for many at once.
+func findAll(k key, tables []*postings, spans []span) (count int) {
 	for i, t := range tables {
 		spans[i] = t.slot(k)
 	}
 	for i, t := range tables {
-		p.prefetchSink += t.data[spans[i].start] + t.data[min(spans[i].start+cacheLine, spans[i].end)]
+		t.prefetchSpan(spans[i], usualSlotBytes)
 	}
 	for i, t := range tables {
 		spans[i] = t.findIn(spans[i], k)

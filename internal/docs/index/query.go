@@ -44,8 +44,6 @@ type parsedQuery struct {
 	// found has the keys that were looked up and are there, and spans their places in each table.
 	found []keyLists
 	spans []span
-	// prefetchSink keeps the compiler from removing the loads with which findAll prefetches.
-	prefetchSink byte
 
 	words   []queryWord
 	terms   []scoringTerm
@@ -86,6 +84,7 @@ func (p *parsedQuery) parse(query string) {
 			p.words = append(p.words, queryWord{token: t, word: w})
 		}
 	}
+	p.foreseeKeys()
 	p.findLemmas()
 	p.addWords()
 	p.addNames()

@@ -30,6 +30,7 @@ func (p *parsedQuery) addRelatedKeys(run wordRange, related []key) {
 	if run.len() > 1 {
 		share, typed = generalityWeights[everyday], pairKey(kindPair, p.words[run.end-2].whole.key, typed)
 	}
+	p.foresee(related)
 	typedCount := p.find(typed).count
 	for _, k := range related {
 		if l := p.find(k); l.count > 0 {

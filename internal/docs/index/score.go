@@ -39,6 +39,7 @@ func (s *searcher) score(n uint32) {
 	}
 	s.scoredPart = part
 	p := &s.queries[part.language]
+	p.foreseeLists(n)
 	s.sectionScores, s.pageScores = s.sectionScores.zeroed(len(part.excerpts)), s.pageScores.zeroed(len(part.pages))
 	for i := range p.terms {
 		switch t := &p.terms[i]; {

@@ -62,6 +62,7 @@ func (s *searcher) search(q docs.Query) verdict {
 
 // answer makes results of s.top.
 func (s *searcher) answer(v verdict) docs.Answer {
+	s.foreseeResults()
 	results := make([]docs.Result, len(s.top))
 	for i, r := range s.top {
 		results[i] = s.result(r.sectionRef)

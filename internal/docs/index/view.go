@@ -92,7 +92,7 @@ func (v *view) indexNewParts() {
 
 // weigh computes ownBytes.
 func (v *view) weigh(reused []part) int {
-	const perPage, perSection, perWord = 120, 16, 32
+	const perPage, perSection, perWord = 120, 16, 56
 	shared := make(map[*postings]bool)
 	for _, p := range reused {
 		shared[&p.postings] = true

@@ -21,10 +21,15 @@ type vocabulary struct {
 	// prefixes holds each word's sortPrefix, since a binary search of those has fewer cache misses
 	// than one of the words.
 	prefixes []uint64
+	// known is filled in only for the sum that a view searches.
+	known stemTable
 }
 
 func newVocabulary(words, letters int) *vocabulary {
-	return &vocabulary{make([]byte, 0, letters), make([]uint32, 0, words), make([]key, 0, words), make([]uint32, 0, words), make([]uint64, 0, words)}
+	return &vocabulary{
+		letters: make([]byte, 0, letters), ends: make([]uint32, 0, words),
+		stems: make([]key, 0, words), counts: make([]uint32, 0, words), prefixes: make([]uint64, 0, words),
+	}
 }
 
 // add appends a word, which must not sort before the last.
@@ -82,10 +87,8 @@ func (v *vocabulary) gallop(first int, holds func(word []byte) bool) int {
 }
 
 func (v *vocabulary) knownStem(folded string) (key, bool) {
-	if i := v.lowerBound(folded); i < len(v.ends) && string(v.word(i)) == folded {
-		return v.stems[i], true
-	}
-	return 0, false
+	w := v.known.slot(wordHash(folded))
+	return w.stem, w.hash != 0
 }
 
 // withPrefix returns the range of the words that start with prefix.
@@ -107,9 +110,9 @@ func (v *vocabulary) hasPrefix(prefix string) bool {
 // prefixesOf yields the length and the stem of each shorter word that text starts with.
 func (v *vocabulary) prefixesOf(text string) iter.Seq2[int, key] {
 	return func(yield func(int, key) bool) {
+		v.known.foreseePrefixes(text)
 		for n := 1; n < len(text); n++ {
-			i := v.lowerBound(text[:n])
-			if i == v.len() || !strings.HasPrefix(v.text(i), text[:n]) || len(v.word(i)) == n && !yield(n, v.stems[i]) {
+			if stem, known := v.knownStem(text[:n]); known && !yield(n, stem) {
 				return
 			}
 		}

@@ -30,6 +30,7 @@ func sumVocabularies(added, removed []*vocabulary) *vocabulary {
 			sum.add(first.word(first.at), first.stems[first.at], count)
 		}
 	}
+	sum.known = newStemTable(sum)
 	return sum
 }
 

@@ -22,7 +22,7 @@ const (
 	// The headroom is how many bytes of garbage may pile up before a collection.
 	minHeadroom, maxHeadroom = 12 << 20, 64 << 20
 	// spacing is the time between collections that the headroom is fitted to.
-	spacing = 500 * time.Millisecond
+	spacing = 200 * time.Millisecond
 	// growth is the factor by which the headroom rises in each cycle while Spare is in force. It is a judgement.
 	growth = 1.25
 )
