@@ -37,7 +37,7 @@ func (c Catalog) hint(input *jsonschema.Schema, args wire.Args) string {
 		}
 		clauses = append(clauses, "`category`, as it is not one of "+asCode(names))
 	}
-	if q, _ := args.Text("q"); clauses == nil && records.NewQuery(q) == nil && slices.Contains(slices.Collect(args.Names()), "filter") {
+	if q, _ := args.Text("q"); clauses == nil && slices.Contains(slices.Collect(args.Names()), "filter") && records.NewQuery(q) == nil {
 		return "Nothing was searched, because `q` needs two characters or more even with a filter."
 	}
 	if clauses == nil {

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/dowser-search/dowser/internal/api"
 	"github.com/dowser-search/dowser/internal/server/wire"
@@ -79,15 +78,8 @@ func encodeLimited(request *jsonrpc.Request, failure api.Failure, version string
 		response.Error = &jsonrpc.Error{Code: int64(failure.Error.Status), Message: failure.Error.Detail, Data: encoded}
 		return jsonrpc.EncodeMessage(response)
 	}
-	result := struct {
-		Content           []mcp.Content   `json:"content"`
-		StructuredContent json.RawMessage `json:"structuredContent"`
-		IsError           bool            `json:"isError"`
-		ResultType        string          `json:"resultType,omitempty"`
-	}{Content: text(string(encoded)).Content, StructuredContent: encoded, IsError: true}
-	if version >= firstWithResultType {
-		result.ResultType = "complete"
-	}
+	result := flatten(structuredJSON(encoded), version)
+	result.IsError = true
 	response.Result, err = json.Marshal(result)
 	if err != nil {
 		return nil, err

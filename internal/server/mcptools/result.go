@@ -40,6 +40,9 @@ func structuredJSON(encoded json.RawMessage) *mcp.CallToolResult {
 	return result
 }
 
+// textOf returns what text was given.
+func textOf(result *mcp.CallToolResult) string { return result.Content[0].(*mcp.TextContent).Text }
+
 func text(s string) *mcp.CallToolResult {
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: s}}}
 }

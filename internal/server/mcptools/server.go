@@ -68,6 +68,7 @@ func (c Catalog) newServer(tools []Tool, t transport) *mcp.Server {
 				c.TTLMs, c.CacheScope = int(listTTL.Milliseconds()), "private"
 			},
 		})
+	server.AddReceivingMiddleware(flattening)
 	addTools(server, c.API, tools, t)
 	return server
 }
@@ -131,6 +132,5 @@ func (tool *Tool) call(ctx context.Context, call api.Call, arguments json.RawMes
 
 func isLarge(result *mcp.CallToolResult) bool {
 	const large = 16 << 10 // This is over twice the usual answer of a search.
-	content, ok := result.Content[0].(*mcp.TextContent)
-	return ok && len(content.Text) >= large
+	return len(textOf(result)) >= large
 }
