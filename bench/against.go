@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,22 +18,11 @@ import (
 // benchAgainst races this checkout's binary and another on the same requests.
 // Two separate runs differ by more than most changes do, but turns within one run do not.
 func benchAgainst(ctx context.Context, s *session) error {
-	if s.against == "" {
-		return errors.New("name the other binary with -against")
-	}
 	manuals, err := s.manuals()
 	if err != nil {
 		return err
 	}
-	keys := manualConfig(manuals[0])
-	w, ours, err := s.serveWorld(ctx, keys)
-	if err != nil {
-		return err
-	}
-	built := s.Dowser
-	s.Dowser = s.against
-	_, theirs, err := s.serveWorld(ctx, keys)
-	s.Dowser = built
+	w, servers, err := s.serveBoth(ctx, manualConfig(manuals[0]))
 	if err != nil {
 		return err
 	}
@@ -58,24 +48,48 @@ func benchAgainst(ctx context.Context, s *session) error {
 		if err != nil {
 			return err
 		}
-		if err := s.raceBinaries(ctx, c.name, requests, ours, theirs); err != nil {
+		if err := s.raceBinaries(ctx, c.name, requests, servers); err != nil {
 			return err
 		}
 	}
-	s.printf("\nThey were ready in %s and %s.\n", elapsed(ours.Ready), elapsed(theirs.Ready))
 	return nil
 }
 
-func (s *session) raceBinaries(ctx context.Context, name string, requests []load.Request, servers ...*rig.Server) error {
-	var contenders []load.Contender
-	for _, server := range servers {
-		contender, err := load.HTTP(ctx, server.Addr, server.Addr, s.connections, requests)
-		if err != nil {
-			return err
-		}
-		contenders = append(contenders, contender)
+// serveBoth runs this checkout's binary and then the one that -against names, on the same world.
+func (s *session) serveBoth(ctx context.Context, keys string) (w *world.World, servers [2]*rig.Server, err error) {
+	if s.against == "" {
+		return nil, servers, errors.New("name the other binary with -against")
 	}
-	results, err := load.Compare(ctx, s.duration, contenders...)
+	built := s.Dowser
+	defer func() { s.Dowser = built }()
+	for i, binary := range []string{built, s.against} {
+		s.Dowser = binary
+		if w, servers[i], err = s.serveWorld(ctx, keys); err != nil {
+			break
+		}
+	}
+	return w, servers, err
+}
+
+// warmedUp returns a contender for each server, which has by then seen every token.
+func (s *session) warmedUp(ctx context.Context, servers [2]*rig.Server, requests []load.Request) (contenders [2]load.Contender, err error) {
+	for i, server := range servers {
+		if _, err = load.Typical(ctx, server.Addr, requests); err != nil {
+			break
+		}
+		if contenders[i], err = load.HTTP(ctx, server.Addr, server.Addr, s.connections, requests); err != nil {
+			break
+		}
+	}
+	return contenders, err
+}
+
+func (s *session) raceBinaries(ctx context.Context, name string, requests []load.Request, servers [2]*rig.Server) error {
+	contenders, err := s.warmedUp(ctx, servers, requests)
+	if err != nil {
+		return err
+	}
+	results, err := load.Compare(ctx, s.duration, contenders[:]...)
 	if err != nil {
 		return err
 	}
@@ -89,18 +103,26 @@ func (s *session) raceBinaries(ctx context.Context, name string, requests []load
 
 // profile saves a CPU profile of a server under load. It is taken apart from the race, since profiling slows a server.
 func (s *session) profile(ctx context.Context, name string, server *rig.Server, contender load.Contender) error {
+	profile, _, err := profileUnder(ctx, server, contender, s.duration)
+	if err != nil {
+		return err
+	}
+	file := strings.NewReplacer(", ", "-", " ", "-").Replace(strings.ToLower(name)) + ".pprof"
+	return os.WriteFile(filepath.Join(s.profiles, file), profile, 0o600)
+}
+
+// profileUnder returns a CPU profile of a server under load, and how many calls it answered meanwhile.
+func profileUnder(ctx context.Context, server *rig.Server, contender load.Contender, length time.Duration) (profile []byte, calls int, _ error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		_, err := load.Compare(ctx, s.duration, contender)
+		result, err := contender.Run(ctx, length)
+		calls = len(result.Latencies)
 		return err
 	})
-	group.Go(func() error {
-		profile, err := server.Profile(ctx, s.duration)
-		if err != nil {
-			return err
-		}
-		file := strings.NewReplacer(", ", "-", " ", "-").Replace(strings.ToLower(name)) + ".pprof"
-		return os.WriteFile(filepath.Join(s.profiles, file), profile, 0o600)
+	group.Go(func() (err error) {
+		profile, err = server.Profile(ctx, length)
+		return err
 	})
-	return group.Wait()
+	err := group.Wait()
+	return profile, calls, err
 }

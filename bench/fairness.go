@@ -171,8 +171,5 @@ func callOnce(ctx context.Context, addr string, request load.Request) (reply []b
 		return nil, false
 	}
 	reply, err = conn.Do(request)
-	failed := slices.ContainsFunc([]string{`"isError":true`, `"failed":`, `\"failed\":`, `"code":429`}, func(sign string) bool {
-		return bytes.Contains(reply, []byte(sign))
-	})
-	return reply, err == nil && !failed
+	return reply, err == nil && load.Check(reply) == nil
 }

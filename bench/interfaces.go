@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,8 +42,8 @@ func (s *session) medianOf(calls []call, do func(call) ([]byte, error)) (time.Du
 		start := time.Now()
 		reply, err := do(c)
 		result.Latencies = append(result.Latencies, time.Since(start))
-		if err != nil || bytes.Contains(reply, []byte(`"isError":true`)) || bytes.Contains(reply, []byte(`"failed":[`)) {
-			return 0, errors.Join(err, fmt.Errorf("%q was answered with %.300s", c.value, reply))
+		if err := cmp.Or(err, load.Check(reply)); err != nil {
+			return 0, fmt.Errorf("%q: %w", c.value, err)
 		}
 		if result.Elapsed += time.Since(start); result.Elapsed > s.duration/8 {
 			break

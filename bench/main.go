@@ -49,6 +49,7 @@ var scenarios = []scenario{
 	{"indexing", "indexing each -manual, against parsing it and opening its artefact", eachManual(benchIndexing)},
 	{"edit", "one edit among -pages copies of the -manual's pages, beside -against", benchEdit},
 	{"against", "records and the first -manual, beside the binary that -against names", benchAgainst},
+	{"index", "the memory engine's CPU time for a search, its first build and its memory, beside -against", benchIndexTime},
 	{"omnibox", "from a keystroke to its painted results, in Chromium", benchOmnibox},
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -165,10 +166,7 @@ func (s *session) clusterContenders(ctx context.Context, plain *peer, addr strin
 		}
 		dowser.Clients = append(dowser.Clients, func(call int) error {
 			body, err := conn.Do(requests[call])
-			if err == nil && bytes.Contains(body, []byte(`"failed":[`)) {
-				return fmt.Errorf("a category failed: %s", body)
-			}
-			return err
+			return cmp.Or(err, load.Check(body))
 		})
 	}
 	return []load.Contender{s.searching(ctx, plain, keystrokes), dowser}, nil

@@ -189,7 +189,7 @@ func (s *session) raceMapped(ctx context.Context, w *world.World) error {
 		if err != nil {
 			return err
 		}
-		if err := s.raceBinaries(ctx, string(role), requests, servers[0], servers[1]); err != nil {
+		if err := s.raceBinaries(ctx, string(role), requests, [2]*rig.Server(servers)); err != nil {
 			return err
 		}
 	}

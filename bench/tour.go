@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/dowser-search/dowser/bench/rig"
@@ -75,7 +76,9 @@ func (t *tour) hangUp() {
 func (t *tour) everywhere(ctx context.Context, feature string, tool tool, calls []call) time.Duration {
 	rest, mcp := t.overHTTP(ctx, tool, calls)
 	stdio := t.time(func() (time.Duration, error) {
-		return t.medianOf(calls, func(c call) ([]byte, error) { return t.stdio.exchange(toolCall(tool.name, tool.argument, c.value)) })
+		// A session has one caller, who would find little of what the others look for.
+		own := slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return c.token != calls[0].token })
+		return t.medianOf(own, func(c call) ([]byte, error) { return t.stdio.exchange(toolCall(tool.name, tool.argument, c.value)) })
 	})
 	var terminal time.Duration
 	if tool.command != "" {

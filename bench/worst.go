@@ -155,10 +155,11 @@ func (s *session) latencyOfEach(ctx context.Context, addr string, keystrokes []w
 	for range 5 {
 		for i, request := range requests {
 			start := time.Now()
-			if _, err := conn.Do(request); err != nil {
+			reply, err := conn.Do(request)
+			tries[i].Latencies = append(tries[i].Latencies, time.Since(start))
+			if err := cmp.Or(err, load.Check(reply)); err != nil {
 				return nil, err
 			}
-			tries[i].Latencies = append(tries[i].Latencies, time.Since(start))
 		}
 	}
 	medians := make([]time.Duration, len(tries))

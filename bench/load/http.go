@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// checkEvery leaves most replies unread under load, since the client shares its cores with the servers.
+const checkEvery = 64
+
 // Request is an HTTP request as it goes on the wire.
 type Request []byte
 
@@ -97,6 +100,16 @@ func (c *Conn) readBody(length int) error {
 	return err
 }
 
+// Check returns an error for a reply whose status was 200, but which says that a tool, a category or the call itself failed.
+func Check(reply []byte) error {
+	for _, sign := range []string{`"isError":true`, `"failed":[`, `],\n  \"failed\": [`, `"error":{"code":`} {
+		if bytes.Contains(reply, []byte(sign)) {
+			return fmt.Errorf("the call failed: %.300s", reply)
+		}
+	}
+	return nil
+}
+
 // HTTP returns a contender that sends the requests over so many connections, which last until ctx ends.
 func HTTP(ctx context.Context, name, addr string, connections int, requests []Request) (Contender, error) {
 	c := Contender{Name: name, Calls: len(requests)}
@@ -106,7 +119,10 @@ func HTTP(ctx context.Context, name, addr string, connections int, requests []Re
 			return c, err
 		}
 		c.Clients = append(c.Clients, func(call int) error {
-			_, err := conn.Do(requests[call])
+			reply, err := conn.Do(requests[call])
+			if err == nil && call%checkEvery == 0 {
+				err = Check(reply)
+			}
 			return err
 		})
 	}
