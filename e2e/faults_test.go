@@ -154,7 +154,7 @@ var buildPanicking = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	afterAll = append(afterAll, func() { _ = os.RemoveAll(dir) })
+	afterAll(func() { _ = os.RemoveAll(dir) })
 	overlay := map[string]string{}
 	for file, site := range map[string]struct{ before, source string }{
 		"internal/runner/attempt.go": {"\treturn work()\n", "m.Name"},

@@ -37,12 +37,21 @@ const (
 	trustIssuer = "auth: [{issuer: \"${ISSUER}\", audience: " + audience + "}]\n"
 )
 
-// afterAll holds what to undo once every test has run.
-var afterAll []func()
+var undoing struct {
+	sync.Mutex
+	steps []func()
+}
+
+// afterAll adds something to undo once every test has run.
+func afterAll(undo func()) {
+	undoing.Lock()
+	defer undoing.Unlock()
+	undoing.steps = append(undoing.steps, undo)
+}
 
 func TestMain(m *testing.M) {
 	m.Run()
-	for _, undo := range afterAll {
+	for _, undo := range undoing.steps {
 		undo()
 	}
 }
@@ -55,7 +64,7 @@ var build = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	afterAll = append(afterAll, func() { _ = os.RemoveAll(dir) })
+	afterAll(func() { _ = os.RemoveAll(dir) })
 	path := filepath.Join(dir, "dowser")
 	if runtime.GOOS == "windows" {
 		path += ".exe"

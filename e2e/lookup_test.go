@@ -41,7 +41,7 @@ func closedByTheLookup(t *testing.T, s *server, token string) {
 	same(t, s.searchDocs(token, "billed").Store.Name, "Acme")
 }
 
-func init() { afterAll = append(afterAll, dbtest.Shutdown) }
+func init() { afterAll(dbtest.Shutdown) }
 
 func TestMembershipsFromADatabase(t *testing.T) {
 	t.Parallel()

@@ -17,7 +17,7 @@ import (
 	"github.com/dowser-search/dowser/internal/testenv/searchtest"
 )
 
-func init() { afterAll = append(afterAll, searchtest.StopShared) }
+func init() { afterAll(searchtest.StopShared) }
 
 // clusterConfig is a config whose users come from source and live at ${OPENSEARCH}.
 func clusterConfig(prefix string, replicas int, source string) string {

@@ -27,6 +27,6 @@
 //	answer.go    which clauses follow it, and the answer that it makes of the replies
 //	read.go      the rows of one id
 //	backend.go   several categories' searches in one round trip
-//	store.go     Replace and Update, by way of patch.go, difference.go and rebuild.go
+//	store.go     Replace and Update, by way of patch.go, difference.go, rebuild.go and publish.go
 //	sync.go      a feed run into a store, with state.go for what it tells `dowser serve`
 package opensearch

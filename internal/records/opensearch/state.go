@@ -55,5 +55,6 @@ func readNote[T state | failure](reply *searchReply) (note T, found bool, err er
 	if err != nil || len(rows) != 1 {
 		return note, false, err
 	}
-	return note, true, json.Unmarshal(rows[0], &note)
+	err = json.Unmarshal(rows[0], &note)
+	return note, true, err
 }

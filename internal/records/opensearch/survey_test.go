@@ -1,17 +1,17 @@
 package opensearch
 
 import (
-	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/dowser-search/dowser/internal/records/backendtest"
+	"github.com/dowser-search/dowser/internal/testenv"
 )
 
 // With so few syllables most pages are full, and many rows have the hints of a query that they do not match.
 func TestASurveyIsNotMisledByItsHints(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 0))
+	random := testenv.Rand(t)
 	syllables := []string{"ab", "ba", "abab", "c", "cab", "ü", "ue", " ", " ", "-", "'", "1"}
 	text := func(most int) string {
 		var text strings.Builder
