@@ -60,7 +60,7 @@ func Recovering(work func() error) func() error {
 	return func() (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("the request panicked: %v", cause)
+				err = fmt.Errorf("the request panicked: %v\n%s", cause, debug.Stack())
 			}
 		}()
 		return work()

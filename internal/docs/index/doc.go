@@ -128,4 +128,7 @@
 // one multiplication, and step 6 compares four with one addition. Neither is an
 // approximation: the answer is that of scoring and sorting every section. A section
 // with no score of its own comes last, whatever its page scores.
+//
+// Much of the remaining time is cache misses, so a search asks early for what it will read (foresee.go).
+// One segment for a whole manual would save about a sixth of a search, but every edit would index all of it again.
 package index

@@ -119,6 +119,9 @@ func (s *searcher) inValuesOrVariants(v *view, spelling *records.Spelling) posti
 
 // findTypos supposes each word in turn to be mistyped, and searches for its corrections together with the other words.
 func (s *searcher) findTypos(v *view) {
+	if v.typos.words == "" { // A category of codes has none.
+		return
+	}
 	for i := range s.Query.Words {
 		if s.Query.Words[i].Typo {
 			s.findTypoIn(v, i)

@@ -9,16 +9,17 @@
 // ten, and a search can stop early. A segment is a few flat arrays, with no map
 // and no pointer for each row, so the garbage collector need not scan it.
 //
-// # Three indexes
+// # Four indexes
 //
 // Each index of a segment gives sets of rows, which package posting combines:
 //
 //	facets      for each value of a scope's or a filter's column, exactly the rows that have it
 //	values      for any text, the rows whose searched values may contain it (package gram)
 //	long text   the same for the `text` columns
+//	tenants     for any text, the rows of one tenant whose searched values may contain it
 //
-// The last two give candidates, and each is then checked against its text. That is the one
-// invariant: an index of grams may let an extra row through, but never drops a match.
+// The last three give candidates, and each is then checked against its text. That is the one
+// invariant: they may let an extra row through, but never drop a match.
 //
 // A close match may find a name without its spaces, or with its umlauts spelt out. Those variants
 // are in the same index as the text that they come from, with which they share most of their grams.
@@ -63,12 +64,19 @@
 // or work on a few rows at once. A long search yields its core to others, and stops
 // when its context is canceled (pacer.go).
 //
+// # One tenant's rows
+//
+// The lists of grams have the rows of every tenant, and most of what a member's search would read of them
+// is thrown away. So each row also has a signature of its text (signature.go), and those of one tenant
+// lie together (tenants.go). Before step 2, searcher.narrow scans them for the query's, and puts the few rows
+// that pass in the place of org=acme. Usually so few are left that no gram is looked up at all. Where many
+// pass, or the tenant is very large, the steps are those above.
+//
 // # Other layouts
 //
-// Keeping a tenant's rows together, as text or as signatures to scan, takes under half the time
-// for a tenant of a few hundred rows. But it takes over ten times as long for one of tens of
-// thousands, and a scope tree has no one tenant. A sorted dictionary of words' starts spares staff
-// at most a fifth, for 45 more bytes a record, and still needs the grams.
+// Signatures alone do not suit a caller who sees everything: even for 20,000 rows, a scan is slower than the grams.
+// A sorted dictionary of words' starts spares such a caller at most a fifth, for 45 more bytes a record.
+// With fewer lists for frequent grams, the index is a tenth smaller and their searches are an eighth slower.
 //
 // # Writes
 //

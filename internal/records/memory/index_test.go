@@ -81,13 +81,13 @@ func TestAWideScopeAgreesWithAScan(t *testing.T) {
 }
 
 // The tenants are large enough to be narrowed by their signatures, and some too large for that to leave few rows.
-func TestTenantsOfEverySizeAgreeWithAScan(t *testing.T) {
+func TestTenantsAgreeWithAScan(t *testing.T) {
 	t.Parallel()
 	r := backendtest.NewRandom(t, true)
 	rows := r.Rows(6000)
 	tenant := func() string { return strconv.Itoa(r.IntN(1 + r.IntN(1+r.IntN(20)))) }
 	for i := range rows {
-		rows[i].Orgs, rows[i].Body = []string{tenant()}, ""
+		rows[i].Orgs, rows[i].Body, rows[i].Notes = []string{tenant()}, "", "" // With long text, close matches are not narrowed.
 	}
 	index := open(t, rows)
 	scan, err := backendtest.NewScan(backendtest.Read(rows))

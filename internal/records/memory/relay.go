@@ -32,8 +32,8 @@ func relay(rows records.Rows, take func(*records.Record)) error {
 
 // A parcel holds copies of some records, since a source may reuse a record's slices.
 type parcel struct {
-	rows      []records.Record
-	textBytes int
+	rows  []records.Record
+	bytes int
 }
 
 func (p *parcel) add(rec *records.Record) {
@@ -44,16 +44,24 @@ func (p *parcel) add(rec *records.Record) {
 		Search: append(to.Search[:0], rec.Search...), Codes: append(to.Codes[:0], rec.Codes...),
 		LongText: append(to.LongText[:0], rec.LongText...), Facets: append(to.Facets[:0], rec.Facets...),
 	}
-	for _, cell := range rec.LongText {
-		p.textBytes += len(cell.Value)
+	p.bytes += len(rec.Title) + len(rec.Subtitle) + len(rec.Metadata)
+	for _, cells := range [...][]records.Cell{rec.LongText, rec.Facets} {
+		for _, cell := range cells {
+			p.bytes += len(cell.Value)
+		}
+	}
+	for _, values := range [...][]string{rec.Search, rec.Codes} {
+		for _, value := range values {
+			p.bytes += len(value)
+		}
 	}
 }
 
-func (p *parcel) isFull() bool { return len(p.rows) == parcelRows || p.textBytes >= parcelBytes }
+func (p *parcel) isFull() bool { return len(p.rows) == parcelRows || p.bytes >= parcelBytes }
 
 func (p *parcel) empty(take func(*records.Record)) {
 	for i := range p.rows {
 		take(&p.rows[i])
 	}
-	p.rows, p.textBytes = p.rows[:0], 0
+	p.rows, p.bytes = p.rows[:0], 0
 }

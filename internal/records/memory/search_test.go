@@ -51,6 +51,21 @@ func TestAWrongViewShowsNothing(t *testing.T) {
 	}
 }
 
+func TestAListOfReadersIsNoTenant(t *testing.T) {
+	for readers, want := range map[int]int{1: 100, 2: 200, 50: 0} {
+		rows := make([]backendtest.Row, 100)
+		for i := range rows {
+			rows[i] = backendtest.Row{ID: strconv.Itoa(i), Name: "Plan"}
+			for reader := range readers {
+				rows[i].Orgs = append(rows[i].Orgs, strconv.Itoa(i+reader))
+			}
+		}
+		if got := len((*indexOf(t, rows...).current.Load())[0].tenants.members.values); got != want {
+			t.Errorf("with %d readers for each row, %d signatures are stored, want %d", readers, got, want)
+		}
+	}
+}
+
 // leaving is a caller who leaves once the search has asked after them a few times.
 type leaving struct {
 	context.Context

@@ -16,7 +16,7 @@ const widestSignature = 512
 // signatureWidth returns how many bits suit rows that have this much text. About a third of them will be set.
 func signatureWidth(textBytes int) int { return min(max(textBytes*5/2, 64), widestSignature) }
 
-// add sets the bits of a needle, or of each value in a records.Text.
+// add sets the bits of a needle, or of one value of a row.
 func (s *signature) add(text string, width int) {
 	var last, beforeLast uint64
 	for _, r := range text {

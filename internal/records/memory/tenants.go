@@ -1,15 +1,18 @@
 package memory
 
 import (
-	"github.com/dowser-search/dowser/internal/runner/prefetch"
 	"math/bits"
 	"strings"
+
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 )
 
 // These constants are judgements.
 const (
 	// The slices of a larger tenant take longer to read than the lists of grams do.
 	largestTenant = 1 << 17
+	// A row's signature is stored once for each of its tenants. A column with more than this on average, such as a list of readers, gets none.
+	mostTenantsOfRow = 2
 	// Further slices would rule out next to nothing.
 	mostSlices = 16
 	// wordsPrefetched is how much of each slice is asked for at once. After that the processor reads ahead by itself.
@@ -31,12 +34,11 @@ type tenantIndex struct {
 // indexTenants fills s.tenants. The tenants are the facets of one column.
 func (s *segment) indexTenants(column string, facets multimap) {
 	t := &s.tenants
+	tenants := s.tenantsIn(column, facets)
 	t.members = newMultimap(facets.keys(), func(yield func(number, row uint32) bool) {
-		for number := uint32(1); int(number) < facets.keys(); number++ {
-			if rows := facets.get(number); len(rows) <= largestTenant && strings.HasPrefix(s.facets.key(number), column+keySeparator) {
-				for _, row := range rows {
-					yield(number, row)
-				}
+		for _, number := range tenants {
+			for _, row := range facets.get(number) {
+				yield(number, row)
 			}
 		}
 	})
@@ -57,6 +59,20 @@ func (s *segment) indexTenants(column string, facets multimap) {
 			}
 		}
 	}
+}
+
+// tenantsIn returns the numbers of the column's facets that are worth indexing.
+func (s *segment) tenantsIn(column string, facets multimap) (numbers []uint32) {
+	positions := 0
+	for number := uint32(1); int(number) < facets.keys(); number++ {
+		if rows := len(facets.get(number)); rows <= largestTenant && strings.HasPrefix(s.facets.key(number), column+keySeparator) {
+			numbers, positions = append(numbers, number), positions+rows
+		}
+	}
+	if positions > mostTenantsOfRow*s.len() {
+		return nil
+	}
+	return numbers
 }
 
 func (t *tenantIndex) sliceLength() int { return (len(t.members.values) + 63) / 64 }

@@ -36,7 +36,7 @@ const (
 	sampleSymbolsOfRow = 16 << 10
 	// Rows are inverted in chunks, which bounds a worker's memory. A chunk costs a byte for every list, so a large source has larger ones.
 	chunkRows, leastChunkBytes, fewChunks = 1 << 16, 1 << 20, 64
-	// A list is a bitset where that is the smaller form.
+	// A list is a bitset once that is about as small as its gaps, since a bitset is quicker to test.
 	sparsestBitset = 8
 )
 
@@ -56,7 +56,7 @@ func Build(ctx context.Context, scratch *datadir.Scratch, source Source) (Index,
 	if len(chunks) > fewChunks/8 {
 		heap.Return() // The sample's automaton was as large as all that follows.
 	}
-	// About every other byte adds a row to a bucket. Long text has fuller buckets, so that a gap fits in one byte.
+	// About every other byte adds a row to a bucket. Long text has fuller buckets, so that its gaps take fewer bits.
 	bucketRows := 64
 	if source.Prose {
 		bucketRows = 256

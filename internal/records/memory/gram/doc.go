@@ -20,5 +20,5 @@
 // lists of every substring of its text, and a sample that misleads can cost only time.
 //
 // The frequent grams are held as an automaton (model.go), which reads a text once and knows at each
-// character the longest frequent gram that ends there. Rows (invert.go) and queries (lookup.go) go through the same one.
+// character the longest frequent gram that ends there. Rows (scan.go, invert.go) and queries (lookup.go) go through the same one.
 package gram

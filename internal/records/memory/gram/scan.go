@@ -37,6 +37,9 @@ func (m move) from(e ending) ending {
 }
 
 func newScanner(m *model, sample []Document) *scanner {
+	if len(m.states) == 1 { // A few rows have no frequent gram, and every step leads to the root.
+		return &scanner{model: m}
+	}
 	common := commonestSymbols(sample, columns-1)
 	s := &scanner{model: m, columnOf: make([]uint8, 1<<16), moves: make([]move, min(len(m.states), mostStatesWithMoves)*columns)}
 	for i, symbol := range common {
@@ -102,8 +105,8 @@ func (s *scanner) scan(dst []ending, d *Document) []ending {
 		}
 		for i := range running {
 			moves[i] = unknown
-			if at := int(running[i].state)*columns + int(s.columnOf[d.symbols[running[i].at]]); at < len(s.moves) {
-				moves[i] = s.moves[at]
+			if row := int(running[i].state) * columns; row < len(s.moves) {
+				moves[i] = s.moves[row+int(s.columnOf[d.symbols[running[i].at]])]
 			}
 		}
 		for i := len(running) - 1; i >= 0; i-- {

@@ -1,10 +1,11 @@
 package posting
 
 import (
-	"github.com/dowser-search/dowser/internal/runner/prefetch"
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/dowser-search/dowser/internal/runner/prefetch"
 )
 
 // These constants change only speed, never an answer.
@@ -82,7 +83,7 @@ func (a *Arena) pushRows(s *Set, w window) (to uint32) {
 		// All operands must stop at the same row. It is chosen as if their rows were spread evenly.
 		to = w.to
 		if w.enough < s.size {
-			to = w.from + uint32(min(int(w.to-w.from), w.enough*a.universe/s.size+1))
+			to = w.from + uint32(min(int64(w.to-w.from), int64(w.enough)*int64(a.universe)/int64(s.size)+1))
 		}
 		a.pushUnion(s.operands, func(s *Set) { a.pushRows(s, whole(w.from, to)) })
 	default:
@@ -137,13 +138,14 @@ func (a *Arena) bytesToRead(s *Set, rows []uint32) (bytes int) {
 	for i := range s.operands {
 		bytes += a.bytesToRead(&s.operands[i], rows)
 	}
-	switch data := s.data; {
-	case data == nil:
+	switch {
+	case s.data == nil:
 		return bytes
-	case len(data)*8 >= a.universe: // This is a bitset, which is read only where the rows are.
+	case len(s.data)*8 >= a.universe: // This is a bitset, which is read only where the rows are.
 		return missBytes
 	}
-	return missBytes + len(s.data)*int(rows[len(rows)-1]-min(s.place.first, rows[len(rows)-1]))/a.universe
+	ahead := max(int64(rows[len(rows)-1])-int64(s.place.first), 0)
+	return missBytes + int(int64(len(s.data))*ahead/int64(a.universe))
 }
 
 // retain drops from a.rows[start:] the rows that s lacks.
