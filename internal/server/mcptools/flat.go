@@ -1,6 +1,7 @@
 package mcptools
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
@@ -25,11 +26,23 @@ type flatText struct {
 // flatten takes a result that text or structuredJSON made, for a client of this revision of MCP.
 func flatten(result *mcp.CallToolResult, version string) *flatResult {
 	flat := &flatResult{Content: [1]flatText{{"text", textOf(result)}}, IsError: result.IsError}
-	flat.StructuredContent, _ = result.StructuredContent.(json.RawMessage)
+	if structure, ok := result.StructuredContent.(json.RawMessage); ok {
+		flat.StructuredContent = withoutLineSeparators(structure)
+	}
 	if version >= firstWithResultType {
 		flat.ResultType = "complete"
 	}
 	return flat
+}
+
+// withoutLineSeparators escapes the two characters that JSON allows in a string, but at which some readers of stdio end a line.
+func withoutLineSeparators(encoded []byte) []byte {
+	if !bytes.Contains(encoded, []byte("\u2028")) && !bytes.Contains(encoded, []byte("\u2029")) {
+		return encoded
+	}
+	var escaped bytes.Buffer
+	json.HTMLEscape(&escaped, encoded)
+	return escaped.Bytes()
 }
 
 // flattening is middleware for a server that has only our tools.

@@ -46,3 +46,12 @@ func TestAFlatResultIsTheSDKsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlatResultStaysOnOneLine(t *testing.T) {
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false) // The SDK encodes so.
+	if err := encoder.Encode(flatten(structuredJSON([]byte("{\"body\":\"a\u2028b\u2029c\"}")), "")); err != nil || strings.ContainsAny(line.String(), "\u2028\u2029") {
+		t.Errorf("got %+q and %v", line.String(), err)
+	}
+}
