@@ -8,8 +8,9 @@ import (
 
 // These constants trade memory for speed, and change no answer.
 const (
-	// A gram is frequent if this many rows of the sample have it. With fewer, chance would decide.
-	frequentRows = 12
+	// A gram is frequent if this many rows of the sample have it. A sample of long text has
+	// few rows, and so takes the least number at which chance does not decide.
+	frequentRows, frequentRowsOfProse = 12, 6
 	// A frequent gram gets a list if that would be this many times shorter than the best list of its
 	// parts, or shorter by one in shareSaved of all rows. The second rule bounds the false candidates
 	// where they all come first, as they can in a table that is sorted by title. These are judgements.
@@ -32,6 +33,8 @@ type learner struct {
 	model
 	sample     *suffixAutomaton
 	sampleRows int
+	// frequent is how many sampled rows a frequent gram has at least.
+	frequent int
 	// A list pays if it has over worthSaving sampled rows fewer than the best of its parts.
 	worthSaving int
 	// candidates is indexed by the model's states, and numbers gives the model's state for each of the sample's.
@@ -45,9 +48,9 @@ type learner struct {
 // In prose, a frequent gram that has a space gets no list unless it comes late.
 func learn(sample []Document, share float64, prose bool) model {
 	l := learner{sample: newSuffixAutomaton(sample), sampleRows: len(sample), rowsOf: []int{int(float64(len(sample)) / share)}}
-	l.worthSaving = len(sample) / shareSaved
+	l.frequent, l.worthSaving = frequentRows, len(sample)/shareSaved
 	if prose {
-		l.worthSaving = len(sample) / shareSavedOfProse
+		l.frequent, l.worthSaving = frequentRowsOfProse, len(sample)/shareSavedOfProse
 	}
 	l.findFrequent()
 	l.states, l.listed = make([]state, len(l.candidates)), make([]listedGram, 1)
@@ -78,7 +81,7 @@ func (l *learner) chooseLists(s *state, c *candidate, mayList bool) {
 	for z, zone := range zones {
 		s.best[z] = l.shorter(l.shorter(link.best[z], prefix.best[z]), s.best[0])
 		before, rows := l.rowsOf[s.best[z]], int(sampled.rows[z])
-		if mayList && before >= frequentRows && (rows*timesShorter <= before || before-rows > l.worthSaving) {
+		if mayList && before >= l.frequent && (rows*timesShorter <= before || before-rows > l.worthSaving) {
 			list := uint32(len(l.listed))
 			l.listed, l.rowsOf = append(l.listed, listedGram{s.firstListed, zone}), append(l.rowsOf, rows)
 			s.firstListed, s.best[z] = list, list
@@ -105,7 +108,7 @@ func (l *learner) shorter(a, b uint32) uint32 {
 func (l *learner) findFrequent() {
 	states := l.sample.states
 	for i := range states {
-		if i == root || states[i].rows[0] >= frequentRows {
+		if i == root || int(states[i].rows[0]) >= l.frequent {
 			l.candidates = append(l.candidates, candidate{sampled: uint32(i)})
 		}
 	}
