@@ -126,6 +126,13 @@ func TestReversibleTextGivesBackAnyPartOfTheOriginal(t *testing.T) {
 		if !strings.Contains(s, part) || !strings.Contains(Text(part), strings.TrimSpace(string(runes[from:to]))) {
 			t.Fatalf("%+q of %+q comes back as %+q", string(runes[from:to]), s, part)
 		}
+		reader := r.Reader()
+		for start := range r.Folded {
+			end := start + len(string([]rune(r.Folded[start:])[:1]))
+			if got, want := reader.Original(start, end), r.Original(start, end); got != want {
+				t.Fatalf("at %d of %+q, a reader gives %+q, want %+q", start, s, got, want)
+			}
+		}
 	})
 }
 

@@ -97,15 +97,28 @@ func (n *normalizer) appendCluster(dst []byte, s string) (_ []byte, size int) {
 }
 
 // Original returns the text that folded to Folded[from:to]. Where an end falls inside an edit, it takes all of that edit.
-func (r Reversible) Original(from, to int) string {
+func (r Reversible) Original(from, to int) string { return r.Reader().Original(from, to) }
+
+// A Reader gives the originals of many ranges, and reads the edits before them only once.
+type Reader struct {
+	// rest lacks the edits that lie before the last range. The last of those ended at passed.
+	rest   Reversible
+	passed int
+}
+
+// Reader returns one that is at the start of the text.
+func (r Reversible) Reader() *Reader { return &Reader{rest: r} }
+
+// Original is Reversible.Original for a range that does not start before the last.
+func (reader *Reader) Original(from, to int) string {
 	var original strings.Builder
-	edits := r.Edits
+	r, edits, first := reader.rest, reader.rest.Edits, from
 	varint := func() int {
 		value, size := binary.Uvarint([]byte(edits[:min(len(edits), binary.MaxVarintLen32)]))
 		edits = edits[size:]
 		return int(value)
 	}
-	for end := 0; edits != ""; {
+	for end := reader.passed; edits != ""; {
 		header := varint()
 		start, folded, length := end+header>>2, 1, header&3
 		if length == 0 {
@@ -121,6 +134,9 @@ func (r Reversible) Original(from, to int) string {
 			from = end
 		}
 		edits = edits[length:]
+		if end < first {
+			reader.rest.Edits, reader.passed = edits, end
+		}
 	}
 	original.WriteString(r.Folded[from:max(from, to)])
 	return original.String()

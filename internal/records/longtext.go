@@ -109,7 +109,7 @@ func (p *Passage) findSpeltOut(s *Spelling) place {
 	if !hasSpeltUmlaut(s.Text) || !p.mayHaveUmlaut() {
 		return place{}
 	}
-	next := 0
+	next, reader := 0, p.Reader()
 	for folded := range strings.SplitSeq(p.Folded, " ") {
 		from, to := next, next+len(folded)
 		next = to + 1
@@ -117,7 +117,7 @@ func (p *Passage) findSpeltOut(s *Spelling) place {
 			continue
 		}
 		// The original may come with a part of a neighbouring word.
-		for word := range strings.FieldsSeq(p.Original(from, to)) {
+		for word := range strings.FieldsSeq(reader.Original(from, to)) {
 			if _, end := s.index(speltOut(word)); end > 0 && fold.Text(word) == folded {
 				return place{p, from, to}
 			}
