@@ -79,6 +79,8 @@ func (s *searcher) withSpellings(v *view, p part, spellings []records.Spelling) 
 
 func (s *searcher) withSpelling(v *view, p part, spelling *records.Spelling) posting.Set {
 	switch text, place := spelling.Text, spelling.Place; {
+	case p == longText && spelling.MustStartWord() && !spelling.NeedsVariants():
+		return s.inLongText(v, gram.WordStart, text, 0) // Nearly every row has an initial somewhere inside a word.
 	case p == longText && place.InPassages():
 		return s.inLongText(v, gram.Anywhere, text, 0)
 	case p == longText || !place.InValues():
