@@ -2,6 +2,7 @@ package memory
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/dowser-search/dowser/internal/runner/prefetch"
@@ -44,18 +45,20 @@ func (s *segment) indexTenants(column string, facets multimap) {
 	})
 	t.width = signatureWidth(s.textBytes / s.len())
 	t.slices = make([]uint64, t.width*t.sliceLength())
-	var words [widestSignature]uint64
-	for position, stored := range s.rowsAt(t.members.values) {
+	// The rows are read in order, since reading them by tenant would bring all of a scratch file into memory at once.
+	next, length := slices.Clone(t.members.starts), t.sliceLength()
+	for row := 0; row < s.len() && len(tenants) > 0; row++ {
+		stored := s.row(uint32(row))
 		var sig signature
 		for _, value := range stored.text().All {
 			sig.add(value, t.width)
 		}
-		for bit := range sig.bits {
-			words[bit] |= 1 << (position % 64)
-		}
-		if position%64 == 63 || position+1 == len(t.members.values) {
-			for bit := range t.width {
-				t.slices[bit*t.sliceLength()+position/64], words[bit] = words[bit], 0
+		for number := range stored.rest().facetNumbers {
+			if position := int(next[number]); t.has(number) {
+				next[number]++
+				for bit := range sig.bits {
+					t.slices[bit*length+position/64] |= 1 << (position % 64)
+				}
 			}
 		}
 	}
@@ -83,18 +86,18 @@ func (t *tenantIndex) has(tenant uint32) bool { return len(t.members.get(tenant)
 func (t *tenantIndex) appendMatches(dst []uint32, tenant uint32, sig *signature, most int) (_ []uint32, ok bool) {
 	from, to := int(t.members.starts[tenant]), int(t.members.starts[tenant+1])
 	first, end := from/64, (to+63)/64
-	slices := make([][]uint64, 0, mostSlices)
+	wanted := make([][]uint64, 0, mostSlices)
 	for bit := range sig.bits {
-		if len(slices) < mostSlices {
+		if len(wanted) < mostSlices {
 			slice := t.slices[bit*t.sliceLength():][first:end]
 			prefetch.Slice(slice[:min(len(slice), wordsPrefetched)])
-			slices = append(slices, slice)
+			wanted = append(wanted, slice)
 		}
 	}
 	start := len(dst)
-	for at := nextShared(slices, 0); at < end-first; at = nextShared(slices, at+1) {
+	for at := nextShared(wanted, 0); at < end-first; at = nextShared(wanted, at+1) {
 		word := ^uint64(0)
-		for _, slice := range slices {
+		for _, slice := range wanted {
 			word &= slice[at]
 		}
 		for ; word != 0; word &= word - 1 {
@@ -114,11 +117,11 @@ func (t *tenantIndex) appendMatches(dst []uint32, tenant uint32, sig *signature,
 }
 
 // nextShared returns the next word in which the first eight slices share a bit, or else their length.
-func nextShared(slices [][]uint64, at int) int {
-	last := len(slices) - 1
-	a := slices[0]
-	b, c, d := slices[min(1, last)][:len(a)], slices[min(2, last)][:len(a)], slices[min(3, last)][:len(a)]
-	e, f, g, h := slices[min(4, last)][:len(a)], slices[min(5, last)][:len(a)], slices[min(6, last)][:len(a)], slices[min(7, last)][:len(a)]
+func nextShared(wanted [][]uint64, at int) int {
+	last := len(wanted) - 1
+	a := wanted[0]
+	b, c, d := wanted[min(1, last)][:len(a)], wanted[min(2, last)][:len(a)], wanted[min(3, last)][:len(a)]
+	e, f, g, h := wanted[min(4, last)][:len(a)], wanted[min(5, last)][:len(a)], wanted[min(6, last)][:len(a)], wanted[min(7, last)][:len(a)]
 	for uint(at) < uint(len(a)) && a[at]&b[at]&c[at]&d[at]&e[at]&f[at]&g[at]&h[at] == 0 {
 		at++
 	}
