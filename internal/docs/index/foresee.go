@@ -5,8 +5,6 @@ import "github.com/dowser-search/dowser/internal/runner/prefetch"
 // Most of a search's time would go to waiting for memory, one cache miss after another. The
 // functions in this file ask for it early and all at once. They have no effect on any answer.
 
-const usualSlotBytes = 128
-
 // foreseeKeys fetches what find will read for the keys that every query has.
 func (p *parsedQuery) foreseeKeys() {
 	keys := make([]key, 0, 64)
@@ -45,19 +43,22 @@ func (p *parsedQuery) foresee(keys []key) {
 	}
 	for _, k := range keys {
 		for _, t := range p.own {
-			t.prefetchSlot(k, usualSlotBytes)
+			t.prefetchSlot(t.slot(k))
 		}
 	}
 	for _, k := range keys {
 		if p.view.linked.mayHave(k) {
 			for _, t := range p.inbound {
-				t.prefetchSlot(k, usualSlotBytes)
+				t.prefetchSlot(t.slot(k))
 			}
 		}
 	}
 }
 
-func (p *postings) prefetchSlot(k key, bytes uint32) { p.prefetchSpan(p.slot(k), bytes) }
+func (p *postings) prefetchSlot(slot span) {
+	const usualBytes = 128
+	p.prefetchSpan(slot, usualBytes)
+}
 
 func (p *postings) prefetchSpan(s span, bytes uint32) {
 	if s.start < s.end {

@@ -45,7 +45,7 @@ func findAll(k key, tables []*postings, spans []span) (count int) {
 		spans[i] = t.slot(k)
 	}
 	for i, t := range tables {
-		t.prefetchSpan(spans[i], usualSlotBytes)
+		t.prefetchSlot(spans[i])
 	}
 	for i, t := range tables {
 		spans[i] = t.findIn(spans[i], k)

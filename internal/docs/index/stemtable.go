@@ -19,8 +19,9 @@ type knownWord struct {
 func newStemTable(v *vocabulary) stemTable {
 	t := make(stemTable, v.len()*3/2+1)
 	for i := range v.len() {
-		if hash := wordHash(v.text(i)); t.slot(hash).hash == 0 {
-			*t.slot(hash) = knownWord{hash, v.stems[i]}
+		hash := wordHash(v.text(i))
+		if slot := t.slot(hash); slot.hash == 0 {
+			*slot = knownWord{hash, v.stems[i]}
 		}
 	}
 	return t

@@ -117,7 +117,7 @@ func (b *builder) build(ctx context.Context) (*segment, error) {
 	if b.rows > posting.MaxRows {
 		return nil, errTooManyRows
 	}
-	s := &segment{seed: b.seed, textBytes: b.textBytes, longTextBytes: b.longTextBytes}
+	s := &segment{seed: b.seed, longTextBytes: b.longTextBytes}
 	b.layOut(s)
 	b.facetNumbers = nil
 	if b.rowBytes >= largeBuild {
@@ -135,7 +135,7 @@ func (b *builder) build(ctx context.Context) (*segment, error) {
 		facets := s.rowsByFacet(len(b.facetKeys))
 		facetsErr = s.indexFacets(b.facetKeys, facets)
 		if facetsErr == nil {
-			s.indexTenants(b.tenantColumn, facets)
+			s.indexTenants(b.tenantColumn, facets, signatureWidth(b.textBytes/s.len()))
 		}
 		s.indexTypos()
 	})

@@ -18,8 +18,8 @@ type segment struct {
 	seed    uint64   // of all its hashes
 	rows    fields   // stored rows, end to end
 	offsets []uint64 // where each row starts, and where the last one ends
-	// These say how much of rows is folded values, and how much is long text.
-	textBytes, longTextBytes int
+	// longTextBytes is how much of rows is long text.
+	longTextBytes int
 
 	values, longText gram.Index
 	facets           facetIndex
@@ -42,11 +42,11 @@ func (s *segment) row(row uint32) storedRow {
 	return storedRow{s.rows[s.offsets[row]:s.offsets[row+1]]}
 }
 
-// rowsAt yields each of some rows with its position among them. It fetches them ahead, so that their cache misses overlap.
-func (s *segment) rowsAt(rows []uint32) iter.Seq2[int, storedRow] {
+// rowsAt yields each of some rows. It fetches them ahead, so that their cache misses overlap.
+func (s *segment) rowsAt(rows []uint32) iter.Seq2[uint32, storedRow] {
 	const ahead = 12
 	const usualBytes = 160 // as far as a row without long text usually goes
-	return func(yield func(int, storedRow) bool) {
+	return func(yield func(uint32, storedRow) bool) {
 		located, fetched := 0, 0
 		for i, row := range rows {
 			for ; located < min(i+2*ahead, len(rows)); located++ {
@@ -56,7 +56,7 @@ func (s *segment) rowsAt(rows []uint32) iter.Seq2[int, storedRow] {
 				data := s.row(rows[fetched]).fields
 				prefetch.String(data[:min(len(data), usualBytes)])
 			}
-			if !yield(i, s.row(row)) {
+			if !yield(row, s.row(row)) {
 				return
 			}
 		}

@@ -20,7 +20,6 @@ var Format = "2 " + fold.Fingerprint
 
 func (s *segment) describe(a *codec.Arrays) {
 	codec.Value(a, &s.seed)
-	codec.Value(a, &s.textBytes)
 	codec.Value(a, &s.longTextBytes)
 	codec.Text(a, &s.rows)
 	codec.Array(a, &s.offsets)

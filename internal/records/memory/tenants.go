@@ -33,7 +33,7 @@ type tenantIndex struct {
 }
 
 // indexTenants fills s.tenants. The tenants are the facets of one column.
-func (s *segment) indexTenants(column string, facets multimap) {
+func (s *segment) indexTenants(column string, facets multimap, width int) {
 	t := &s.tenants
 	tenants := s.tenantsIn(column, facets)
 	t.members = newMultimap(facets.keys(), func(yield func(number, row uint32) bool) {
@@ -43,8 +43,7 @@ func (s *segment) indexTenants(column string, facets multimap) {
 			}
 		}
 	})
-	t.width = signatureWidth(s.textBytes / s.len())
-	t.slices = make([]uint64, t.width*t.sliceLength())
+	t.width, t.slices = width, make([]uint64, width*t.sliceLength())
 	// The rows are read in order, since reading them by tenant would bring all of a scratch file into memory at once.
 	next, length := slices.Clone(t.members.starts), t.sliceLength()
 	for row := 0; row < s.len() && len(tenants) > 0; row++ {

@@ -120,11 +120,11 @@ func (s *searcher) candidates(v *view, set posting.Set, from uint32) iter.Seq2[u
 			if !s.pacer.spend(work * candidateWork) {
 				return
 			}
-			for i, stored := range v.rowsAt(rows) {
-				if v.tombstones.has(rows[i]) {
+			for row, stored := range v.rowsAt(rows) {
+				if v.tombstones.has(row) {
 					continue
 				}
-				if !s.pacer.spend(lookupWork+len(stored.text())) || !yield(rows[i], stored) {
+				if !s.pacer.spend(lookupWork+len(stored.text())) || !yield(row, stored) {
 					return
 				}
 			}
